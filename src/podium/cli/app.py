@@ -1,0 +1,49 @@
+"""The tree of commands, and the one place where a refusal becomes a message and exit status 2."""
+
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from podium.cli.output import complain
+from podium.extras import MissingExtraError
+from podium.files import InputError, Problem
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"podium {version('podium')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _podium(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Score, rank and host reasoning competitions."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="podium")
+    except InputError as error:
+        complain(error.problems)
+        sys.exit(2)
+    except MissingExtraError as error:
+        complain([error])
+        sys.exit(2)
+    except OSError as error:
+        complain([Problem(error.strerror or str(error), error.filename)])
+        sys.exit(2)

@@ -1,0 +1,87 @@
+"""A file's text, whether it is plain, gzipped or in a zip."""
+
+import gzip
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from podium.files.problems import InputError, Problem, some
+
+MAX_FILE_BYTES = 250_000_000
+_TOO_LARGE = f"is over the limit of {MAX_FILE_BYTES // 1_000_000} MB, unpacked"
+_DAMAGED = (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error)
+
+
+def read_text(path: Path, *, member: str | None = None) -> str:
+    """The UTF-8 text of a file, with every line ending as a line feed.
+
+    Of a zip, this is the file called `member`, or else its only JSON or JSONL file.
+    """
+    try:
+        with _open(path, member) as stream:
+            data = stream.read(MAX_FILE_BYTES + 1)
+    except _DAMAGED as error:
+        raise InputError(Problem(f"is a damaged archive ({error})", path)) from None
+    except OSError as error:
+        raise InputError(Problem(f"cannot be read: {error.strerror or error}", path)) from None
+    return decode(data, path)
+
+
+def decode(data: bytes, name: str | Path) -> str:
+    """Text from bytes that were read with a limit of `MAX_FILE_BYTES + 1`."""
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(Problem(_TOO_LARGE, name))
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = 'is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")'
+        raise InputError(Problem(cause, name, line)) from None
+
+
+def is_litter(name: str) -> bool:
+    """Whether a relative path is one that macOS or an editor leaves behind."""
+    return any(part.startswith(".") or part == "__MACOSX" for part in PurePosixPath(name).parts)
+
+
+@contextmanager
+def _open(path: Path, member: str | None) -> Iterator[IO[bytes] | BufferedIOBase]:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(Problem(_TOO_LARGE, path))
+    suffix = path.suffix.lower()
+    if suffix == ".zip":
+        with zipfile.ZipFile(path) as archive, _open_member(archive, member, path) as stream:
+            yield stream
+    else:
+        with gzip.open(path) if suffix == ".gz" else path.open("rb") as stream:
+            yield stream
+
+
+def _open_member(archive: zipfile.ZipFile, member: str | None, path: Path) -> IO[bytes]:
+    files = [
+        info
+        for info in archive.infolist()
+        if info.filename.lower().endswith((".json", ".jsonl"))
+        and not is_litter(info.filename.replace("\\", "/"))
+    ]
+    named = [f for f in files if f.filename.replace("\\", "/").rpartition("/")[2] == member]
+    match named or files:
+        case [info] if info.file_size > MAX_FILE_BYTES:
+            raise InputError(Problem(_TOO_LARGE, path))
+        # zipfile bounds the memory of these two methods only, so the others can hide a bomb.
+        case [info] if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            cause = "uses an unusual compression method; zip it again with the default one"
+        case [info] if info.flag_bits & 1:
+            cause = "is protected by a password"
+        case [info]:
+            return archive.open(info)
+        case []:
+            cause = f"holds no {member or 'JSON or JSONL file'}"
+        case several:
+            names = some(info.filename for info in several)
+            cause = f"holds {names}; it must hold one {member or 'JSON or JSONL file'}"
+    raise InputError(Problem(cause, path))

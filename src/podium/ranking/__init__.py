@@ -1,0 +1,6 @@
+"""Ranks, ties and intervals, shared by every competition."""
+
+from podium.ranking.bootstrap import Interval, Resamples, resample
+from podium.ranking.standings import Contender, Standing, standings
+
+__all__ = ["Contender", "Interval", "Resamples", "Standing", "resample", "standings"]

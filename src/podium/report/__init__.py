@@ -1,0 +1,1 @@
+"""Results as people read them: terminal tables and a self-contained HTML page."""
