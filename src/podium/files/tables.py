@@ -2,9 +2,9 @@
 
 import csv
 import io
-import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -71,14 +71,10 @@ def _below_header(
 ) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
     for delimiter in ",;\t":
         rows = _rows(text, delimiter, path)
+        top = ((line, _column_names(cells)) for line, cells in islice(rows, _HEADER_WITHIN))
         try:
-            for line, cells in itertools.islice(rows, _HEADER_WITHIN):
-                header = _column_names(cells)
-                if set(required) <= set(header):
-                    break
-            else:
-                continue
-        except InputError:
+            line, header = next(row for row in top if set(required) <= set(row[1]))
+        except (StopIteration, InputError):
             continue
         if twice := [name for name in required if header.count(name) > 1]:
             raise InputError(Problem(f"the column `{twice[0]}` is there twice", path, line))

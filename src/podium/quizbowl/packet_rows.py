@@ -1,0 +1,151 @@
+"""The rows of a packet file, and the questions that they describe."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, NonNegativeInt, PositiveInt, StringConstraints
+
+from podium.files import Row, Text
+from podium.quizbowl.questions import Answer, Bonus, HumanBuzz, Part, Token, Tossup
+
+MAX_TOKENS = 5_000
+
+Qid = Annotated[Text, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+
+_NEVER_READ_OUT = re.compile(r"""\([*∗]\)|\s?\([“"][^()]*[”"]\s*\)""")
+_TAG = re.compile(r"""<multimodal\s+type=["'“]?(img|delay)[^<>]*>""")
+
+
+def _path_of(picture: object) -> object:
+    return picture.get("path") if isinstance(picture, dict) else picture
+
+
+_Picture = Annotated[str | None, BeforeValidator(_path_of)]
+
+
+class PacketError(ValueError):
+    """A row that has the right shape and still makes no question."""
+
+
+class _Answered(Row):
+    answer: Text | None = None
+    answerline: Text | None = None
+    clean_answers: list[Text] | Text | None = None
+
+    def to_answer(self, name: str) -> Answer:
+        if not self.model_fields_set & {"answer", "answerline", "clean_answers"}:
+            raise PacketError(f"{name} has no `answer`")
+        listed = self.clean_answers or []
+        line = (self.answerline or "").strip() or (self.answer or "").strip()
+        return Answer(line, (listed,) if isinstance(listed, str) else tuple(listed))
+
+
+class _TokenRow(Row):
+    type: Literal["text", "image", "delay"] = "text"
+    content: Text | None = None
+    position: int | None = None
+    mm_index: NonNegativeInt | None = None
+
+
+class _Metadata(Row):
+    human_buzz_positions: list[tuple[int, float]] | None = None
+
+
+class TossupRow(_Answered):
+    qid: Qid
+    question: str | None = None
+    tokens: list[_TokenRow] | None = None
+    image_paths: list[_Picture] | None = None
+    run_indices: list[NonNegativeInt] | None = None
+    metadata: _Metadata | None = None
+
+    def to_question(self, folder: Path) -> Tossup:
+        name = f"tossup {self.qid}"
+        tokens = tuple(self._tokens(folder))
+        if not tokens:
+            raise PacketError(f"{name} has no `question`")
+        if len(tokens) > MAX_TOKENS:
+            raise PacketError(f"{name} is over the limit of {MAX_TOKENS:,} tokens")
+        points = tuple(sorted({index + 1 for index in self.run_indices or ()}))
+        if points and points[-1] > len(tokens):
+            raise PacketError(
+                f"{name} has {len(tokens)} tokens, so the run index {points[-1] - 1} "
+                "is past its end (run indices count from 0)"
+            )
+        buzzes = tuple(
+            HumanBuzz(min(max(index + 1, 1), len(tokens)), earned > 0)
+            for index, earned in (self.metadata and self.metadata.human_buzz_positions) or ()
+        )
+        return Tossup(self.qid, tokens, self.to_answer(name), points, buzzes)
+
+    def _tokens(self, folder: Path) -> Iterator[Token]:
+        if self.tokens:
+            ordered = sorted(self.tokens, key=lambda token: token.position or 0)
+            pieces = [(token.type, token.content or "", token.mm_index) for token in ordered]
+        else:
+            pieces = list(_split(self.question or ""))
+        pictures_seen = 0
+        for kind, text, index in pieces:
+            if kind == "image":
+                index = pictures_seen if index is None else index
+                yield Token(kind, picture=_picture_at(index, self.image_paths, folder))
+                pictures_seen += 1
+            else:
+                yield Token(kind, text if kind == "text" else "")
+
+
+class _PartRow(_Answered):
+    number: PositiveInt | None = None
+    question: Text | None = None
+    image_idx: int | None = None
+
+
+class BonusRow(Row):
+    qid: Qid
+    leadin: str | None = None
+    leadin_image: _Picture = None
+    parts: list[_PartRow] | None
+    part_images: list[_Picture] | None = None
+
+    def to_question(self, folder: Path) -> Bonus:
+        if not self.parts:
+            raise PacketError(f"bonus {self.qid} has no parts")
+        parts = [
+            Part(
+                number=row.number or place,
+                text=_read_out(row.question or ""),
+                answer=row.to_answer(f"part {row.number or place} of bonus {self.qid}"),
+                picture=_picture_at(row.image_idx, self.part_images, folder),
+            )
+            for place, row in enumerate(self.parts, 1)
+        ]
+        if len({part.number for part in parts}) < len(parts):
+            raise PacketError(f"bonus {self.qid} has two parts with one number")
+        parts.sort(key=lambda part: part.number)
+        leadin_picture = _picture_at(0, [self.leadin_image], folder)
+        return Bonus(self.qid, _read_out(self.leadin or ""), tuple(parts), leadin_picture)
+
+
+def row_type(fields: dict[str, Any]) -> type[TossupRow | BonusRow]:
+    return BonusRow if "parts" in fields or "leadin" in fields else TossupRow
+
+
+def _read_out(text: str) -> str:
+    """The text less its power mark and pronunciation guides."""
+    return " ".join(_NEVER_READ_OUT.sub("", " ".join(text.split())).split())
+
+
+def _split(question: str) -> Iterator[tuple[Literal["text", "image", "delay"], str, None]]:
+    for index, piece in enumerate(_TAG.split(question)):
+        if index % 2:
+            yield "image" if piece == "img" else "delay", "", None
+        else:
+            yield from (("text", word, None) for word in _read_out(piece).split())
+
+
+def _picture_at(index: int | None, paths: list[str | None] | None, folder: Path) -> Path | None:
+    if index is None or not paths or not 0 <= index < len(paths) or not (path := paths[index]):
+        return None
+    return folder / path.replace("\\", "/")

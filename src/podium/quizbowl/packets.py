@@ -1,0 +1,80 @@
+"""Finding and reading question files."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from podium.files import InputError, Problem, Problems, Record, read_records, some
+from podium.files.folders import json_files, subfolders
+from podium.quizbowl.packet_rows import PacketError, row_type
+from podium.quizbowl.questions import Bonus, Questions, Tossup
+
+KINDS = ("tossup", "bonus")
+
+
+def read_questions(*paths: str | Path) -> Questions:
+    """Read packet folders, folders of packets, and JSON or JSONL files, gzipped or not."""
+    tossups: dict[str, Tossup] = {}
+    bonuses: dict[str, Bonus] = {}
+    first_seen: dict[tuple[type, str], Record] = {}
+    with Problems() as problems:
+        for record in _records(map(Path, paths), problems):
+            if (question := _question(record, problems)) is None:
+                continue
+            first = first_seen.setdefault((type(question), question.qid), record)
+            if first is not record:
+                where = f"{first.file}, line {first.line}"
+                record.report(f"{question.qid} is given twice, first in {where}", problems)
+            elif isinstance(question, Tossup):
+                tossups[question.qid] = question
+            else:
+                bonuses[question.qid] = question
+    if not first_seen:
+        raise InputError(Problem("holds no questions", some(paths)))
+    return Questions(tossups, bonuses, tuple(_warnings(tossups, bonuses)))
+
+
+def question_files(path: Path) -> list[Path]:
+    """The files that a path stands for: itself, a packet's two, or those of the packets in it."""
+    if not path.is_dir():
+        return [path]
+    inside = [file for folder in subfolders(path) for file in json_files(folder, KINDS)]
+    found = json_files(path, KINDS) + inside or json_files(path)
+    if not found:
+        raise InputError(Problem("holds no tossup.json or bonus.json, nor do its folders", path))
+    return found
+
+
+def _records(paths: Iterable[Path], problems: Problems) -> Iterator[Record]:
+    files: dict[Path, Path] = {}
+    for path in paths:
+        with problems.gather():
+            files.update((file.resolve(), file) for file in question_files(path))
+    for file in files.values():
+        with problems.gather():
+            yield from read_records(file, problems)
+
+
+def _question(record: Record, problems: Problems) -> Tossup | Bonus | None:
+    if "run_outputs" in record.fields or "part_outputs" in record.fields:
+        record.report("this row is a system's output, not a question", problems)
+    elif row := record.parse(row_type(record.fields), problems):
+        try:
+            return row.to_question(Path(record.file).parent)
+        except PacketError as error:
+            record.report(str(error), problems)
+    return None
+
+
+def _warnings(tossups: dict[str, Tossup], bonuses: dict[str, Bonus]) -> Iterator[str]:
+    if len(tossups) != len(bonuses):
+        yield (
+            f"a competition needs as many tossups as bonuses; "
+            f"these files have {len(tossups):,} and {len(bonuses):,}"
+        )
+    answers = [(tossup.qid, tossup.answer) for tossup in tossups.values()] + [
+        (f"{bonus.qid} part {part.number}", part.answer)
+        for bonus in bonuses.values()
+        for part in bonus.parts
+    ]
+    if blank := [name for name, answer in answers if answer.parsed.blank]:
+        yield f"a blank answer can be won only by adjudication: {some(blank, 10)}"

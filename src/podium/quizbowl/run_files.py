@@ -1,0 +1,166 @@
+"""Finding and reading recorded runs, and checking them against the questions."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from podium.files import InputError, Problem, Problems, Record, read_records, some
+from podium.files.folders import json_files, subfolders
+from podium.quizbowl.packets import KINDS
+from podium.quizbowl.questions import Bonus, Question, Questions, Tossup, find
+from podium.quizbowl.run_rows import (
+    MANIFEST,
+    BonusRunRow,
+    ManifestRow,
+    OutputRow,
+    TossupRunRow,
+    usable_confidence,
+)
+from podium.quizbowl.runs import Output, Run
+
+_RECORDED: dict[str, bool] = {"1": True, "1.0": True, "true": True}
+_RECORDED |= {"0": False, "0.0": False, "false": False}
+
+
+def read_runs(questions: Questions, *paths: str | Path) -> list[Run]:
+    """Read run folders and folders of runs. A run is named after its folder."""
+    folders: dict[Path, Path] = {}
+    runs: dict[str, Run] = {}
+    with Problems() as problems:
+        for path in paths:
+            with problems.gather():
+                folders.update((folder.resolve(), folder) for folder in _run_folders(Path(path)))
+        for folder in folders.values():
+            with problems.gather():
+                run = _RunReader(questions).read(folder)
+                if runs.setdefault(run.name, run) is not run:
+                    problems.add(f"another run is also named {run.name}; rename one", folder)
+    return list(runs.values())
+
+
+def _run_folders(path: Path) -> list[Path]:
+    if not path.is_dir():
+        cause = "is a file; give the folder that holds it" if path.exists() else "does not exist"
+        raise InputError(Problem(cause, path))
+    # Every folder in a folder of runs must be a run: to pass one over would lose an entry.
+    return [path] if json_files(path, KINDS) else subfolders(path) or [path]
+
+
+class _RunReader:
+    def __init__(self, questions: Questions) -> None:
+        self.questions = questions
+        self.problems = Problems()
+        self.tossups: dict[str, tuple[Output, ...]] = {}
+        self.bonuses: dict[str, tuple[Output, ...]] = {}
+        self.first_seen: dict[tuple[type, str], str] = {}
+        self.unknown: list[str] = []
+        self.notes: defaultdict[str, dict[str, None]] = defaultdict(dict)
+
+    def read(self, folder: Path) -> Run:
+        with self.problems:
+            if not (files := json_files(folder, KINDS)):
+                self.problems.add("holds no tossup.jsonl or bonus.jsonl", folder)
+            for file in files:
+                with self.problems.gather():
+                    for record in read_records(file, self.problems):
+                        self._add(record)
+            size = self._size(folder / MANIFEST)
+        if not self.tossups and not self.bonuses:
+            raise InputError(Problem(self._no_match(), folder))
+        name = Path(os.path.abspath(folder)).name  # noqa: PTH100 (a link keeps its own name)
+        warnings = tuple(f"{name}: {warning}" for warning in self._warnings())
+        return Run(name, self.tossups, self.bonuses, size, warnings)
+
+    def _add(self, record: Record) -> None:
+        in_bonus_file = Path(record.file).name.lower().startswith("bonus")
+        if "part_outputs" in record.fields or (
+            in_bonus_file and "run_outputs" not in record.fields
+        ):
+            row = record.parse(BonusRunRow, self.problems)
+            if row and (bonus := self._claim(row.qid, self.questions.bonuses, record)):
+                self.bonuses[bonus.qid] = self._parts(row, bonus, record)
+        else:
+            steps = record.parse(TossupRunRow, self.problems)
+            if steps and (tossup := self._claim(steps.qid, self.questions.tossups, record)):
+                self.tossups[tossup.qid] = self._steps(steps, tossup, record)
+
+    def _claim(self, qid: str, known: Mapping[str, Question], record: Record) -> Question | None:
+        if (question := find(qid, known)) is None:
+            self.unknown.append(qid)
+            return None
+        key = type(question), question.qid
+        if key in self.first_seen:
+            record.report(f"{qid} is given twice, first in {self.first_seen[key]}", self.problems)
+            return None
+        self.first_seen[key] = f"{Path(record.file).name}, line {record.line}"
+        return question
+
+    def _steps(self, row: TossupRunRow, tossup: Tossup, record: Record) -> tuple[Output, ...]:
+        outputs = []
+        for step in row.run_outputs:
+            at = step.token_position
+            if at > len(tossup.tokens):
+                cause = f"position {at} is past the end of {row.qid} ({len(tossup.tokens)} tokens)"
+                record.report(cause, self.problems)
+            if step.buzz is None and step.commit is None:
+                self.notes["an output with no `buzz` or `commit` is no commit"][row.qid] = None
+            elif step.buzz is not None and step.commit is not None and step.buzz != step.commit:
+                record.report(f"`buzz` and `commit` disagree at position {at}", self.problems)
+            outputs.append(self._output(step, row.qid, at, bool(step.buzz or step.commit), ""))
+        return self._ordered(outputs, "position", record)
+
+    def _parts(self, row: BonusRunRow, bonus: Bonus, record: Record) -> tuple[Output, ...]:
+        numbers = {part.number for part in bonus.parts}
+        outputs = []
+        for part in row.part_outputs:
+            if part.number not in numbers:
+                record.report(f"{row.qid} has no part {part.number}", self.problems)
+            explanation = part.explanation if isinstance(part.explanation, str) else ""
+            outputs.append(self._output(part, row.qid, part.number, False, explanation))
+        return self._ordered(outputs, "part", record)
+
+    def _output(self, row: OutputRow, qid: str, at: int, commit: bool, explanation: str) -> Output:
+        if row.failure:
+            self.notes["a failed call is an empty answer"][qid] = None
+            return Output(at, "", failed=True, recorded=False)
+        confidence = usable_confidence(row.confidence)
+        if confidence is None and "confidence" in row.model_fields_set:
+            self.notes["a confidence not from 0 to 1 is left out of the analysis"][qid] = None
+        recorded = _RECORDED.get(str(row.correct).lower())
+        return Output(at, row.guess or "", commit, confidence, explanation, False, recorded)
+
+    def _ordered(self, outputs: list[Output], unit: str, record: Record) -> tuple[Output, ...]:
+        if len({output.at for output in outputs}) < len(outputs):
+            [(at, _)] = Counter(output.at for output in outputs).most_common(1)
+            record.report(f"{unit} {at} is given twice", self.problems)
+        return tuple(sorted(outputs, key=lambda output: output.at))
+
+    def _size(self, manifest: Path) -> int | None:
+        records = read_records(manifest, self.problems) if manifest.exists() else iter(())
+        # Another tool's manifest.json says nothing about size as the rules measure it.
+        ours = (record for record in records if "size_bytes" in record.fields)
+        row = (record := next(ours, None)) and record.parse(ManifestRow, self.problems)
+        return row.size_bytes if row else None
+
+    def _no_match(self) -> str:
+        if not self.unknown:
+            return "holds no outputs"
+        expected = [*self.questions.tossups, *self.questions.bonuses]
+        return (
+            f"no qid matches a question: the run has {some(self.unknown, 2)}, "
+            f"and the questions are {some(expected, 2)}"
+        )
+
+    def _warnings(self) -> Iterator[str]:
+        kinds = (
+            ("tossups", self.tossups, self.questions.tossups),
+            ("bonuses", self.bonuses, self.questions.bonuses),
+        )
+        for kind, played, asked in kinds:
+            if missing := len(asked) - len(played):
+                yield f"{missing:,} of {len(asked):,} {kind} are missing, and score 0"
+        if self.unknown:
+            yield f"rows that match no question are ignored: {some(self.unknown)}"
+        for note, qids in self.notes.items():
+            yield f"{note}: {some(qids)}"

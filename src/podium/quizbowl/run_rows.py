@@ -1,0 +1,63 @@
+"""The rows of a recorded run."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AliasChoices, BeforeValidator, Field, NonNegativeInt, PositiveInt
+
+from podium.files import Row, Text, quote
+from podium.quizbowl.packet_rows import Qid
+
+MANIFEST = "manifest.json"
+RUN_FORMAT = 1
+
+
+def _commit_word(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    word = "_".join(value.lower().split())
+    if word not in ("commit", "do_not_commit", "true", "false"):
+        raise ValueError(f"should be commit or do_not_commit, not {quote(value)}")
+    return word in ("commit", "true")
+
+
+Commit = Annotated[bool, BeforeValidator(_commit_word)]
+
+
+def usable_confidence(value: object) -> float | None:
+    """A confidence never changes a score, so one that is not a probability is only set aside."""
+    return float(value) if isinstance(value, int | float) and 0 <= value <= 1 else None
+
+
+class OutputRow(Row):
+    guess: Text | None = Field(validation_alias=AliasChoices("guess", "answer"))
+    confidence: Any = None
+    correct: Any = None
+    failure: Any = None
+
+
+class StepRow(OutputRow):
+    token_position: PositiveInt
+    buzz: bool | None = None
+    commit: Commit | None = None
+
+
+class PartRow(OutputRow):
+    number: PositiveInt
+    explanation: Any = None
+
+
+class TossupRunRow(Row):
+    qid: Qid
+    run_outputs: list[StepRow]
+
+
+class BonusRunRow(Row):
+    qid: Qid
+    part_outputs: list[PartRow]
+
+
+class ManifestRow(Row):
+    """What scoring needs from the manifest of a run that Podium played."""
+
+    format: Literal[1]
+    size_bytes: NonNegativeInt | None = None
