@@ -1,0 +1,32 @@
+"""The rules of the audio reasoning competition: files, answers, five runs and ranks."""
+
+from podium.audio.benchmark import Benchmark, Criterion, Item, read_benchmark
+from podium.audio.choices import Pick, pick_choice
+from podium.audio.judging import Case, Judge, JudgeError, JudgeInfo
+from podium.audio.results import ItemResult, Results, Scorecard, Totals
+from podium.audio.rules import Rules
+from podium.audio.scoring import assess, score
+from podium.audio.submission import Prediction, Submission, read_submission
+
+__all__ = [
+    "Benchmark",
+    "Case",
+    "Criterion",
+    "Item",
+    "ItemResult",
+    "Judge",
+    "JudgeError",
+    "JudgeInfo",
+    "Pick",
+    "Prediction",
+    "Results",
+    "Rules",
+    "Scorecard",
+    "Submission",
+    "Totals",
+    "assess",
+    "pick_choice",
+    "read_benchmark",
+    "read_submission",
+    "score",
+]

@@ -1,0 +1,145 @@
+"""The questions, their answers, and what a good chain of reasoning says about each."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
+
+from podium.files import InputError, Problem, Problems, Row, Text, quote, read_records, some
+
+UNSPECIFIED = "unspecified"
+
+
+@dataclass(frozen=True, slots=True)
+class Criterion:
+    """One line of a rubric."""
+
+    name: str
+    scoring_point: str
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item:
+    """One question. A system may see only its audio, `question` and `choices`."""
+
+    id: str
+    question: str
+    choices: tuple[str, ...]
+    answer: str
+    audio_path: str = ""
+    modality: str = UNSPECIFIED
+    category: str = UNSPECIFIED
+    sub_category: str = UNSPECIFIED
+    rationale: str = ""
+    cues: tuple[str, ...] = ()
+    rubric: tuple[Criterion, ...] = ()
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """The items of a competition or of one phase, in order of id whatever order they came in."""
+
+    name: str
+    items: tuple[Item, ...]
+
+    def __post_init__(self) -> None:
+        if not self.items:
+            raise InputError(f"the benchmark {self.name} has no items")
+        object.__setattr__(self, "items", tuple(sorted(self.items, key=lambda item: item.id)))
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(item.id for item in self.items)
+
+    def subset(self, ids: Iterable[str]) -> Self:
+        """These items alone, such as a phase or a batch."""
+        wanted = set(ids)
+        if unknown := sorted(wanted.difference(self.ids)):
+            raise InputError(f"the benchmark {self.name} has no item {some(map(quote, unknown))}")
+        return type(self)(self.name, tuple(item for item in self.items if item.id in wanted))
+
+
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is blank")
+    return text.strip()
+
+
+Filled = Annotated[Text, AfterValidator(_filled)]
+_Label = Annotated[Text | None, AfterValidator(lambda text: text and text.strip())]
+_Texts = Annotated[list[Text] | None, BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+
+
+class _CriterionRow(Row):
+    name: _Label = None
+    scoring_point: Filled
+    note: _Label = None
+
+
+class _ItemRow(Row):
+    id: Filled
+    question: Text
+    choices: list[Text]
+    answer: Text
+    audio_path: str | None = None
+    modality: _Label = None
+    category: _Label = None
+    sub_category: _Label = Field(
+        default=None, validation_alias=AliasChoices("sub-category", "sub_category")
+    )
+    thinking: _Label = None
+    cue: _Texts = None
+    rubric: list[_CriterionRow] | None = None
+
+    def item(self) -> Item:
+        return Item(
+            id=self.id,
+            question=self.question,
+            choices=tuple(choice.strip() for choice in self.choices),
+            answer=self.answer.strip(),
+            audio_path=self.audio_path or "",
+            modality=self.modality or UNSPECIFIED,
+            category=self.category or UNSPECIFIED,
+            sub_category=self.sub_category or UNSPECIFIED,
+            rationale=self.thinking or "",
+            cues=tuple(filter(None, self.cue or ())),
+            rubric=tuple(
+                Criterion(row.name or "", row.scoring_point, row.note or "")
+                for row in self.rubric or ()
+            ),
+        )
+
+
+def read_benchmark(path: str | Path) -> Benchmark:
+    """Read MMAR's JSONL or JSON list, or raise an InputError that lists every fault."""
+    path = Path(path)
+    items: list[Item] = []
+    line_of: dict[str, int] = {}
+    with Problems() as problems:
+        for record in read_records(path, problems):
+            if "answer_prediction" in record.fields and "choices" not in record.fields:
+                cause = "this is a submission's row; the benchmark comes first"
+                raise InputError(Problem(cause, path, record.line))
+            if (row := record.parse(_ItemRow, problems)) is None:
+                continue
+            item = row.item()
+            if item.id in line_of:
+                record.report(f"id {quote(item.id)} is also on line {line_of[item.id]}", problems)
+            if not item.answer or item.answer not in item.choices:
+                cause = f"the answer {quote(item.answer)} is none of its choices"
+                record.report(f"item {quote(item.id)}: {cause}", problems)
+            line_of.setdefault(item.id, record.line)
+            items.append(item)
+    if not items:
+        raise InputError(Problem("has no items", path))
+    return Benchmark(stem(path), tuple(items))
+
+
+def stem(path: Path) -> str:
+    """A file's name without its suffixes: `run.jsonl` and `run.jsonl.gz` are both `run`."""
+    inner = Path(path.stem)
+    packed = path.suffix.lower() in (".gz", ".zip") and inner.suffix.lower() in (".json", ".jsonl")
+    return inner.stem if packed else path.stem
