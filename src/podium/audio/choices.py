@@ -59,13 +59,16 @@ def pick_choice(prediction: str, choices: Sequence[str]) -> Pick:
         return Pick(None, "gives no answer")
     phrases = _phrases(text, choices)
     letters = list(_letters(text, choices, phrases))
+    labels = {letter.start for letter in letters}
+    phrases = [phrase for phrase in phrases if phrase.start not in labels]
     mentions = letters + phrases
     by_letter, by_text = ({m.choice for m in found} for found in (letters, phrases))
     if len(by_letter) > 1 or len(by_text) > 1:
         return Pick(None, "names several choices")
     if not any(mention.whole and mention.choice for mention in mentions):
         return Pick(None, "names no choice")
-    if any(negated(text, mention.start, mention.end) for mention in mentions):
+    around = _blanked(text, phrases)
+    if any(negated(around, mention.start, mention.end) for mention in mentions):
         return Pick(None, "negates the choice")
     if by_letter and (by_letter != by_text if by_text else _miscaptioned(text, letters[0])):
         return Pick(None, "has a letter that disagrees with its text")
@@ -134,7 +137,6 @@ def _letters(text: str, choices: Sequence[str], phrases: list[_Mention]) -> Iter
             captioned = text[end : end + 1] in (".", ")", ":") and end + 2 in covering
             if phrase.end > end or phrase.start < start or not (found["named"] or captioned):
                 continue
-            phrases.remove(phrase)
         if found["rival"] and not (labelled or (phrases and found["rival"].lower() == "or ")):
             continue
         if 0 <= index < len(choices) or (0 <= index < 8 and text[end : end + 1] in ".)"):
@@ -149,6 +151,14 @@ def _miscaptioned(text: str, letter: _Mention) -> bool:
     own = _keys(words(plain(letter.choice)))
     is_explanation = len(caption) > len(own) + 1 and letter.start > 1
     return not is_explanation and not set(caption) <= {*own, *_ARTICLES}
+
+
+def _blanked(text: str, phrases: list[_Mention]) -> str:
+    """The text with the choice's own words struck out, so that "Not raining (B)" denies nothing."""
+    characters = list(text)
+    for phrase in phrases:
+        characters[phrase.start : phrase.end] = "x" * (phrase.end - phrase.start)
+    return "".join(characters)
 
 
 def _keys(said: list[Word]) -> list[str]:
