@@ -32,8 +32,7 @@ def print_audio_board(results: Results) -> None:
         reasoning = "Reasoning (estimate)" if results.judge.estimate else "Reasoning"
         header = [reasoning, "95% interval", "Accuracy", "Official accuracy", "Runs"]
     rows = (
-        [rank_cell(standing), card.name, _share(standing.score), interval_cell(standing)]
-        + _other_columns(card.totals)
+        [rank_cell(standing), card.name, *_columns(card.totals, interval_cell(standing))]
         for card, standing in zip(results.submissions, results.standings, strict=True)
     )
     title = f"Audio reasoning, {len(results.benchmark.items):,} items"
@@ -42,11 +41,11 @@ def print_audio_board(results: Results) -> None:
         print(printable(note))
 
 
-def _other_columns(totals: Totals) -> list[str]:
-    official = _share(totals.official_accuracy)
+def _columns(totals: Totals, interval: str) -> list[str]:
+    accuracy, official = _share(totals.accuracy), _share(totals.official_accuracy)
     if totals.runs is None:
-        return [official]
-    return [_share(totals.accuracy), official, " ".join(map(_share, totals.runs))]
+        return [accuracy, interval, official]
+    return [_share(totals.score), interval, accuracy, official, " ".join(map(_share, totals.runs))]
 
 
 def _notes(results: Results) -> Iterator[str]:
