@@ -1,0 +1,260 @@
+"""From an answer line as an editor typed it to the alternatives that it rules on."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, product
+
+from podium.quizbowl.answers import directives, phrases
+from podium.quizbowl.answers.alignment import align
+from podium.quizbowl.answers.directives import Clause
+from podium.quizbowl.answers.english import KINDS, VERBS
+from podium.quizbowl.answers.line import Alternative, AnswerLine, Timing
+from podium.quizbowl.answers.markup import Styled, read_markup, unstyled
+from podium.quizbowl.answers.places import is_region
+from podium.quizbowl.answers.ruling import Verdict
+from podium.quizbowl.answers.words import Word, Words, content, initials, read_words, sounds
+
+MAX_LINE_CHARACTERS = 5_000
+MAX_ALTERNATIVES = 200
+
+_AND = re.compile(r"\bAND\b")
+_WORD_FORMS = re.compile(r"word[ -]?forms?|other forms")
+_PARTIAL = re.compile(r"\bpartial\b|\beither\b")
+_EITHER = re.compile(r"(?:either|any)(?: one| of the)?(?: underlined| bold| name| part| or both|$)")
+_OPEN_ENDED = re.compile(r"equivalent|synonym|descripti|answers?\b|anything|similar|specific")
+
+
+@dataclass
+class _Part:
+    """One of the answers that `AND` joins. Most lines have only one."""
+
+    answer: Styled = field(default_factory=lambda: unstyled(""))
+    clauses: list[Clause] = field(default_factory=list)
+    asides: list[Styled] = field(default_factory=list)
+
+
+def parse_answer_line(line: str, alternatives: Sequence[str] = ()) -> AnswerLine:
+    """Read an answer line. `alternatives` add answers, but overrule nothing that the line says."""
+    styled = read_markup(line[:MAX_LINE_CHARACTERS])
+    parts = _parts(styled)
+    found = _alternatives(parts, infer=not styled.marked)
+    for other in islice(dict.fromkeys(alternatives), MAX_ALTERNATIVES):
+        if len(found) < MAX_ALTERNATIVES and other not in line:
+            found += _additions(other, found, strict=styled.marked or len(parts) > 1)
+        elif other != line and not styled.marked and len(parts) == 1:
+            found += _additions(other, found, strict=False)
+    found = list(dict.fromkeys(found))[:MAX_ALTERNATIVES]
+
+    def said(verdict: Verdict) -> str:
+        every = (clause for part in parts for clause in part.clauses)
+        return ";".join(c.answers.text for c in every if c.verdict is verdict)
+
+    accepted = [a.words for a in found if a.verdict is Verdict.ACCEPT and a.timing is None]
+    accepted += [read_words(aside.text) for part in parts for aside in part.asides]
+    primary = " AND ".join(part.answer.text for part in parts).strip() or next(
+        (a.text for a in found), ""
+    )
+    return AnswerLine(
+        text=" ".join(styled.text.split()) or primary,
+        primary=" ".join(primary.split()),
+        alternatives=tuple(a._replace(sounds=_sounds(a.words)) for a in found),
+        vocabulary=frozenset(word.number or word.text for words in accepted for word in words),
+        word_forms=bool(_WORD_FORMS.search(said(Verdict.ACCEPT))),
+        prompt_on_partial=bool(_PARTIAL.search(said(Verdict.PROMPT))),
+        open_ended=bool(_OPEN_ENDED.search(said(Verdict.ACCEPT))),
+    )
+
+
+def _parts(line: Styled) -> list[_Part]:
+    parts = [_Part()]
+    pieces = [piece for piece in directives.segments(line) if piece.text.text.strip(" .,;")]
+    for at, (text, bracket) in enumerate(pieces):
+        part = parts[-1]
+        if not bracket:
+            _add_running_text(parts, text)
+        elif directives.is_directive(text) or (bracket == "[" and text.marked and not part.clauses):
+            part.clauses += directives.clauses(text)
+        elif part.clauses or phrases.is_pronunciation_guide(text):
+            continue
+        elif not part.answer.text or (at + 1 < len(pieces) and not pieces[at + 1].bracket):
+            part.answer += unstyled(" (") + text + unstyled(") ")
+        else:
+            part.asides.append(text)
+    for part in parts:
+        part.answer = part.answer.strip()
+    return [part for part in parts if part.answer.text or part.clauses]
+
+
+def _add_running_text(parts: list[_Part], text: Styled) -> None:
+    if parts[-1].clauses and not _AND.match(text.text.lstrip()):
+        # After the directives comes more of them, or the editor's notes.
+        if directives.is_directive(text):
+            parts[-1].clauses += directives.clauses(text)
+        elif text.marked and not parts[-1].answer.marked:
+            parts[-1].answer += text
+        return
+    answer, rest = directives.split_off_directives(text)
+    start = 0
+    # In a line typed in capitals, `AND` is only a word.
+    for joint in () if answer.text.isupper() and len(answer.text) > 12 else answer.find(_AND):
+        parts[-1].answer += answer[start : joint.start()]
+        parts.append(_Part())
+        start = joint.end()
+    parts[-1].answer += answer[start:]
+    if rest.text:
+        parts[-1].clauses += directives.clauses(rest)
+
+
+def _alternatives(parts: list[_Part], *, infer: bool) -> list[Alternative]:
+    clauses = [clause for part in parts for clause in part.clauses]
+    mains = [list(_main_answers(part, infer=infer)) for part in parts]
+    if any(c.verdict is Verdict.ACCEPT and _EITHER.match(c.answers.text) for c in clauses):
+        each = [a for main in mains for answer in main for a in phrases.each_marked_part(answer)]
+        mains = [[*_joined(mains), *each]]
+
+    found: list[Alternative] = []
+    swaps: list[Clause] = []
+    main_words = [word for main in mains for answer in main[:1] for word in answer.words]
+    for at, part in enumerate(parts):
+        for clause in part.clauses:
+            if clause.may_replace is not None and not _mentions(clause, main_words):
+                clause = clause._replace(answers=clause.may_replace, replaces=None)
+            if clause.replaces is not None:
+                swaps.append(clause)
+                continue
+            for listed in _listed(clause, infer=infer):
+                owner = _owner(listed, at, parts, mains)
+                (found if owner is None else mains[owner]).append(listed)
+    found = [*_joined(mains), *found]
+    for clause in swaps:
+        found += islice(_swapped(clause, found), max(0, MAX_ALTERNATIVES - len(found)))
+    return [alternative for alternative in found if alternative.required]
+
+
+def _main_answers(part: _Part, *, infer: bool) -> Iterator[Alternative]:
+    aliases = [aside for aside in part.asides if aside.marked or (infer and _is_alias(aside))]
+    for answer in (*phrases.main_answers(part.answer), *aliases):
+        for reading in _readings(answer, infer=infer):
+            yield reading._replace(main=True)
+
+
+def _is_alias(aside: Styled) -> bool:
+    """`Ringo Starr (Richard Starkey)` gives a second name; `Mercury (planet)` does not."""
+    words = read_words(aside.text)
+    return (
+        0 < len(words) <= 4
+        and len(aside.text) > 3
+        and all(word.capital and not (word.text in KINDS or word.text in VERBS) for word in words)
+        and not is_region(words)
+    )
+
+
+def _readings(phrase: Styled, *, infer: bool) -> Iterator[Alternative]:
+    reading = phrases.read_phrase(phrase, infer=infer)
+    if reading.words:
+        yield reading
+        if reading.inferred and (surname := phrases.by_surname(reading)):
+            yield surname
+
+
+def _listed(clause: Clause, *, infer: bool) -> Iterator[Alternative]:
+    for phrase in phrases.listed_answers(clause.answers):
+        for reading in _readings(phrase, infer=infer and clause.verdict is Verdict.ACCEPT):
+            if clause.verdict is Verdict.REJECT:
+                reading = phrases.in_full(reading)
+            timing = None
+            if clause.until is not None:
+                markers = tuple(content(read_words(marker)) for marker in clause.until)
+                timing = Timing(markers or (content(reading.required),), clause.after)
+            yield reading._replace(verdict=clause.verdict, timing=timing)
+
+
+def _owner(
+    listed: Alternative, at: int, parts: list[_Part], mains: list[list[Alternative]]
+) -> int | None:
+    """Which of several required answers this one stands for; None if it stands for them all."""
+    if len(mains) < 2 or listed.verdict is not Verdict.ACCEPT:
+        return None
+    if any(part.clauses for part in parts[:-1]):
+        return at
+    text = " ".join(word.text for word in listed.words)
+    echoed = [
+        index
+        for index, main in enumerate(mains)
+        if any(word.text[:4] in text for answer in main[:1] for word in answer.required)
+    ]
+    return echoed[0] if len(echoed) == 1 else None
+
+
+def _joined(mains: list[list[Alternative]]) -> Iterator[Alternative]:
+    if len(mains) == 1:
+        yield from mains[0]
+        return
+    for answers in islice(product(*mains), MAX_ALTERNATIVES // 2) if mains else ():
+        words = [word for answer in answers for word in (Word("and", glue=True), *answer.words)]
+        timing = next((answer.timing for answer in answers if answer.timing), None)
+        text = " and ".join(answer.text for answer in answers)
+        yield Alternative(text, tuple(words[1 : phrases.MAX_WORDS * 2]), timing=timing, main=True)
+
+
+def _targets(clause: Clause) -> list[Words]:
+    listed = phrases.listed_answers(clause.replaces) if clause.replaces else ()
+    return [words for phrase in listed if (words := content(read_words(phrase.text)))]
+
+
+def _mentions(clause: Clause, words: Sequence[Word]) -> bool:
+    """Whether the Y of `X for Y` is part of the main answer, and X is not."""
+    listed = {word.text for word in read_words(clause.answers.text)}
+    repeats_it = any(word.text == "for" for word in words) and words[0].text in listed
+    return not repeats_it and any(_find(target, words) for target in _targets(clause))
+
+
+def _find(target: Words, words: Sequence[Word]) -> slice | None:
+    places = [at for at, word in enumerate(words) if not word.glue]
+    wanted = [word.text.removesuffix("s") for word in target]
+    texts = [words[at].text.removesuffix("s") for at in places]
+    for start in range(len(places) - len(wanted) + 1):
+        if texts[start : start + len(wanted)] == wanted:
+            return slice(places[start], places[start + len(wanted) - 1] + 1)
+    return None
+
+
+def _swapped(clause: Clause, found: Iterable[Alternative]) -> Iterator[Alternative]:
+    accepted = [answer for answer in found if answer.verdict is Verdict.ACCEPT]
+    stand_ins = list(_listed(clause, infer=False))
+    for target, answer in product(_targets(clause)[:4], accepted):
+        if span := _find(target, answer.words):
+            for stand_in in stand_ins:
+                words = (*answer.words[: span.start], *stand_in.words, *answer.words[span.stop :])
+                yield Alternative(
+                    f"{answer.text}, with {stand_in.text}",
+                    words[: phrases.MAX_WORDS * 2],
+                    stand_in.verdict,
+                    stand_in.timing or answer.timing,
+                )
+
+
+def _additions(other: str, found: list[Alternative], *, strict: bool) -> list[Alternative]:
+    """The answers in `other` that the line has not ruled on, each required in full."""
+    parts = _parts(read_markup(other[: MAX_LINE_CHARACTERS // 10]))
+    room = max(0, MAX_ALTERNATIVES - len(found))
+    return [
+        addition._replace(main=False)
+        for addition in _alternatives(parts, infer=False)[:room]
+        if addition.verdict is Verdict.ACCEPT
+        and not any(_covers(known, addition, strict=strict) for known in found)
+    ]
+
+
+def _covers(known: Alternative, addition: Alternative, *, strict: bool) -> bool:
+    if sounds(known.words).isdisjoint(sounds(addition.words)):
+        return False
+    fit = align(known, content(addition.required))
+    return not fit.extra and (strict or not fit.missing)
+
+
+def _sounds(words: Words) -> frozenset[str]:
+    keys = sounds(words) | {word.stem[:2] for word in words if word.stem}
+    keys |= {word.text[0] for word in words[:1]} | {initials(words), initials(words)[:2]}
+    return frozenset(keys)

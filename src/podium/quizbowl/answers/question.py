@@ -1,0 +1,78 @@
+"""What the question tells a moderator about a guess."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from podium.quizbowl.answers.english import PERSON_NOUNS
+from podium.quizbowl.answers.likeness import is_plural
+from podium.quizbowl.answers.line import Timing
+from podium.quizbowl.answers.words import Word, content, read_words
+
+MAX_QUESTION_CHARACTERS = 20_000
+
+_ASKING = re.compile(r"\b(?:[Tt]his|[Tt]hese|[Ww]hat|[Ww]hich)((?: [\w-]+){1,3})")
+_WHO = re.compile(r"(?:^|[.,?] )[Ww]ho (?:is|was)\b|^[Ww]ho\b")
+_WORD = re.compile(r"[^\W_]+")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
+
+
+class Question(NamedTuple):
+    roots: frozenset[str]
+    common_roots: frozenset[str]
+    """Those of the words that it writes in lower case, which name no rival answer."""
+    asks_for: frozenset[str]
+    """The words after `this`, `which` and the like."""
+
+    def mentions(self, word: Word) -> bool:
+        return _root(word.text) in self.roots
+
+    def describes_with(self, word: Word) -> bool:
+        return _root(word.text) in self.common_roots
+
+    @property
+    def wants_a_person(self) -> bool:
+        return not self.asks_for.isdisjoint(PERSON_NOUNS)
+
+    @property
+    def wants_a_thing(self) -> bool:
+        return bool(self.asks_for) and not self.wants_a_person
+
+
+@lru_cache(maxsize=1024)
+def read_question(text: str) -> Question:
+    text = text[:MAX_QUESTION_CHARACTERS]
+    words = set(_WORD.findall(text))
+    asks_for = {word for phrase in _ASKING.findall(text) for word in phrase.lower().split()}
+    return Question(
+        roots=frozenset(map(_root_of_token, words)),
+        common_roots=frozenset(_root_of_token(word) for word in words if not word[0].isupper()),
+        asks_for=frozenset(asks_for | {"person"} if _WHO.search(text) else asks_for),
+    )
+
+
+def counts(timing: Timing | None, revealed: str | None) -> bool:
+    """Whether an alternative counts at this point of the question."""
+    if timing is None or revealed is None:
+        return True
+    heard = content(read_words(revealed[:MAX_QUESTION_CHARACTERS]))
+    read = any(
+        all(
+            is_plural(word.text, said.text) or (word.number and word.number == said.number)
+            for word, said in zip(marker, heard[start : start + len(marker)], strict=True)
+        )
+        for marker in timing.markers
+        if marker
+        for start in range(len(heard) - len(marker) + 1)
+    )
+    return read == timing.after
+
+
+@lru_cache(maxsize=65_536)
+def _root_of_token(token: str) -> str:
+    plain = token.isascii() and not token.isupper()
+    return _root(token.lower() if plain else read_words(token)[0].text)
+
+
+def _root(text: str) -> str:
+    return _ENDING.sub("", text)

@@ -1,0 +1,198 @@
+"""Text as a moderator hears it: words without case, accents or punctuation, and numbers."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from podium.quizbowl.answers import numerals
+from podium.quizbowl.answers.english import (
+    ABBREVIATIONS,
+    GLUE,
+    IRREGULAR_PLURALS,
+    SPELLINGS,
+    table,
+)
+from podium.quizbowl.answers.markup import BOLD, UNDERLINE, Styled
+
+
+class Word(NamedTuple):
+    text: str
+    number: str = ""
+    """Its value in digits, if it can be read as a number."""
+    capital: bool = False
+    glue: bool = False
+    """An article or the like, which a player may leave out."""
+    possessive: bool = False
+    gap: str = ""
+    """The punctuation in front of it."""
+    stem: str = ""
+    """In an answer, the letters that a player must say. An optional word has none."""
+
+
+Words = tuple[Word, ...]
+
+_TOKEN = re.compile(
+    r"((?:(?<![\w)+-])-)?(?:\d+(?:,\d{3}(?!\d))*(?:[./]\d+)?|(?<![\w.])\.\d+)"
+    r"(?:(?:st|nd|rd|th|'?s)\b)?|[A-Za-z]+(?:'[A-Za-z]+)*|[&+%]|(?<=[A-Za-z])#)"
+)
+_SIGNS = {"&": "and", "+": "plus", "%": "percent", "#": "sharp"}
+_SYMBOLS = {"♭": " flat ", "♯": " sharp ", "∞": " infinity ", "°": " degrees ", "—": " -- "}
+_AFTER_A_NOTE = table("major minor flat sharp")
+_BEFORE_A_NUMBER = table("no number")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_GREEK_LETTER = re.compile(r"(?<![Ͱ-Ͽἀ-῾])[Α-Ρα-ωΣ-Ω](?![Ͱ-Ͽἀ-῾])")
+
+
+@lru_cache(maxsize=16_384)
+def read_words(text: str) -> Words:
+    return _read(text if text.isascii() else "".join(_spell_out(text)), b"") or _symbol(text)
+
+
+def read_marked_words(phrase: Styled) -> Words:
+    """Words whose `stem` is their underlined part, or their bold part if none is underlined."""
+    style = UNDERLINE if phrase.has(UNDERLINE) else BOLD
+    letters = list(phrase.text) if phrase.text.isascii() else _spell_out(phrase.text)
+    marks = b"".join(
+        bytes([mark & style]) * len(letter)
+        for letter, mark in zip(letters, phrase.styles, strict=True)
+    )
+    return _read("".join(letters), marks) or _symbol(phrase.text)
+
+
+def content(words: Iterable[Word]) -> Words:
+    return tuple(word for word in words if not word.glue)
+
+
+def initials(words: Iterable[Word]) -> str:
+    return "".join(word.text[0] for word in words if not word.glue)
+
+
+def sounds(words: Iterable[Word]) -> set[str]:
+    """Cheap keys, of which two words share at least one if they could be taken for each other."""
+    keys = set()
+    for word in words:
+        if not word.glue:
+            keys.update((word.text[:2], word.text[-3:]))
+            keys.add(word.number or IRREGULAR_PLURALS.get(word.text) or word.text)
+    return keys
+
+
+def _spell_out(text: str) -> list[str]:
+    """Each character in ASCII."""
+    letters = list(text)
+    for found in _NOT_ASCII.finditer(text):
+        letters[found.start()] = _transliterate(found[0])
+    for found in _GREEK_LETTER.finditer(text):
+        name = unicodedata.name(found[0]).split()[-1].lower()
+        letters[found.start()] = f" {name.replace('lamda', 'lambda')} "
+    return letters
+
+
+@lru_cache(maxsize=4096)
+def _transliterate(character: str) -> str:
+    from anyascii import anyascii  # Slow to import, and most text does without it.
+
+    return _SYMBOLS.get(character) or anyascii(character).replace("`", "'")
+
+
+def _symbol(text: str) -> Words:
+    """An answer such as `!` is a word in itself."""
+    return (Word(sign),) if (sign := "".join(text.split())) else ()
+
+
+def _read(text: str, marks: bytes) -> Words:
+    pieces = _TOKEN.split(text)
+    words: list[Word] = []
+    end = 0
+    for gap, token in zip(pieces[::2], pieces[1::2], strict=False):
+        found = _token(token, gap)
+        if marks:
+            end += len(gap) + len(token)
+            found = tuple(_mark(word, token, marks[end - len(token) : end]) for word in found)
+        words += found
+    if any(word.number or word.text in numerals.NUMBER_WORDS for word in words):
+        words = list(_numbers(words))
+    return tuple(_settle_glue(words))
+
+
+@lru_cache(maxsize=65_536)
+def _token(token: str, gap: str) -> Words:
+    text = _SIGNS.get(token) or token.lower().replace("'", "").replace(",", "")
+    word = Word(
+        SPELLINGS.get(text, text),
+        number=numerals.value(text),
+        capital=token[0].isupper(),
+        glue=text in GLUE,
+        possessive=token.endswith("'s"),
+        gap=_punctuation(gap),
+    )
+    if text not in ABBREVIATIONS:
+        return (word,)
+    first, *rest = read_words(ABBREVIATIONS[text].title())
+    return (first._replace(gap=word.gap), *rest)
+
+
+def _punctuation(gap: str) -> str:
+    """A hyphen joins words, whereas a dash or a line break parts them."""
+    if gap == "-":
+        return gap
+    return "".join(gap.replace("\n", ";").replace("-", ":").replace("'", "").split()).strip('"*_')
+
+
+def _mark(word: Word, token: str, marks: bytes) -> Word:
+    stem = "".join(c for c, mark in zip(token, marks, strict=True) if mark and c != "'").lower()
+    partial = 0 < len(stem) < len(word.text) and stem in word.text and not word.text[0].isdigit()
+    return word._replace(stem=stem if partial or not stem else word.text)
+
+
+def _numbers(words: list[Word]) -> Iterator[Word]:
+    """Make one word of each number that is spelt out."""
+    for spelt, group in groupby(enumerate(words), lambda at: _in_a_number(words, at[0])):
+        run = [word for _, word in group]
+        if not spelt:
+            yield from run
+            continue
+        values = numerals.spelt_out([word.text for word in run])
+        if len(values) == len(run):
+            yield from (word._replace(number=v) for word, v in zip(run, values, strict=True))
+        else:
+            marked = any(word.stem for word in run)
+            yield from (run[0]._replace(text=v, number=v, stem=v * marked) for v in values)
+
+
+def _in_a_number(words: list[Word], index: int) -> bool:
+    if words[index].text != "and":
+        return words[index].text in numerals.NUMBER_WORDS
+    return (
+        0 < index < len(words) - 1
+        and words[index - 1].text in ("hundred", "thousand")
+        and words[index + 1].text in numerals.NUMBER_WORDS
+    )
+
+
+def _settle_glue(words: list[Word]) -> list[Word]:
+    """Tell the `A` of `vitamin A` from an article, and the `No` of `No. 5` from a refusal."""
+    for index, word in enumerate(words):
+        if not (word.glue or word.number or word.text in _BEFORE_A_NUMBER):
+            continue
+        following = words[index + 1] if index + 1 < len(words) else None
+        if word.text in _BEFORE_A_NUMBER:
+            words[index] = word._replace(glue=bool(following and following.number))
+        elif word.number:
+            # On its own or in front, one letter is a letter: X is not ten.
+            if index == 0 and len(word.text) == 1 and word.text.isalpha():
+                words[index] = word._replace(number="")
+        elif following is None or (word.text == "a" and _is_a_letter(word, following, index)):
+            words[index] = word._replace(glue=False)
+    return words
+
+
+def _is_a_letter(word: Word, following: Word, index: int) -> bool:
+    return (
+        following.text in _AFTER_A_NOTE
+        or following.gap != ""
+        or (word.capital and index > 0 and word.gap in ("", ".", "-") and following.glue)
+    )
