@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from podium.cli import audio, demo, quizbowl
+from podium.cli.arguments import spread
 from podium.cli.output import complain
 from podium.extras import MissingExtraError
 from podium.files import InputError, Problem
@@ -17,6 +19,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+quizbowl_app = typer.Typer(no_args_is_help=True, help="Play, score and rank quiz bowl systems.")
+for _command in (quizbowl.score,):
+    quizbowl_app.command()(_command)
+app.command()(demo.demo)
+app.add_typer(quizbowl_app, name="quizbowl")
+app.add_typer(audio.app, name="audio")
 
 
 def _print_version(asked: bool) -> None:
@@ -37,7 +46,7 @@ def _podium(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     try:
-        app(arguments, prog_name="podium")
+        app(list(spread(sys.argv[1:] if arguments is None else arguments)), prog_name="podium")
     except InputError as error:
         complain(error.problems)
         sys.exit(2)

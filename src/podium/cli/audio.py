@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from podium import extras
+from podium.cli.destinations import check_outputs
 from podium.cli.output import complain, print_json, progress_bar, say, warn
 from podium.files import Problems, read_settings
 
@@ -96,7 +96,7 @@ def score(
     rules = _rules(rules_file, protocol=protocol and protocol.value, seed=seed)
     submissions = []
     with Problems() as problems:
-        _check_outputs([items, html], [benchmark_file, *submission_files, rules_file], problems)
+        check_outputs([items, html], [benchmark_file, *submission_files, rules_file], problems)
         benchmark = audio.read_benchmark(benchmark_file)
         for path in submission_files:
             with problems.gather():
@@ -154,20 +154,3 @@ def _judge(kind: JudgeKind | None, benchmark: "Benchmark") -> "Judge | None":
     # The libraries' own bars would fight with ours for the terminal's last line.
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     return CachedJudge(LocalJudge())
-
-
-def _check_outputs(
-    outputs: Sequence[Path | None], inputs: Sequence[Path | None], problems: Problems
-) -> None:
-    """Find a bad output path now, not after an hour of judging."""
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            problems.add("is already one of this command's files; choose another name", path)
-        elif path.is_dir():
-            problems.add("cannot be written: it is a folder", path)
-        elif not path.parent.is_dir():
-            problems.add("cannot be written: its folder does not exist", path)
-        elif not os.access(path if path.exists() else path.parent, os.W_OK):
-            problems.add("cannot be written: permission denied", path)
-        taken.add(path.resolve())

@@ -24,6 +24,15 @@ def interval_cell(standing: Standing) -> str:
     return f"{standing.interval.low:.3f}–{standing.interval.high:.3f}"
 
 
+def size_text(size_bytes: int | None) -> str:
+    if size_bytes is None:
+        return "not measured"
+    for unit, scale in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if size_bytes >= scale:
+            return f"{size_bytes / scale:,.1f}".removesuffix(".0") + f" {unit}"
+    return f"{size_bytes} B"
+
+
 def print_table(
     title: str, header: Sequence[str], rows: Iterable[Sequence[str]], *, left: Sequence[int] = (1,)
 ) -> None:

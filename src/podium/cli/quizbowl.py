@@ -1,0 +1,98 @@
+"""`podium quizbowl score`."""
+
+import re
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import ByteSize, TypeAdapter
+
+from podium.cli.destinations import check_outputs
+from podium.cli.output import print_json, say, warn
+from podium.files import Problems, quote, read_settings
+
+
+class _Verdicts(StrEnum):
+    MATCHER = "matcher"
+    RECORDED = "recorded"
+
+
+def _file(help: str) -> object:
+    return typer.Option(metavar="FILE", help=help)
+
+
+def score(
+    questions: Annotated[
+        list[Path],
+        typer.Option(metavar="PATH...", help="Packets, folders of packets, or JSON(L) files."),
+    ],
+    runs: Annotated[
+        list[Path], typer.Option(metavar="DIR...", help="Run folders, or folders of runs.")
+    ],
+    verdicts: Annotated[
+        _Verdicts, typer.Option(help="Judge with the matcher, or trust each row's `correct`.")
+    ] = _Verdicts.MATCHER,
+    adjudications: Annotated[Path | None, _file("A CSV of decisions on guesses.")] = None,
+    size: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=BYTES", help="A system's size, such as tiny=120MB."),
+    ] = None,
+    rules: Annotated[Path | None, _file("A TOML file of other points or size caps.")] = None,
+    human_buzzes: Annotated[Path | None, _file("A CSV of human buzzes, for the report.")] = None,
+    review: Annotated[Path | None, _file("Write the doubtful guesses as CSV.")] = None,
+    html: Annotated[Path | None, _file("Write the report as one HTML page.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Score and rank recorded runs."""
+    from podium import quizbowl
+    from podium.quizbowl.human_buzzes import with_human_buzzes
+    from podium.report import write_html
+    from podium.report.quizbowl_tables import print_quizbowl
+
+    with Problems() as problems:
+        # A review may replace the adjudications, since it carries them on.
+        kept = [*questions, rules, human_buzzes, None if review == adjudications else adjudications]
+        check_outputs([review, html], kept, problems)
+        sizes = _sizes(size or (), problems)
+        with problems.gather():
+            settings = read_settings(rules, quizbowl.Rules) if rules else quizbowl.Rules()
+        with problems.gather():
+            decisions = quizbowl.read_adjudications(adjudications) if adjudications else []
+        asked = quizbowl.read_questions(*questions)
+        with problems.gather():
+            asked = with_human_buzzes(asked, human_buzzes) if human_buzzes else asked
+        played = quizbowl.read_runs(asked, *runs)
+    results = quizbowl.score(
+        asked, played, sizes=sizes, adjudications=decisions, verdicts=verdicts.value, rules=settings
+    )
+    warn(results.warnings)
+    if review:
+        say(f"Wrote {quizbowl.write_review(review, results):,} doubtful guesses to {review}")
+    if html:
+        write_html(html, quizbowl=results)
+        say(f"Wrote the report to {html}")
+    if as_json:
+        print_json(results.to_json())
+    else:
+        print_quizbowl(results)
+
+
+def _sizes(pairs: Iterable[str], problems: Problems) -> dict[str, int]:
+    sizes: dict[str, int] = {}
+    for pair in pairs:
+        name, _, amount = pair.rpartition("=")
+        if (size := _byte_count(amount)) is None or not name:
+            problems.add(f"--size takes NAME=BYTES, such as tiny=120MB, not {quote(pair)}")
+        elif sizes.setdefault(name, size) != size:
+            problems.add(f"--size gives {name} two sizes")
+    return sizes
+
+
+def _byte_count(amount: str) -> int | None:
+    amount = re.sub(r"(?<=\d)[,_](?=\d{3}(?!\d))", "", amount.strip())
+    # pydantic reads only the start of the text, so it would take "1,5 GB" for one byte.
+    if not re.fullmatch(r"\d{1,18}(\.\d+)?\s*([kKMGT]i?B|[kmgt]b|B)?", amount):
+        return None
+    return int(TypeAdapter(ByteSize).validate_python(amount))

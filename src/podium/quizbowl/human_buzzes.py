@@ -1,0 +1,37 @@
+"""Human buzzes that come in a table of their own, as those of the 2026 packets do."""
+
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import Field
+
+from podium.files import InputError, Problem, Problems, Row, read_table
+from podium.quizbowl.questions import HumanBuzz, Questions
+
+
+class _BuzzRow(Row):
+    nano: str
+    reveal_fraction: float = Field(ge=0, le=1)
+    correct: bool
+    censored: bool = False
+
+
+def with_human_buzzes(questions: Questions, path: Path) -> Questions:
+    """Add a CSV's buzzes to the tossups. `nano` is a qid, or the part after its last hyphen."""
+    by_name = {qid.rpartition("-")[2]: tossup for qid, tossup in questions.tossups.items()}
+    by_name |= questions.tossups
+    buzzes: defaultdict[str, list[HumanBuzz]] = defaultdict(list)
+    with Problems() as problems:
+        for record in read_table(path, ("nano", "reveal_fraction", "correct"), problems):
+            row = record.parse(_BuzzRow, problems)
+            if row and not row.censored and (tossup := by_name.get(row.nano)):
+                position = max(1, round(row.reveal_fraction * len(tossup.tokens)))
+                buzzes[tossup.qid].append(HumanBuzz(position, row.correct))
+    if not buzzes:
+        raise InputError(Problem("holds no buzz on any of these tossups", path))
+    tossups = {
+        qid: replace(tossup, human_buzzes=(*tossup.human_buzzes, *buzzes[qid]))
+        for qid, tossup in questions.tossups.items()
+    }
+    return replace(questions, tossups=tossups)

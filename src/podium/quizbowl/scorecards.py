@@ -1,0 +1,168 @@
+"""One system's result on each question, and the columns that add them up."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from podium.quizbowl.questions import Bonus, Tossup
+from podium.quizbowl.referee import Call, Referee
+from podium.quizbowl.rules import (
+    Rules,
+    SizeClass,
+    calibrated_accuracy,
+    commit_points,
+    deflation,
+    most_tossup_points,
+)
+from podium.quizbowl.runs import Output
+from podium.ranking import Resamples, resample
+
+
+@dataclass(frozen=True)
+class TossupResult:
+    """`worth` is what the commit earns if it is correct."""
+
+    outputs: tuple[Output, ...]
+    commit: Call | None
+    worth: int
+    last: Call | None
+    refrained: bool
+
+    @property
+    def points(self) -> int:
+        return self.worth if self.commit and self.commit.correct else 0
+
+    @property
+    def points_human(self) -> int:
+        return self.worth if self.commit and self.commit.correct_human else 0
+
+
+def score_tossup(
+    tossup: Tossup,
+    points: Sequence[int],
+    outputs: tuple[Output, ...],
+    referee: Referee,
+    rules: Rules,
+) -> TossupResult:
+    """Only the first commit scores. One between decision points counts at the next."""
+    if not outputs:
+        return TossupResult((), None, 0, None, refrained=False)
+    last = referee.tossup(tossup, outputs[-1], outputs[-1].at)
+    first = next((output for output in outputs if output.commit), None)
+    if first is None:
+        played_out = outputs[-1].at >= points[-1] and not any(o.failed for o in outputs)
+        return TossupResult(outputs, None, 0, last, refrained=played_out)
+    length = len(tossup.tokens)
+    position = points[bisect_left(points, first.at)] if first.at <= points[-1] else length
+    worth = commit_points(position, length, points[0], rules)
+    return TossupResult(outputs, referee.tossup(tossup, first, position), worth, last, False)
+
+
+def score_bonus(
+    bonus: Bonus, outputs: tuple[Output, ...], referee: Referee
+) -> tuple[Call | None, ...]:
+    """A call for each part, or None where the system gave no answer."""
+    said = {output.at: output for output in outputs}
+    return tuple(
+        referee.part(bonus, part, said[part.number]) if part.number in said else None
+        for part in bonus.parts
+    )
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    """A system's score, in exact fractions. Only the `human` columns heed adjudications."""
+
+    name: str
+    size_bytes: int | None
+    tossups: Mapping[str, TossupResult] = field(repr=False)
+    bonuses: Mapping[str, tuple[Call | None, ...]] = field(repr=False)
+    rules: Rules = field(repr=False)
+
+    @cached_property
+    def tossup_points(self) -> int:
+        return sum(result.points for result in self.tossups.values())
+
+    @cached_property
+    def bonus_points(self) -> Fraction:
+        return self._part_worth * sum(call.correct for call in self._parts())
+
+    @property
+    def points(self) -> Fraction:
+        return self.tossup_points + self.bonus_points
+
+    @cached_property
+    def points_human(self) -> Fraction:
+        bonus_points = self._part_worth * sum(call.correct_human for call in self._parts())
+        return sum(result.points_human for result in self.tossups.values()) + bonus_points
+
+    @property
+    def points_per_question(self) -> Fraction:
+        return self.points / (len(self.tossups) + len(self.bonuses))
+
+    @property
+    def overall(self) -> Fraction:
+        return self.points / self._possible
+
+    @property
+    def overall_human(self) -> Fraction:
+        return self.points_human / self._possible
+
+    @property
+    def raw_accuracy(self) -> Fraction:
+        right = sum(bool(result.last and result.last.correct) for result in self.tossups.values())
+        return Fraction(right, len(self.tossups) or 1)
+
+    @property
+    def calibrated_accuracy(self) -> Fraction:
+        results = self.tossups.values()
+        correct = sum(bool(result.commit and result.commit.correct) for result in results)
+        refrained = sum(result.refrained for result in results)
+        return calibrated_accuracy(correct, refrained, len(results) or 1)
+
+    @property
+    def bonus_accuracy(self) -> Fraction:
+        return self.bonus_points / self._part_worth / (self._part_count or 1)
+
+    def adjusted(self, size_class: SizeClass | str) -> Fraction | None:
+        """`overall_human` deflated for size, or None in a class that the system does not fit."""
+        kept = deflation(self.size_bytes, SizeClass(size_class), self.rules)
+        return None if kept is None else self.overall_human * kept
+
+    @cached_property
+    def resamples(self) -> Resamples:
+        """The bootstrap of `overall_human`."""
+        most, part = most_tossup_points(self.rules), float(self._part_worth)
+        return resample(
+            [(result.points_human, most) for _, result in sorted(self.tossups.items())],
+            [
+                (part * sum(call.correct_human for call in calls if call), part * len(calls))
+                for _, calls in sorted(self.bonuses.items())
+            ],
+        )
+
+    def stakes(self) -> Iterator[tuple[Call, Fraction]]:
+        """Every call that points hang on, with those points."""
+        for result in self.tossups.values():
+            if result.commit:
+                yield result.commit, Fraction(result.worth)
+        for call in self._parts():
+            yield call, self._part_worth
+
+    def _parts(self) -> Iterator[Call]:
+        return (call for calls in self.bonuses.values() for call in calls if call)
+
+    @cached_property
+    def _part_count(self) -> int:
+        return sum(map(len, self.bonuses.values()))
+
+    @cached_property
+    def _part_worth(self) -> Fraction:
+        return Fraction(self.rules.bonus_part)
+
+    @property
+    def _possible(self) -> Fraction:
+        tossups = most_tossup_points(self.rules) * len(self.tossups)
+        return tossups + self._part_worth * self._part_count

@@ -1,0 +1,160 @@
+"""Scoring runs and ranking them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from podium.files import InputError, Problems, quote, some
+from podium.quizbowl.adjudications import Adjudication
+from podium.quizbowl.questions import Questions
+from podium.quizbowl.referee import Referee, Verdicts
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, SizeClass, deflation
+from podium.quizbowl.runs import Run
+from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
+from podium.ranking import Contender, Standing, standings
+
+_COLUMNS = (
+    "points",
+    "tossup_points",
+    "bonus_points",
+    "points_per_question",
+    "overall",
+    "overall_human",
+    "raw_accuracy",
+    "calibrated_accuracy",
+    "bonus_accuracy",
+)
+
+
+@dataclass(frozen=True)
+class Results:
+    """Every system's scorecard by name, in the order of submission."""
+
+    systems: Mapping[str, Scorecard]
+    warnings: tuple[str, ...]
+    questions: Questions = field(repr=False)
+    rules: Rules = field(repr=False)
+    referee: Referee = field(repr=False)
+
+    @cached_property
+    def standings(self) -> tuple[Standing, ...]:
+        """All systems by Overall points (human), undeflated."""
+        return standings(
+            Contender(card.name, card.overall_human, card.resamples)
+            for card in self.systems.values()
+        )
+
+    def board(self, size_class: SizeClass | str) -> tuple[Standing, ...]:
+        """The systems that fit a class, by size-adjusted Overall points (human)."""
+        return standings(
+            Contender(card.name, card.overall_human * kept, card.resamples.scaled(float(kept)))
+            for card in self.systems.values()
+            if (kept := deflation(card.size_bytes, SizeClass(size_class), self.rules))
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        ranks = {each: {s.name: s.rank for s in self.board(each)} for each in SizeClass}
+        systems = []
+        for standing in self.standings:
+            card = self.systems[standing.name]
+            systems.append(
+                {
+                    "name": card.name,
+                    "rank": standing.rank,
+                    **{column: float(getattr(card, column)) for column in _COLUMNS},
+                    "size_bytes": card.size_bytes,
+                    "adjusted": {str(each): _number(card.adjusted(each)) for each in SizeClass},
+                    "ranks": {str(each): ranks[each].get(card.name) for each in SizeClass},
+                    "interval": list(standing.interval),
+                    "close_to_next": standing.close_to_next,
+                }
+            )
+        return {
+            "systems": systems,
+            "tossups": len(self.questions.tossups),
+            "bonuses": len(self.questions.bonuses),
+            "verdicts": self.referee.verdicts,
+            "rules": self.rules.model_dump(mode="json"),
+            "warnings": list(self.warnings),
+        }
+
+
+def score(
+    questions: Questions,
+    runs: Iterable[Run],
+    *,
+    sizes: Mapping[str, int] | None = None,
+    adjudications: Iterable[Adjudication] = (),
+    verdicts: Verdicts = "matcher",
+    rules: Rules = DEFAULT_RULES,
+) -> Results:
+    """Score and rank runs. `sizes`, in bytes by run name, overrides what a run's manifest says."""
+    runs, sizes = list(runs), sizes or {}
+    _check(runs, sizes, verdicts)
+    referee = Referee(questions, rules, verdicts, adjudications)
+    points = {qid: tossup.decision_points(rules) for qid, tossup in questions.tossups.items()}
+    cards = {
+        run.name: Scorecard(
+            run.name,
+            sizes.get(run.name, run.size_bytes),
+            {
+                qid: score_tossup(tossup, points[qid], run.tossups.get(qid, ()), referee, rules)
+                for qid, tossup in questions.tossups.items()
+            },
+            {
+                qid: score_bonus(bonus, run.bonuses.get(qid, ()), referee)
+                for qid, bonus in questions.bonuses.items()
+            },
+            rules,
+        )
+        for run in runs
+    }
+    warnings = [*questions.warnings, *(warning for run in runs for warning in run.warnings)]
+    warnings += _warnings(list(cards.values()), referee.adjudications)
+    return Results(cards, tuple(warnings), questions, rules, referee)
+
+
+def _number(value: Fraction | None) -> float | None:
+    return None if value is None else float(value)
+
+
+def _check(runs: Sequence[Run], sizes: Mapping[str, int], verdicts: Verdicts) -> None:
+    if not runs:
+        raise InputError("there is no run to score")
+    names = Counter(run.name for run in runs)
+    with Problems() as problems:
+        for name, count in names.items():
+            if count > 1:
+                problems.add(f"{count} runs are named {name}")
+        for name, size in sizes.items():
+            if name not in names:
+                problems.add(f"a size is given for {quote(name)}; the runs are {some(names, 30)}")
+            elif size < 0:
+                problems.add(f"the size of {name} is below zero")
+        for run in runs if verdicts == "recorded" else ():
+            if unjudged := list(_without_recorded_verdict(run)):
+                problems.add(f"{run.name} records no `correct` (0 or 1) for {some(unjudged)}")
+
+
+def _without_recorded_verdict(run: Run) -> Iterator[str]:
+    for qid, outputs in run.tossups.items():
+        deciding = [output for output in outputs if output.commit][:1] + list(outputs[-1:])
+        if any(output.recorded is None for output in deciding):
+            yield qid
+    for qid, outputs in run.bonuses.items():
+        if any(output.recorded is None for output in outputs):
+            yield qid
+
+
+def _warnings(cards: Sequence[Scorecard], adjudications: Sequence[Adjudication]) -> Iterator[str]:
+    for card in cards:
+        commits = (result.commit for result in card.tossups.values() if result.commit)
+        if moved := [call.qid for call in commits if call.position != call.output.at]:
+            yield f"{card.name}: a commit between decision points moves to the next: {some(moved)}"
+    if adjudications:
+        made = {call.case for card in cards for call, _ in card.stakes()}
+        if idle := [f"{quote(a.guess)} on {a.qid}" for a in adjudications if a.case not in made]:
+            yield f"some adjudications match no commit or bonus answer: {some(idle)}"
