@@ -14,7 +14,7 @@ _NAMED = r"\b(?:option|choice|letter)|选项"
 _ANNOUNCED = (
     r"\b(?:answer|option|choice|guess)(?: (?:is|would be|should be|must be))?"
     r"(?: (?:probably|(?:most )?likely|clearly|definitely))?"
-    r"|\b(?:choose|pick|select|say|go with)|(?:^|\bthink |\bbelieve )it(?: is|'s)|答案[是为]?|选择?"
+    r"|\b(?:choose|pick|select|say|go with|either)|(?:^|\bthink |\bbelieve )it(?: is|'s)|答案[是为]?|选择?"
 )
 # A letter that a word follows is an article or a note: "A dog", "C major".
 _ALONE = (
@@ -23,12 +23,16 @@ _ALONE = (
 )
 _LETTER = re.compile(
     rf"(?:(?P<named>{_NAMED})\s?[(\[]?"
-    rf"|(?:^|{_ANNOUNCED})\s?[:=-]?\s?[\"'“(\[]?"
+    rf"|(?:^|{_ANNOUNCED})\"?\s?[:=-]?\s?[\"'“(\[]?"
     r"|(?<!\w)[(\[](?=[a-z][)\]])"
     r"|\n(?=[a-z](?:[.)]|$))"
     r"|(?P<rival>\bor |\band |[,/、]\s?))"
     rf"(?<![a-z])(?P<letter>[a-z])"
     rf"(?:{_ALONE}|(?-i:(?<=[B-H])(?= [A-Z0-9]))|(?(named)\b|(?!)))",
+    re.IGNORECASE,
+)
+_NOUN_FOLLOWS = re.compile(
+    rf" (?!{_BECAUSE}|(?:or|and|but|is|not|it|i|s?he|they|we|there|the|this|that)\b)\w",
     re.IGNORECASE,
 )
 _CAPTION = re.compile(rf"[)\].:,\-–— ]*+(?!{_BECAUSE}|is\b)([^.,;\n]*)", re.IGNORECASE)
@@ -70,7 +74,7 @@ def pick_choice(prediction: str, choices: Sequence[str]) -> Pick:
     around = _blanked(text, phrases)
     if any(negated(around, mention.start, mention.end) for mention in mentions):
         return Pick(None, "negates the choice")
-    if by_letter and (by_letter != by_text if by_text else _miscaptioned(text, letters[0])):
+    if by_letter and (by_letter != by_text if by_text else _miscaptioned(text, letters[-1])):
         return Pick(None, "has a letter that disagrees with its text")
     if letters:
         return Pick(letters[0].choice, f"gives the letter {text[letters[0].start].upper()}")
@@ -102,15 +106,14 @@ def _phrases(text: str, choices: Sequence[str]) -> list[_Mention]:
 
 def _occurrences(choice: str, text: str, said: list[Word], keys: list[str]) -> Iterator[_Mention]:
     """A choice without its article is not whole: it can be one of several, but picks nothing."""
-    spelled = plain(choice)
-    phrase = _keys(words(spelled))
+    phrase = _keys(words(plain(choice)))
     article = phrase.pop(0) if len(phrase) > 1 and phrase[0] in _ARTICLES else None
     for index, key in enumerate(keys if phrase else ()):
         if key != phrase[0] or keys[index : index + len(phrase)] != phrase:
             continue
         start, end = said[index].start, said[index + len(phrase) - 1].end
         if article is None:
-            if not _is_grammar(text, said[index], spelled, phrase):
+            if not _is_grammar(text, said[index], phrase):
                 yield _Mention(choice, start, end)
         elif index and keys[index - 1] == article and said[index - 1].end + 1 == start:
             yield _Mention(choice, said[index - 1].start, end)
@@ -118,11 +121,11 @@ def _occurrences(choice: str, text: str, said: list[Word], keys: list[str]) -> I
             yield _Mention(choice, start, end, whole=False)
 
 
-def _is_grammar(text: str, word: Word, spelled: str, phrase: list[str]) -> bool:
+def _is_grammar(text: str, word: Word, phrase: list[str]) -> bool:
     """Whether a choice such as `A` or `No` is only the small word in "a dog" or "no doubt"."""
-    if phrase not in (["a"], ["no"]) or not re.match(r" (?!or\b|and\b)\w", text[word.end :][:5]):
+    if phrase not in (["a"], ["no"]) or not _NOUN_FOLLOWS.match(text, word.end):
         return False
-    return word.text.islower() or (phrase == ["a"] and word.start == 0 and " is" not in text[:4])
+    return phrase == ["no"] or word.text == "a" or word.start == 0
 
 
 def _letters(text: str, choices: Sequence[str], phrases: list[_Mention]) -> Iterator[_Mention]:
