@@ -2,7 +2,10 @@
 
 from importlib.util import find_spec
 
-_MODULES = {"judge": ("torch", "transformers")}
+_MODULES = {
+    "endpoint": ("openai",),
+    "judge": ("torch", "transformers"),
+}
 
 
 class MissingExtraError(ImportError):

@@ -2,5 +2,7 @@
 
 from podium.judge.cache import CachedJudge
 from podium.judge.local import LocalJudge
+from podium.judge.opening import open_judge
+from podium.judge.settings import JudgeSettings
 
-__all__ = ["CachedJudge", "LocalJudge"]
+__all__ = ["CachedJudge", "JudgeSettings", "LocalJudge", "open_judge"]

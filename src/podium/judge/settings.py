@@ -1,0 +1,59 @@
+"""Which judge a competition uses, as a table of its TOML file or as command-line options."""
+
+from typing import Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+KEY_VARIABLE = "PODIUM_JUDGE_KEY"
+
+
+class JudgeSettings(BaseModel):
+    """A choice of judge. An endpoint's key is no setting: it is read from `PODIUM_JUDGE_KEY`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    kind: Literal["local", "endpoint", "none"] = "local"
+
+    model: str | None = Field(default=None, min_length=1)
+    """An endpoint's name for its model, or a hub name or folder to run in place of Podium's own."""
+
+    revision: str | None = Field(default=None, min_length=1)
+    """A hub model's commit, or a label for what an endpoint serves. A new one is a new judge."""
+
+    url: str | None = None
+    """Where the endpoint's OpenAI-compatible routes are, such as `https://api.openai.com/v1`."""
+
+    concurrency: int = Field(default=8, ge=1, le=256)
+    """How many calls an endpoint has in hand at once, from each process."""
+
+    timeout: float = Field(default=120, gt=0, le=3_600)
+    """How many seconds an endpoint has for one reply."""
+
+    retries: int = Field(default=6, ge=0, le=100)
+    """How many times a call is repeated while the endpoint is busy, down or slow."""
+
+    temperature: float = Field(default=0, ge=0, le=2)
+    """An endpoint's sampling temperature. The organisers' script uses 0."""
+
+    @field_validator("url")
+    @classmethod
+    def _is_a_plain_address(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        if parts.username or parts.password or parts.query or parts.fragment:
+            raise ValueError(f"must have no password or query; the key goes in {KEY_VARIABLE}")
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("must be an address such as http://127.0.0.1:8080/v1")
+        return url.rstrip("/").removesuffix("/chat/completions")
+
+    @model_validator(mode="after")
+    def _suits_its_kind(self) -> Self:
+        if self.kind == "endpoint" and not (self.url and self.model):
+            raise ValueError("an endpoint judge needs both a `url` and a `model`")
+        if self.kind == "local" and self.url:
+            raise ValueError('a `url` needs `kind = "endpoint"`')
+        if self.kind == "local" and self.revision and not self.model:
+            raise ValueError("a `revision` needs a `model`")
+        return self
