@@ -100,9 +100,16 @@ class _Pairs:
         for at, word in self.unpaired():
             for place, said in () if word.glue else self.unheard():
                 how = None if said.glue else likeness(word, said, word_forms=word_forms, name=name)
+                # A given name stands next to its surname, with nothing between.
+                if how is Likeness.SHORTENED and len(said.text) > 1 and not self.leads_on(place):
+                    continue
                 if how is not None:
                     self.pair(at, place, how)
                     break
+
+    def leads_on(self, place: int) -> bool:
+        following = self.guess[place + 1 : place + 2]
+        return any(word.gap in ("", "-") and not word.glue for word in following)
 
     def pair_acronym(self) -> None:
         """Three letters or more, in capitals, for the whole of the other side."""

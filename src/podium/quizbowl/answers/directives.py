@@ -7,7 +7,9 @@ from typing import NamedTuple
 from podium.quizbowl.answers.markup import BOLD, QUOTED, UNDERLINE, Styled, unstyled
 from podium.quizbowl.answers.ruling import Verdict
 
-_REJECT = r"(?:do not|don['’]?t|never) (?:accept|prompt|take|allow)(?: n?or (?:prompt|accept))?|reject"
+_REJECT = (
+    r"(?:do not|don['’]?t|never) (?:accept|prompt|take|allow)(?: n?or (?:prompt|accept))?|reject"
+)
 _ANTI_PROMPT = r"(?:anti|reverse)[- ]?prompt"
 _KEYWORD = re.compile(
     rf"\b(?:(?P<reject>{_REJECT})|{_ANTI_PROMPT}|(?P<prompt>prompt)|accept)(?: on)?\b:?", re.I
@@ -27,12 +29,15 @@ _NOT_A_MARKER = re.compile(
     r"|name|names|both|those|that|this|of)\b"
 )
 _SWAP = re.compile(r"\b(?:(?P<plain>in (?:the )?place of|instead of|in lieu of)|for)\b")
+_STAND_INS = re.compile(
+    r"(?:\w+ )?(?:equivalents|synonyms) (?:for|of|to) (.{1,60}?),? (?:such as|like|including) "
+)
 _EXAMPLES = re.compile(r"\b(?:such as|like|including|e\.g\.|for example)[ ,]")
 _DESCRIPTION = re.compile(
     r"(?:(?:any|all|other|more|less|obvious|reasonable|clear|knowledge|close|just|only|an?|partial"
     r"|specific|general|descriptive|similar|equivalent|either|both|word|the)[ -]){0,4}"
-    r"(?:answers?|anything|descriptions?|equivalents?|synonyms?|(?<=word )forms?|types?|kinds?"
-    r"|examples?|similar|partial|either|both|underlined|names|etc|variants?|mentions?)\b"
+    r"(?:answers?|anything|descriptions?|equivalents?|synonyms?|(?<=word )forms?|types|kinds"
+    r"|(?:type|kind)(?= of)|examples?|similar|partial|either|both|underlined|names|etc|variants?|mentions?)\b"
     r"(?: (?:that|which|of|to|about|(?:indicat|mention|describ|involv|contain|refer|suggest)\w*)\b)*"
 )
 _ALONE = re.compile(r"^(?:just|only|simply) | (?:alone|by itself|on its own)$")
@@ -138,6 +143,12 @@ def _clause(verdict: Verdict, text: Styled) -> Clause:
     if timing := next(text.find(_TIMING), None):
         markers = _markers(text[timing.end() :])
         clause = Clause(verdict, text[: timing.start()].strip(), markers, bool(timing["after"]))
+    if stand_ins := _STAND_INS.match(clause.answers.text):
+        return clause._replace(
+            answers=clause.answers[stand_ins.end() :],
+            replaces=clause.answers[slice(*stand_ins.span(1))],
+            may_replace=clause.answers[stand_ins.end() :],
+        )
     if swaps := list(clause.answers.find(_SWAP)):
         swap, whole = next((s for s in swaps if s["plain"]), swaps[-1]), clause.answers
         return clause._replace(

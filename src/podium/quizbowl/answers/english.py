@@ -23,9 +23,14 @@ DENIALS = table("wrong incorrect false unlikely impossible")
 HEDGES = table("or either otherwise alternatively else")
 DOUBTS = table("maybe perhaps possibly probably likely also")
 VERBS = table("is was are were has have had will can did does")
-FILLERS = DOUBTS | table(
-    "answer guess final my think believe say it its this that these they there would be been"
-    " called named known aka around approximately circa roughly correct id im sure"
+APPROXIMATIONS = table("around approximately circa roughly between")
+FILLERS = (
+    DOUBTS
+    | APPROXIMATIONS
+    | table(
+        "answer guess final my think believe say it its this that these they there would be been"
+        " called named known aka correct id im sure"
+    )
 )
 NON_ANSWERS = table("unknown error none null na pass idk unsure skip idontknow noidea noanswer")
 

@@ -1,26 +1,26 @@
 """Whether the words that a guess adds to an answer describe it, or offer something else.
 
-The rules keep one promise: words that nothing vouches for are let through only in places where
-they could not have earned points themselves. So a guess cannot cover two answers.
+A word that nothing vouches for, a stranger, is let through only where it could not have earned
+the points itself: as a given name in front, an author behind, or a gloss in brackets.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum
 from itertools import pairwise
 
 from podium.quizbowl.answers import english
-from podium.quizbowl.answers.alignment import Fit
-from podium.quizbowl.answers.english import FILLERS, KINDS, TITLES, VERBS
-from podium.quizbowl.answers.line import AnswerLine
+from podium.quizbowl.answers.context import Context, is_verb, is_year
+from podium.quizbowl.answers.english import FILLERS, GIVEN_NAMES, KINDS, MONTHS, TITLES, VERBS
 from podium.quizbowl.answers.places import is_region
-from podium.quizbowl.answers.question import Question
 from podium.quizbowl.answers.words import Word, Words, content, initials
 
 _BREAKS = frozenset(",;:/|\\()[]{}?!<>=")
 _ADJECTIVE_ENDINGS = ("al", "ar", "ic", "ed", "an", "ive", "ous", "ish", "ese", "ary")
 _ATTRIBUTIONS = english.table("by in of from at")
+_SMALL_TALK = FILLERS | VERBS
 _LONGEST_ATTRIBUTION = 4
+_LONGEST_GLOSS = 8
+_WIDEST_GAP = 2
 
 
 class Objection(StrEnum):
@@ -29,218 +29,198 @@ class Objection(StrEnum):
     DIFFERENT = "It has the required words, but its other words make it something else."
 
 
-def objection(fit: Fit, guess: Words, line: AnswerLine, question: Question) -> Objection | None:
-    return _Hearing(fit, guess, line, question).objection()
+def objection(context: Context) -> Objection | None:
+    fit, guess = context.fit, context.guess
+    if any(_negates(context, word) for word in fit.extra):
+        return Objection.NEGATED
+    if any(word.text in english.HEDGES for word in fit.extra):
+        synonyms = all(w.text in english.HEDGES or context.in_line(w) for w in fit.extra)
+        return None if synonyms else Objection.SEVERAL
 
-
-@dataclass(frozen=True)
-class _Hearing:
-    fit: Fit
-    guess: Words
-    line: AnswerLine
-    question: Question
-
-    def objection(self) -> Objection | None:
-        extra = self.fit.extra
-        if any(self.negates(word) for word in extra):
-            return Objection.NEGATED
-        if any(word.text in english.HEDGES for word in extra):
-            alike = all(word.text in english.HEDGES or self.in_line(word) for word in extra)
-            return None if alike else Objection.SEVERAL
-
-        heard = [place for place in self.fit.heard if not self.guess[place].glue]
-        first, last = min(heard or self.fit.heard), max(heard or self.fit.heard)
-        breaks = list(self.breaks())
-        start = max((at for at in breaks if at <= first), default=0)
-        end = min((at for at in breaks if at > last), default=len(self.guess))
-        if any(first < at <= last for at in breaks) and self.strangers(first, last):
+    heard = [place for place in fit.heard if not guess[place].glue] or fit.heard
+    first, last = min(heard), max(heard)
+    if _is_the_subject(context, first, last):
+        return None
+    breaks = list(_breaks(context))
+    start = max((at for at in breaks if at <= first), default=0)
+    end = min((at for at in breaks if at > last), default=len(guess))
+    if any(first < at <= last for at in breaks) and context.strangers(first, last):
+        return Objection.SEVERAL
+    for begin, finish in pairwise((0, *breaks, len(guess))):
+        if (finish <= start or begin >= end) and not _is_aside(context, begin, finish, end):
             return Objection.SEVERAL
-        for begin, finish in pairwise(sorted({0, *breaks, len(self.guess)})):
-            if (finish <= start or begin >= end) and not self.is_aside(begin, finish, end):
-                return Objection.SEVERAL
-        fits = self.fits_before(start, first) and self.fits_within(first, last)
-        return None if fits and self.fits_after(last + 1, end) else Objection.DIFFERENT
+    fits = (
+        _fits_before(context, start, first)
+        and _fits_within(context, first, last)
+        and _fits_after(context, last + 1, end)
+    )
+    return None if fits else Objection.DIFFERENT
 
-    def breaks(self) -> Iterator[int]:
-        """The places at which a new phrase starts."""
-        for at, (before, word) in enumerate(pairwise(self.guess), 1):
-            full_stop = "." in word.gap and len(before.text) > 3
-            joined = word.text == "and" and at not in self.fit.heard
-            if full_stop or joined or not _BREAKS.isdisjoint(word.gap):
-                yield at
 
-    def negates(self, word: Word) -> bool:
-        denial = word.text in english.DENIALS and not self.question.mentions(word)
-        return denial or word.text in english.NEGATIONS
+def _negates(context: Context, word: Word) -> bool:
+    """`Wrong` denies nothing where the question asks which one is wrong."""
+    denial = word.text in english.DENIALS and not context.question.mentions(word)
+    return denial or word.text in english.NEGATIONS
 
-    # What vouches for a word.
 
-    def in_line(self, word: Word) -> bool:
-        return (word.number or word.text) in self.line.vocabulary
+def _is_the_subject(context: Context, first: int, last: int) -> bool:
+    """Whether the guess opens with the answer, and goes on to say the question of it."""
+    guess = context.guess
+    verb = next((at for at in range(last + 1, len(guess)) if is_verb(guess[at])), None)
+    return (
+        verb is not None
+        and context.is_sentence
+        and not context.strangers(0, last + 1)
+        and not any(word.capital or word.text == "and" for word in guess[last + 1 : verb])
+        and (verb == last + 1 or "," in guess[verb].gap or not context.strangers(last, verb))
+        and not any(word.text in english.DOUBTS for word in guess[verb:])
+        and first <= 2
+    )
 
-    def vouched_for(self, word: Word) -> bool:
-        if word.glue or word.text in FILLERS or word.text in VERBS or self.in_line(word):
-            return True
-        if self.is_sentence and self.restates(word):
-            return True
-        if word.text in KINDS or word.text in TITLES:
-            return self.is_its_kind(word)
-        changes_it = word.number or word.text in english.QUALIFIERS
-        return not changes_it and self.restates(word) and self.question.describes_with(word)
 
-    def restates(self, word: Word) -> bool:
-        """The question's words vouch for nothing when the answer is among them too."""
-        copied = all(map(self.question.mentions, self.fit.alternative.required))
-        return self.question.mentions(word) and not copied
+def _breaks(context: Context) -> Iterator[int]:
+    """The places at which a new phrase starts."""
+    for at, (before, word) in enumerate(pairwise(context.guess), 1):
+        full_stop = "." in word.gap and len(before.text) > 3
+        joined = word.text == "and" and at not in context.fit.heard
+        if full_stop or joined or not _BREAKS.isdisjoint(word.gap):
+            yield at
 
-    def is_its_kind(self, word: Word) -> bool:
-        """`Nile River` is the Nile, but `Hudson River` is not `Hudson Bay`."""
-        answer = self.fit.alternative
-        kind = KINDS.get(word.text, "title")
-        stated = {KINDS[w.text] for w in answer.words if w.text in KINDS}
-        if all(w.text in KINDS or w.text in TITLES for w in answer.required):
-            return False
-        if stated:
-            return kind in stated
-        if word.text in self.question.asks_for:
-            return True
-        if answer.name or any(w.text in TITLES for w in answer.words):
-            return kind == "title"
-        return kind == "state" if is_region(answer.required) else True
 
-    @property
-    def is_sentence(self) -> bool:
-        added = self.fit.extra
-        return any(word.text in VERBS for word in added) or (
-            len(added) > 2 and any(w.text.endswith("ed") and not w.capital for w in added)
-        )
-
-    def strangers(self, start: int, end: int) -> list[Word]:
-        return [
-            self.guess[at]
-            for at in range(start, end)
-            if at not in self.fit.heard
-            and not self.vouched_for(self.guess[at])
-            and not self.is_part_of_a_date(at)
-        ]
-
-    def is_part_of_a_date(self, at: int) -> bool:
-        """A day and month may be added to a year, unless the line has others."""
-        answer = self.fit.alternative
-        months = [p for p, word in enumerate(self.guess) if word.text in english.MONTHS]
-        if len(months) != 1 or self.fit.omitted or not any(map(_is_year, answer.required)):
-            return False
-        word = self.guess[at]
-        return at == months[0] or (abs(at - months[0]) == 1 and 0 < len(word.number) <= 2)
-
-    # Where a word that nothing vouches for may stand.
-
-    def fits_before(self, start: int, first: int) -> bool:
-        strangers = self.strangers(start, first)
-        if not strangers:
-            return True
-        answer, nearest = self.fit.alternative, strangers[-1]
-        head = self.guess[first]
-        proper = any(word.capital for word in answer.required)
-        if any(word.number and len(word.text) > 1 for word in strangers):
-            return False
-        if any(word.text in english.QUALIFIERS for word in strangers):
-            return False
-        if nearest.possessive:  # The author of a work.
-            return proper and len(strangers) <= 3 and not is_region(answer.required)
-        if self.guess[first - 1] is not nearest:  # A fuller title, of which the line gives part.
-            optional = any(w.text == head.text and not w.stem for w in answer.words)
-            return optional and len(strangers) == 1 and self.guess[first - 1].text == "of"
-        if answer.name or is_region(answer.required) or answer.required[0].number:
-            return False
-        names = [word for word in strangers if len(word.text) > 1]
-        if proper and len(answer.required) == 1 and not content(self.fit.omitted):
-            given = all(word.text in english.GIVEN_NAMES for word in names) and len(names) <= 2
-            if given or (len(names) == 1 and self.question.wants_a_person):
-                return head.text not in english.GIVEN_NAMES or len(names) <= 1
-        return len(strangers) == 1 and self.is_modifier(nearest, head)
-
-    def is_modifier(self, word: Word, head: Word) -> bool:
-        if word.text in english.GIVEN_NAMES or word.text[-2:] == head.text[-2:]:
-            return False
-        if head.text.endswith(_ADJECTIVE_ENDINGS) or is_region([word]):
-            return False
-        return word.text.endswith(_ADJECTIVE_ENDINGS) and not content(self.fit.omitted)
-
-    def fits_within(self, first: int, last: int) -> bool:
-        """A person may have a middle name that the line leaves out."""
-        strangers = self.strangers(first, last)
-        if not strangers:
-            return True
-        names = [word for word in strangers if len(word.text) > 1]
-        return (
-            self.fit.alternative.name
-            and not (self.fit.omitted or self.fit.reordered)
-            and len(names) <= 1
-            and not any(word.number for word in names)
-        )
-
-    def fits_after(self, start: int, end: int) -> bool:
-        for at in range(start, end):
-            word = self.guess[at]
-            if word.text in VERBS:  # What a sentence says about its subject is not a guess.
-                return not self.strangers(0, at)
-            if word.text in _ATTRIBUTIONS and at not in self.fit.heard:
-                return self.is_attribution(word, self.strangers(at, end))
-            if self.strangers(at, at + 1) and not self.is_instalment(word):
-                return False
+def _fits_before(context: Context, start: int, first: int) -> bool:
+    strangers = context.strangers(start, first)
+    if not strangers:
         return True
+    answer, nearest, head = context.fit.alternative, strangers[-1], context.guess[first]
+    if any(w.text in english.QUALIFIERS or (w.number and len(w.text) > 1) for w in strangers):
+        return False
+    if nearest.possessive:  # The author of a work.
+        return context.proper and len(strangers) <= 3 and not is_region(context.required)
+    if context.guess[first - 1] is not nearest:  # A fuller title, of which the line gives part.
+        optional = any(word.text == head.text and not word.stem for word in answer.words)
+        return optional and len(strangers) == 1 and context.guess[first - 1].text == "of"
+    if answer.name or is_region(context.required) or context.required[0].number:
+        return False
+    return not content(context.fit.omitted) and (
+        _are_given_names(context, strangers, head)
+        or (len(strangers) == 1 and _is_modifier(context, nearest, head))
+    )
 
-    def is_attribution(self, preposition: Word, strangers: list[Word]) -> bool:
-        """`Emma by Jane Austen` is Emma, but `Henry of Navarre` is not just any Henry."""
-        answer = self.fit.alternative
-        if not strangers:
-            return True
-        if preposition.text == "of":
-            numbered = any(word.number for word in answer.required)
-            placed = any(word.text == "of" for word in answer.words)
-            return (answer.name or numbered) and not placed and is_region(strangers)
-        rival = any(_is_year(word) for word in strangers) and any(map(_is_year, answer.required))
-        return len(strangers) <= _LONGEST_ATTRIBUTION and not rival
 
-    def is_instalment(self, word: Word) -> bool:
-        """Where a series is wanted, one of its numbered members will do."""
-        kinds = self.question.asks_for | {w.text for w in self.fit.alternative.words}
-        return (
-            bool(word.number)
-            and any(KINDS.get(kind) == "series" for kind in kinds)
-            and sum(bool(w.number) for w in self.guess) == 1
-        )
+def _are_given_names(context: Context, strangers: list[Word], surname: Word) -> bool:
+    """Where the line has only a surname, nothing says that a given name is the wrong one."""
+    named = any(a.name and a.required[-1].text == surname.text for a in context.line.alternatives)
+    if named or not context.proper or len(context.said) > 1:
+        return False
+    names = [word.text for word in strangers if len(word.text) > 1]
+    if len(names) == 1 and context.question.wants_a_person:
+        return True
+    return GIVEN_NAMES.issuperset(names) and len(names) <= (1 if surname.text in GIVEN_NAMES else 2)
 
-    def is_aside(self, start: int, end: int, answer_end: int) -> bool:
-        """Whether a phrase apart from the answer only explains it."""
-        words, answer = self.guess[start:end], self.fit.alternative
-        said = content(words)
-        bracketed = "(" in words[0].gap and start == answer_end
-        if any(word.text in english.DOUBTS for word in words) and start >= answer_end:
-            return all(word.text in FILLERS or self.in_line(word) for word in said)
-        if not self.strangers(start, end):
-            # Two of the question's words may be two candidates: `mitosis, meiosis`.
-            listed = [w for w in said if not (self.in_line(w) or w.text in FILLERS)]
-            return bracketed or self.is_sentence or all(w.text in KINDS or w.number for w in listed)
-        if start < answer_end:
+
+def _is_modifier(context: Context, word: Word, head: Word) -> bool:
+    """Two words with one ending are more likely a list than an adjective and its noun."""
+    if word.text in GIVEN_NAMES or word.text[-2:] == head.text[-2:] or is_region([word]):
+        return False
+    if word.text.endswith(_ADJECTIVE_ENDINGS):
+        return not head.text.endswith(_ADJECTIVE_ENDINGS)
+    # Where a class of things is wanted, a noun in front picks out a member: tea cups.
+    wanted = context.required[0].text
+    plural = wanted.endswith("s") and not wanted.endswith(("ss", "us", "is", "ics"))
+    common = not (context.proper or head.capital)
+    return plural and common and len(context.said) == 1 and not word.text.endswith("s")
+
+
+def _fits_within(context: Context, first: int, last: int) -> bool:
+    """A person may have a middle name that the line leaves out."""
+    fit = context.fit
+    if last - first > len(fit.alternative.words) + _WIDEST_GAP:
+        return False
+    strangers = context.strangers(first, last)
+    names = [word for word in strangers if len(word.text) > 1]
+    return not strangers or (
+        fit.alternative.name
+        and not (fit.omitted or fit.reordered)
+        and len(names) <= 1
+        and not any(word.number for word in names)
+    )
+
+
+def _fits_after(context: Context, start: int, end: int) -> bool:
+    for at in range(start, end):
+        word = context.guess[at]
+        if word.text in VERBS:  # What a sentence says about its subject is not a guess.
+            named_next = any(w.capital for w in context.strangers(at, min(at + 2, end)))
+            return not (named_next or context.strangers(0, at))
+        if word.text in _ATTRIBUTIONS and at not in context.fit.heard:
+            return _is_attribution(context, word, context.strangers(at, end))
+        if context.strangers(at, at + 1) and not _is_instalment(context, word):
             return False
-        if is_region(words) and (bracketed or words[0].gap == ",") and words[0].text != "and":
-            return not is_region(answer.required) and start == answer_end
-        if all(map(_is_year, said)):
-            return len(said) == 1 and not any(word.number for word in answer.required)
-        if words[0].text == "by":
-            return len(said) <= _LONGEST_ATTRIBUTION
-        return bracketed and not self.is_rival(said)
-
-    def is_rival(self, gloss: Words) -> bool:
-        """A gloss in brackets is a second guess when it has the shape of the first."""
-        said = content(self.guess[place] for place in sorted(self.fit.heard))
-        if len(gloss) == 1 and gloss[0].text == initials(said):
-            return False
-        numbered = any(word.number for word in said) and any(word.number for word in gloss)
-        return numbered or len(gloss) == len(said) == 1 or len(gloss) > 8
+    return True
 
 
-def _is_year(word: Word) -> bool:
-    return len(word.number) == 4 and word.number.isdigit()
+def _is_attribution(context: Context, preposition: Word, strangers: list[Word]) -> bool:
+    """`Emma by Jane Austen` is Emma, but `Henry of Navarre` is not just any Henry."""
+    answer, required = context.fit.alternative, context.required
+    if strangers and preposition.text == "of":
+        person = answer.name or required[-1].number or required[-1].text in TITLES
+        placed = any(word.text == "of" for word in answer.words)
+        return bool(person) and not placed and is_region(strangers)
+    rival = any(map(is_year, strangers)) and any(map(is_year, required))
+    return len(strangers) <= _LONGEST_ATTRIBUTION and not rival
+
+
+def _is_instalment(context: Context, word: Word) -> bool:
+    """Where a series is wanted, one of its members will do, by number or description."""
+    nouns = context.question.asks_for | {w.text for w in context.fit.alternative.words}
+    if not (context.proper and any(KINDS.get(noun) == "series" for noun in nouns)):
+        return False
+    if word.number:
+        return sum(bool(w.number) for w in context.guess) == 1
+    named = all(w.capital for w in context.said[:1]) and not context.guess[-1].capital
+    return named and len(context.fit.extra) <= 2
+
+
+def _is_aside(context: Context, start: int, end: int, answer_end: int) -> bool:
+    """Whether a phrase apart from the answer only explains it."""
+    words = context.guess[start:end]
+    new = content(w for w in words if not (context.in_line(w) or w.text in _SMALL_TALK))
+    if not new:
+        return True
+    if start >= answer_end and any(word.text in english.DOUBTS for word in words):
+        return False
+    bracketed = "(" in words[0].gap
+    if not context.strangers(start, end):
+        # Even the question's own words can be a list of candidates: `mitosis, meiosis`.
+        clause = context.is_sentence and (len(new) > 2 or not all(word.capital for word in new))
+        apposition = words[0].text in english.ARTICLES and words[0].gap == "," and len(new) == 1
+        a_date = any(w.text in MONTHS for w in new) or all(w.number for w in new)
+        return bracketed or clause or (apposition and new[0].text in KINDS) or a_date
+    if start < answer_end:
+        return False
+    if all(map(is_year, new)):
+        return len(new) == 1 and bracketed and not any(w.number for w in context.required)
+    if words[0].text == "by":
+        return len(new) <= _LONGEST_ATTRIBUTION
+    if is_region(words):
+        return start == answer_end and _is_address(context, words[0])
+    return bracketed and start == answer_end and not _is_rival(context, content(words))
+
+
+def _is_address(context: Context, region: Word) -> bool:
+    question = context.question
+    a_person = context.fit.alternative.name or (
+        question.wants_a_person and question.asks_for.isdisjoint(("city", "town", "capital"))
+    )
+    a_place = context.proper and len(context.said) <= 3 and not a_person
+    joined = region.gap.lstrip(".") in (",", "(") and region.text != "and"
+    return a_place and joined and not is_region(context.required)
+
+
+def _is_rival(context: Context, gloss: Words) -> bool:
+    """A gloss in brackets is a second guess when it has the shape of the first."""
+    said = context.said
+    if len(gloss) == 1 and gloss[0].text == initials(said):
+        return False
+    numbered = any(word.number for word in said) and any(word.number for word in gloss)
+    return numbered or len(gloss) == len(said) == 1 or len(gloss) > _LONGEST_GLOSS

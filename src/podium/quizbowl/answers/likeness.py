@@ -53,7 +53,7 @@ def likeness(answer: Word, said: Word, *, word_forms: bool, name: bool) -> Liken
         return Likeness.INFLECTED
     if name and not answer.stem and _short_for(a, b):
         return Likeness.SHORTENED
-    if a[:2] != b[:2] and a[-3:] != b[-3:]:
+    if a[0] != b[0] and a[-3:] != b[-3:]:
         return None
     if is_region([said]) and (answer.capital or is_region([answer])) and not word_forms:
         return _misspelling(a, b, proper=True) if not is_region([answer]) else None
@@ -128,7 +128,7 @@ def _misspelling(a: str, b: str, *, proper: bool) -> Likeness | None:
 
     distance, at = OSA.distance(a, b, score_cutoff=2), len(commonprefix([a, b]))
     if sorted(a) == sorted(b):
-        forgiven = distance <= (2 if shortest >= 10 else 1)
+        forgiven = distance == 1 or (shortest >= 10 and at >= 3 and a[-2:] == b[-2:])
     elif len(a) != len(b):
         at_the_end = at == min(len(a), len(b)) and max(a, b)[-1] != "e"
         forgiven = distance == 1 and not at_the_end and (proper or shortest >= 8)

@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from html import unescape
 
-UNDERLINE, BOLD, ITALIC, QUOTED = 1, 2, 4, 8
+UNDERLINE, ITALIC, QUOTED = 1, 2, 4
+# Two bits, because `**x**` inside `<b>` must not switch the tag off.
+_BOLD_TAG, _BOLD_STARS = 8, 16
+BOLD = _BOLD_TAG | _BOLD_STARS
 
-_TAGS = {"u": UNDERLINE, "b": BOLD, "strong": BOLD, "i": ITALIC, "em": ITALIC}
-_TOGGLES = {"_": UNDERLINE, "__": UNDERLINE, "**": BOLD}
+_TAGS = {"u": UNDERLINE, "b": _BOLD_TAG, "strong": _BOLD_TAG, "i": ITALIC, "em": ITALIC}
+_TOGGLES = {"_": UNDERLINE, "__": UNDERLINE, "**": _BOLD_STARS}
 _MARKUP = re.compile(
-    r"<(?P<end>/?)(?P<tag>[a-zA-Z]+) ?/?>|</?[a-zA-Z][^<>]{0,100}>|\(\*\)|__?|\*\*|[{}]"
+    r"<(?P<end>/?)(?P<tag>[a-zA-Z]+) ?/?>|<[/ ]?[a-zA-Z][^<>]{0,100}>|\(\*\)|__?|\*\*|[{}]"
 )
+_MISREAD = re.compile(r"[ÂÃ][\x80-\xbf]|â€.|(?<=\w)Â(?= )")
 _QUOTATION = re.compile(r'["“][^"“”]{1,200}["”]')
 
 
@@ -65,7 +69,7 @@ def unstyled(text: str) -> Styled:
 
 def read_markup(line: str) -> Styled:
     """Styles are switched on and off, never nested, so tags in the wrong order do no harm."""
-    line = " ".join(unescape(line).split())
+    line = " ".join(_MISREAD.sub(_reread, unescape(line)).split())
     text, styles, style, start = "", bytearray(), 0, 0
     for found in _MARKUP.finditer(line):
         text += line[start : found.start()]
@@ -75,12 +79,19 @@ def read_markup(line: str) -> Styled:
     styles += bytes([style]) * (len(line) - start)
 
     # A line that is bold from end to end singles nothing out.
-    if all(mark & BOLD for letter, mark in zip(text, styles, strict=True) if letter.isalnum()):
-        styles = bytearray(mark & ~BOLD for mark in styles)
+    everywhere = BOLD
+    for mark in {mark for letter, mark in zip(text, styles, strict=True) if letter.isalnum()}:
+        everywhere &= mark
+    styles = bytearray(mark & ~everywhere for mark in styles)
     for quotation in _QUOTATION.finditer(text):
         for index in range(*quotation.span()):
             styles[index] |= QUOTED
     return Styled(text, bytes(styles)).strip()
+
+
+def _reread(found: re.Match[str]) -> str:
+    """Mend UTF-8 that a spreadsheet took for Windows-1252."""
+    return found[0].encode("cp1252", "ignore").decode("utf-8", "ignore")
 
 
 def _restyle(style: int, found: re.Match[str], line: str) -> int:

@@ -3,6 +3,7 @@
 import re
 
 from podium.quizbowl.answers.alignment import Fit, align
+from podium.quizbowl.answers.context import Context
 from podium.quizbowl.answers.english import ARTICLES, FILLERS, GIVEN_NAMES, NON_ANSWERS, VERBS
 from podium.quizbowl.answers.extras import Objection, objection
 from podium.quizbowl.answers.likeness import Likeness
@@ -57,6 +58,7 @@ def _rule_on_fits(
     fits: list[Fit], guess: Words, line: AnswerLine, question: str, revealed: str | None
 ) -> Ruling | None:
     """The closest alternative that counts decides. Failing one, the closest says why not."""
+    fits = [_without_given_noun(fit, question) for fit in fits]
     whole = sorted(
         (fit for fit in fits if not fit.missing and not _mistakes_a_name(fit, question)),
         key=lambda fit: _distance(fit, guess),
@@ -74,6 +76,19 @@ def _rule_on_fits(
         else:
             return _ruling(_ruled_out(fit, whole) or fit)
     return refusal
+
+
+def _without_given_noun(fit: Fit, question: str) -> Fit:
+    """Where nothing is marked, a player need not repeat the noun that the question asks with."""
+    answer, noun = fit.alternative, fit.alternative.words[-1]
+    if not (answer.inferred and fit.missing == (noun,) and len(answer.required) > 1 and question):
+        return fit
+    asked = read_question(question)
+    if fit.extra or noun.number or not asked.describes_with(noun):
+        return fit
+    if all(map(asked.mentions, answer.required)):
+        return fit
+    return fit._replace(missing=(), omitted=(*fit.omitted, noun))
 
 
 def _distance(fit: Fit, guess: Words) -> tuple[int, ...]:
@@ -110,7 +125,7 @@ def _starts_like_a_name(fit: Fit) -> bool:
 def _fault(fit: Fit, guess: Words, line: AnswerLine, question: str) -> Objection | None:
     if _opens_another_title(fit, guess):
         return Objection.DIFFERENT
-    return objection(fit, guess, line, read_question(question)) if fit.extra else None
+    return objection(Context(fit, guess, line, read_question(question))) if fit.extra else None
 
 
 def _opens_another_title(fit: Fit, guess: Words) -> bool:

@@ -18,6 +18,7 @@ from podium.quizbowl.answers.words import Word, Words, content, initials, read_w
 MAX_LINE_CHARACTERS = 5_000
 MAX_ALTERNATIVES = 200
 
+_LONGEST_ASIDE = 4  # Words. A longer remark in brackets is an editor's note.
 _AND = re.compile(r"\bAND\b")
 _WORD_FORMS = re.compile(r"word[ -]?forms?|other forms")
 _PARTIAL = re.compile(r"\bpartial\b|\beither\b")
@@ -39,11 +40,10 @@ def parse_answer_line(line: str, alternatives: Sequence[str] = ()) -> AnswerLine
     styled = read_markup(line[:MAX_LINE_CHARACTERS])
     parts = _parts(styled)
     found = _alternatives(parts, infer=not styled.marked)
+    strict = styled.marked or len(parts) > 1
     for other in islice(dict.fromkeys(alternatives), MAX_ALTERNATIVES):
-        if len(found) < MAX_ALTERNATIVES and other not in line:
-            found += _additions(other, found, strict=styled.marked or len(parts) > 1)
-        elif other != line and not styled.marked and len(parts) == 1:
-            found += _additions(other, found, strict=False)
+        if len(found) < MAX_ALTERNATIVES and other != line:
+            found += _additions(other, found, strict=strict)
     found = list(dict.fromkeys(found))[:MAX_ALTERNATIVES]
 
     def said(verdict: Verdict) -> str:
@@ -51,7 +51,8 @@ def parse_answer_line(line: str, alternatives: Sequence[str] = ()) -> AnswerLine
         return ";".join(c.answers.text for c in every if c.verdict is verdict)
 
     accepted = [a.words for a in found if a.verdict is Verdict.ACCEPT and a.timing is None]
-    accepted += [read_words(aside.text) for part in parts for aside in part.asides]
+    asides = (read_words(aside.text) for part in parts for aside in part.asides)
+    accepted += [words for words in asides if len(words) <= _LONGEST_ASIDE]
     primary = " AND ".join(part.answer.text for part in parts).strip() or next(
         (a.text for a in found), ""
     )
@@ -143,7 +144,7 @@ def _is_alias(aside: Styled) -> bool:
     """`Ringo Starr (Richard Starkey)` gives a second name; `Mercury (planet)` does not."""
     words = read_words(aside.text)
     return (
-        0 < len(words) <= 4
+        0 < len(words) <= _LONGEST_ASIDE
         and len(aside.text) > 3
         and all(word.capital and not (word.text in KINDS or word.text in VERBS) for word in words)
         and not is_region(words)
@@ -174,7 +175,7 @@ def _owner(
     listed: Alternative, at: int, parts: list[_Part], mains: list[list[Alternative]]
 ) -> int | None:
     """Which of several required answers this one stands for; None if it stands for them all."""
-    if len(mains) < 2 or listed.verdict is not Verdict.ACCEPT:
+    if len(mains) < 2 or listed.verdict is not Verdict.ACCEPT or _AND.search(listed.text):
         return None
     if any(part.clauses for part in parts[:-1]):
         return at
@@ -236,7 +237,10 @@ def _swapped(clause: Clause, found: Iterable[Alternative]) -> Iterator[Alternati
 
 
 def _additions(other: str, found: list[Alternative], *, strict: bool) -> list[Alternative]:
-    """The answers in `other` that the line has not ruled on, each required in full."""
+    """The answers in `other` that the line has not ruled on.
+
+    A `strict` line has said which words are required, so a part of its answer adds nothing.
+    """
     parts = _parts(read_markup(other[: MAX_LINE_CHARACTERS // 10]))
     room = max(0, MAX_ALTERNATIVES - len(found))
     return [
@@ -250,7 +254,9 @@ def _additions(other: str, found: list[Alternative], *, strict: bool) -> list[Al
 def _covers(known: Alternative, addition: Alternative, *, strict: bool) -> bool:
     if sounds(known.words).isdisjoint(sounds(addition.words)):
         return False
-    fit = align(known, content(addition.required))
+    fit = align(known, addition.words)
+    if known.verdict is not Verdict.ACCEPT or known.timing:
+        return not (fit.extra or fit.missing)
     return not fit.extra and (strict or not fit.missing)
 
 

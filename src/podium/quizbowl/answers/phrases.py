@@ -6,10 +6,12 @@ from itertools import groupby, pairwise
 
 from podium.quizbowl.answers.directives import answer_in
 from podium.quizbowl.answers.english import (
+    APPROXIMATIONS,
     ARTICLES,
     GIVEN_NAMES,
     KINDS,
     PARTICLES,
+    PREPOSITIONS,
     QUALIFIERS,
     TITLES,
     table,
@@ -80,7 +82,14 @@ def _across_slashes(text: Styled) -> list[Styled]:
         listed = all(piece.marked for piece in pieces)
     else:
         listed = all(sum(map(str.isalpha, piece.text)) >= 4 for piece in pieces)
-    return pieces if listed and pieces else [text]
+    if not (listed and len(pieces) > 1):
+        return [text]
+    # In `<u>pact</u>/<u>deal</u> with the <u>Devil</u>`, the ending belongs to both.
+    word, joint, _ = pieces[-1].text.partition(" ")
+    ending = pieces[-1][len(word) :]
+    if joint and ending.marked and ending.text.split()[0] in PREPOSITIONS and not ending.styles[1]:
+        return [*(piece + ending for piece in pieces[:-1]), pieces[-1]]
+    return pieces
 
 
 def _are_variants(pieces: list[Styled]) -> bool:
@@ -99,7 +108,8 @@ def _are_variants(pieces: list[Styled]) -> bool:
 
 def read_phrase(phrase: Styled, *, infer: bool) -> Alternative:
     """With `infer`, an unmarked name needs only its distinctive part."""
-    words = read_marked_words(_without_guides(phrase))[:MAX_WORDS]
+    phrase = _without_guides(phrase)
+    words = read_marked_words(phrase)[:MAX_WORDS]
     text = " ".join(phrase.text.split())
     if any(word.stem for word in words):
         words = _loosen_glue(words)
@@ -118,10 +128,11 @@ def by_surname(alternative: Alternative) -> Alternative | None:
     words = [word for word in alternative.words if word.text not in ("jr", "sr")]
     while len(words) > 2 and words[0].text in TITLES:
         del words[0]
+    if not 2 <= len(words) <= 5:
+        return None
     first, last = words[0], words[-1]
     if not (
-        2 <= len(words) <= 5
-        and all(word.capital or word.text in PARTICLES for word in words)
+        all(word.capital or word.text in PARTICLES for word in words)
         and not any(w.glue or w.possessive or set(w.gap) & set(",:;/!?") for w in words)
         and not (last.number or len(last.text) < 2 or last.gap == "-" or first.text[0].isdigit())
         and (first.text in GIVEN_NAMES or _may_be_a_name(words))
@@ -199,7 +210,9 @@ def _kind_words(words: Words) -> set[int]:
         after_a_ruler = words[at - 1].text == "of" and at > 1 and words[at - 2].number
         if ("," in words[at].gap or after_a_ruler) and is_region(words[at:]):
             return set(range(at, len(words)))
-    first, *_, last = places
+    first, second, last = places[0], places[1], places[-1]
+    if words[first].text in APPROXIMATIONS and words[second].number:
+        return {first}
     if words[first].text in KINDS or words[first].text in TITLES:
         optional, rest = first, [words[at] for at in places[1:]]
     elif words[last].text in KINDS:

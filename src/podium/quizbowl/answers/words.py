@@ -36,9 +36,9 @@ Words = tuple[Word, ...]
 
 _TOKEN = re.compile(
     r"((?:(?<![\w)+-])-)?(?:\d+(?:,\d{3}(?!\d))*(?:[./]\d+)?|(?<![\w.])\.\d+)"
-    r"(?:(?:st|nd|rd|th|'?s)\b)?|[A-Za-z]+(?:'[A-Za-z]+)*|[&+%]|(?<=[A-Za-z])#)"
+    r"(?:(?:st|nd|rd|th|'?s)\b)?|[A-Za-z]+(?:'[A-Za-z]+)*|[&+%]|(?<=[A-Za-z])#|(?<=\w)-$)"
 )
-_SIGNS = {"&": "and", "+": "plus", "%": "percent", "#": "sharp"}
+_SIGNS = {"&": "and", "+": "plus", "-": "minus", "%": "percent", "#": "sharp"}
 _SYMBOLS = {"♭": " flat ", "♯": " sharp ", "∞": " infinity ", "°": " degrees ", "—": " -- "}
 _AFTER_A_NOTE = table("major minor flat sharp")
 _BEFORE_A_NUMBER = table("no number")
