@@ -4,7 +4,7 @@ import struct
 import warnings
 from pathlib import Path
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from podium.files.problems import InputError, Problem
 
@@ -27,7 +27,7 @@ def load_picture(path: Path, longest_side: int | None = None) -> Image.Image:
             picture = _rgb(stored)
     except Image.DecompressionBombError:
         raise InputError(Problem("has too many pixels to open safely; shrink it", path)) from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise InputError(Problem(f"is not a picture ({', '.join(_FORMATS)})", path)) from None
     except _DAMAGED as error:
         reason = getattr(error, "strerror", None)

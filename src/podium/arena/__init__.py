@@ -1,0 +1,33 @@
+"""Play other people's quiz bowl systems: sealed, measured and one clue at a time.
+
+>>> artifact = inspect_artifact("entry.zip")
+>>> with open_system(artifact) as system:
+...     summary = play(system, read_questions("packets"), "runs/entry")
+"""
+
+import logging
+
+from podium.arena.artifacts.artifact import Artifact, inspect_artifact
+from podium.arena.failures import HostError
+from podium.arena.limits import Limits
+from podium.arena.runs.playing import play
+from podium.arena.runs.tally import RunSummary
+from podium.arena.systems.interface import OpenSystem, System
+from podium.arena.systems.opening import check_sandbox, open_system
+
+__all__ = [
+    "Artifact",
+    "HostError",
+    "Limits",
+    "OpenSystem",
+    "RunSummary",
+    "System",
+    "check_sandbox",
+    "inspect_artifact",
+    "open_system",
+    "play",
+]
+
+# A failure's message can quote an entry, and so a secret clue: it is shown only on request.
+logging.getLogger(__name__).addHandler(logging.NullHandler())
+logging.getLogger(__name__).propagate = False

@@ -1,0 +1,1 @@
+"""What an entry brings, and its size by the rules."""

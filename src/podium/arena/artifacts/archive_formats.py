@@ -1,0 +1,161 @@
+"""Zip and tar as one stream of members, read within bounds. Paths are as the archive has them."""
+
+import bz2
+import gzip
+import lzma
+import os
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, cast
+
+from podium.arena.artifacts.members import Member
+from podium.files import InputError, Problem, quote
+
+Content = Callable[[int], Iterator[bytes]]
+"""Gives the first so many bytes of a member, in pieces, until the next member is taken."""
+
+_PIECE = 1 << 20
+_ZIP_INDEX_BYTES = 50_000_000
+_TAR_HEADER_BYTES = 1_000_000
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+}
+_DAMAGED = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    ValueError,
+    IndexError,
+    OverflowError,
+    RuntimeError,
+)
+
+
+class _Metered:
+    """A file with an allowance. Both libraries read a header whole, whatever length it claims."""
+
+    def __init__(self, file: IO[bytes], allowance: int) -> None:
+        self.allowance = allowance
+        self.seek, self.tell, self.seekable, self._read = (
+            file.seek,
+            file.tell,
+            file.seekable,
+            file.read,
+        )
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._read(size if 0 <= size <= self.allowance else self.allowance + 1)
+        self.allowance -= len(data)
+        if self.allowance < 0:
+            raise ValueError("its list of files is far too large")
+        return data
+
+
+def read_archive(path: Path) -> Iterator[tuple[Member, Content]]:
+    """Each member in turn. The format is told by content, since an upload may have any name."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(262)
+            file.seek(0)
+            if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+                yield from _zip(file, path)
+            elif start.startswith(tuple(_DECOMPRESSORS)) or start.endswith(b"ustar"):
+                yield from _tar(file, start, path)
+            else:
+                raise InputError(Problem("is not a folder, a zip or a tar", path))
+    except _DAMAGED as error:
+        raise _refusal(error, path) from None
+
+
+def _refusal(error: Exception, path: Path) -> InputError:
+    if isinstance(error, InputError):
+        return error
+    if reason := getattr(error, "strerror", None):
+        return InputError(Problem(f"cannot be read: {reason}", path))
+    return InputError(Problem(f"is a damaged archive ({error})", path))
+
+
+def _pieces(open_member: Callable[[], Any], path: Path, wanted: int) -> Iterator[bytes]:
+    try:
+        with open_member() as stream:
+            while wanted > 0:
+                if not (piece := stream.read(min(wanted, _PIECE))):
+                    raise EOFError("a file is shorter than it claims")
+                wanted -= len(piece)
+                yield piece
+    except _DAMAGED as error:
+        raise _refusal(error, path) from None
+
+
+def _zip(file: IO[bytes], path: Path) -> Iterator[tuple[Member, Content]]:
+    metered = _Metered(file, _ZIP_INDEX_BYTES)
+    with zipfile.ZipFile(cast(IO[bytes], metered)) as archive:
+        metered.allowance = 1 << 62
+        for info in archive.infolist():
+            name, mode = _zip_name(info), info.external_attr >> 16
+            content = partial(_pieces, partial(archive.open, info), path)
+            if info.flag_bits & 1:
+                raise InputError(Problem("is protected by a password", path))
+            # zipfile bounds the memory of these two methods only.
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                cause = "uses an unusual compression method; zip it again with the default one"
+                raise InputError(Problem(cause, path))
+            if name.endswith("/"):
+                yield Member(name, "folder"), content
+            elif stat.S_ISLNK(mode):
+                target = b"".join(content(min(info.file_size, 4096)))
+                yield Member(name, "link", target=os.fsdecode(target)), content
+            else:
+                yield Member(name, "file", info.file_size, executable=bool(mode & 0o100)), content
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str:
+    name = info.filename.replace("\\", "/")
+    if info.flag_bits & 0x800:
+        return name
+    # macOS writes UTF-8 names without the flag that says so.
+    try:
+        return name.encode("cp437").decode()
+    except UnicodeError:
+        return name
+
+
+def _tar(file: IO[bytes], start: bytes, path: Path) -> Iterator[tuple[Member, Content]]:
+    with ExitStack() as stack:
+        for magic, decompress in _DECOMPRESSORS.items():
+            if start.startswith(magic):
+                file = stack.enter_context(decompress(file))
+        metered = _Metered(file, _TAR_HEADER_BYTES)
+        archive = stack.enter_context(tarfile.open(fileobj=cast(IO[bytes], metered), mode="r:"))
+        while (info := archive.next()) is not None:
+            headers_left = min(metered.allowance + 2048, _TAR_HEADER_BYTES)
+            metered.allowance = 1 << 62
+            content = partial(_pieces, partial(archive.extractfile, info), path)
+            yield _tar_member(info, path), content
+            metered.allowance = headers_left
+        # tarfile takes a broken or missing header for the end, which would drop files in silence.
+        if file.tell() - archive.offset != tarfile.BLOCKSIZE or any(file.read(tarfile.BLOCKSIZE)):
+            raise EOFError("it is cut off or has a broken header")
+
+
+def _tar_member(info: tarfile.TarInfo, path: Path) -> Member:
+    if info.isdir():
+        return Member(info.name, "folder")
+    if info.issym():
+        return Member(info.name, "link", target=info.linkname)
+    if info.islnk():
+        return Member(info.name, "file", target=info.linkname or ".")
+    if info.isreg() and info.size >= 0:
+        return Member(info.name, "file", info.size, executable=bool(info.mode & 0o100))
+    raise InputError(Problem(f"{quote(info.name)} is not a file, a folder or a link", path))

@@ -1,0 +1,119 @@
+"""An entry, checked and measured without being unpacked or run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from podium.arena.artifacts.archives import Listing, list_archive
+from podium.arena.artifacts.members import folder_members, space_taken
+from podium.arena.artifacts.settings import (
+    PIPELINE_FILE,
+    PIPELINE_RUNTIME,
+    SETTINGS_FILE,
+    ArtifactSettings,
+    parse_settings,
+    pipeline_kinds,
+)
+from podium.arena.artifacts.store import Stored, stored_model, stored_runtime
+from podium.arena.limits import DEFAULT_LIMITS, Limits
+from podium.files import InputError, Problem, Problems, quote, some
+from podium.files.settings import MAX_SETTINGS_BYTES
+
+_MARKERS = (SETTINGS_FILE, PIPELINE_FILE)
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """What `inspect_artifact` found. `contents` gives its own bytes by top-level file or folder."""
+
+    path: Path
+    settings: ArtifactSettings
+    contents: Mapping[str, int]
+    runtime: Stored | None = None
+    base_models: tuple[Stored, ...] = ()
+    kinds: frozenset[str] = field(default=frozenset({"tossup", "bonus"}), repr=False)
+    wrapper: str = field(default="", repr=False)
+
+    @property
+    def size_bytes(self) -> int:
+        """S in the rules: its own files, its runtime and its base models."""
+        stored = filter(None, (self.runtime, *self.base_models))
+        return sum(self.contents.values()) + sum(part.size_bytes for part in stored)
+
+
+def inspect_artifact(
+    path: str | Path,
+    *,
+    runtimes: Mapping[str, Path] | None = None,
+    base_models: Mapping[str, Path] | None = None,
+    limits: Limits = DEFAULT_LIMITS,
+) -> Artifact:
+    """Check and measure a folder, zip or tar, given the folders that the organiser offers.
+
+    Raises InputError if the artifact is at fault, and HostError if an offered folder is.
+    """
+    return equipped(read_artifact(Path(path), limits), runtimes or {}, base_models or {})
+
+
+def read_artifact(path: Path, limits: Limits) -> Artifact:
+    """The artifact alone, before its runtime and base models are found."""
+    if not (path.is_dir() or path.is_file()):
+        raise InputError(Problem("is not a file" if path.exists() else "does not exist", path))
+    members, wrapper, files = (
+        _list_folder(path) if path.is_dir() else list_archive(path, limits.artifact_bytes, _MARKERS)
+    )
+    if link := next((member for member in members if member.leads_outside), None):
+        cause = f"the link {quote(link.path)} leaves the artifact; put the file itself there"
+        raise InputError(Problem(cause, path))
+    if SETTINGS_FILE in files:
+        settings = parse_settings(files[SETTINGS_FILE], path / SETTINGS_FILE)
+    elif PIPELINE_FILE in files:
+        name = path.resolve().name.strip()[:200] or "pipeline"
+        settings = ArtifactSettings(name=name, protocol="pipeline")
+    else:
+        raise _no_artifact(path)
+    artifact = Artifact(path, settings, space_taken(members), wrapper=wrapper)
+    if settings.protocol != "pipeline":
+        return artifact
+    if PIPELINE_FILE not in files:
+        raise InputError(Problem(f"is a pipeline, and so needs a {PIPELINE_FILE}", path))
+    return replace(
+        artifact,
+        settings=settings.model_copy(update={"runtime": settings.runtime or PIPELINE_RUNTIME}),
+        kinds=pipeline_kinds(files[PIPELINE_FILE], path / PIPELINE_FILE),
+    )
+
+
+def equipped(
+    artifact: Artifact, runtimes: Mapping[str, Path], base_models: Mapping[str, Path]
+) -> Artifact:
+    """The artifact with the runtime and base models that it names."""
+    runtime, models = artifact.settings.runtime, dict.fromkeys(artifact.settings.base_models)
+    needs = [("runtime", runtime, runtimes)] if runtime else []
+    needs += [("base model", name, base_models) for name in models]
+    with Problems() as problems:
+        for what, name, offered in needs:
+            if name not in offered:
+                choice = f"the choice is {some(offered, 10)}" if offered else "none is offered"
+                problems.add(f"needs the {what} {quote(name)}, but {choice}", artifact.path)
+    return replace(
+        artifact,
+        runtime=stored_runtime(runtime, Path(runtimes[runtime])) if runtime else None,
+        base_models=tuple(stored_model(name, Path(base_models[name])) for name in models),
+    )
+
+
+def _list_folder(folder: Path) -> Listing:
+    if not any((folder / name).exists() for name in _MARKERS):
+        raise _no_artifact(folder)
+    members, files = folder_members(folder), {}
+    for member in members:
+        if member.path in _MARKERS and member.kind == "file":
+            with (folder / member.path).open("rb") as file:
+                files[member.path] = file.read(MAX_SETTINGS_BYTES + 1)
+    return Listing(members, "", files)
+
+
+def _no_artifact(path: Path) -> InputError:
+    cause = f"has no {SETTINGS_FILE} at its top, nor the {PIPELINE_FILE} of a pipeline folder"
+    return InputError(Problem(cause, path))

@@ -1,0 +1,100 @@
+"""An artifact's podium.toml, and the config.json of a pipeline folder."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from podium.files import InputError, Problem, quote
+from podium.files.problems import causes
+from podium.files.settings import MAX_SETTINGS_BYTES
+from podium.files.text import decode
+
+SETTINGS_FILE = "podium.toml"
+PIPELINE_FILE = "config.json"
+PIPELINE_RUNTIME = "transformers"
+PIPELINE_TASKS = {"tossup": "quizbowl-tossup", "bonus": "quizbowl-bonus"}
+
+
+def _store_name(name: str) -> str:
+    parts = name.split("/")
+    if len(parts) > 2 or not name.isprintable() or {"", ".", ".."} & set(parts):
+        raise ValueError(f"should look like `name` or `publisher/name`, not {quote(name)}")
+    return name
+
+
+_Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+_StoreName = Annotated[_Name, AfterValidator(_store_name)]
+
+
+class ArtifactSettings(BaseModel):
+    """What a podium.toml says."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: _Name
+    command: tuple[str, ...] = ()
+    protocol: Literal["lines", "http", "pipeline"] = "lines"
+    port: int = Field(8080, ge=1024, le=65_535)
+    runtime: _StoreName | None = None
+    base_models: tuple[_StoreName, ...] = ()
+
+    @field_validator("command", "base_models", mode="before")
+    @classmethod
+    def _is_a_list(cls, value: object) -> object:
+        if isinstance(value, str):
+            raise ValueError(f"should be a list, such as {json.dumps(value[:80].split())}")
+        return value
+
+    @model_validator(mode="after")
+    def _can_be_run(self) -> Self:
+        if self.protocol != "pipeline" and not (self.command and self.command[0]):
+            raise ValueError('`command` is missing; give a list, such as ["python3", "main.py"]')
+        line = " ".join(self.command)
+        if "\0" in line or len(line) > 10_000:
+            raise ValueError("`command` is over 10,000 characters long, or holds a NUL")
+        return self
+
+
+def parse_settings(data: bytes, file: Path) -> ArtifactSettings:
+    text = _text(data, file)
+    try:
+        return ArtifactSettings.model_validate(tomllib.loads(text))
+    except ValidationError as error:
+        raise InputError(*(Problem(cause, file) for cause in causes(error))) from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(Problem(f"not valid TOML: {error}", file)) from None
+
+
+def pipeline_kinds(data: bytes, file: Path) -> frozenset[str]:
+    """The kinds of question that a config.json has a custom pipeline for."""
+    text = _text(data, file)
+    try:
+        config = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", None)
+        raise InputError(Problem(f"not valid JSON ({error})", file, line)) from None
+    tasks = config.get("custom_pipelines") if isinstance(config, dict) else None
+    declared = tasks if isinstance(tasks, dict) else {}
+    if kinds := frozenset(kind for kind, task in PIPELINE_TASKS.items() if task in declared):
+        return kinds
+    names = " nor ".join(PIPELINE_TASKS.values())
+    cause = f"`custom_pipelines` has neither {names}; any other system needs a {SETTINGS_FILE}"
+    raise InputError(Problem(cause, file))
+
+
+def _text(data: bytes, file: Path) -> str:
+    if len(data) > MAX_SETTINGS_BYTES:
+        raise InputError(Problem(f"is over the limit of {MAX_SETTINGS_BYTES:,} bytes", file))
+    return decode(data, file)

@@ -1,0 +1,60 @@
+"""The organiser's runtimes and base models, measured as they will be mounted."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from podium.arena.artifacts.members import Member, folder_members
+from podium.arena.failures import HostError
+from podium.arena.sandbox.interpreter import cpp_library
+from podium.files import InputError
+
+LIBRARIES = "_libs"
+"""The folder, in an artifact or a runtime, where the sandbox looks for shared libraries."""
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A runtime or a base model. `mounts` maps each path inside it to its source on the host."""
+
+    name: str
+    folder: Path
+    size_bytes: int
+    mounts: Mapping[str, Path] = field(repr=False)
+
+
+def stored_model(name: str, folder: Path) -> Stored:
+    members = _members(f"base model {name}", folder)
+    folder = folder.resolve()
+    if not any(member.leads_outside for member in members):
+        return Stored(name, folder, _size(members), {"": folder})
+    # A snapshot in Hugging Face's cache is all links, to files that lie elsewhere.
+    files = {m.path: (folder / m.path).resolve() for m in members if (folder / m.path).is_file()}
+    followed = [Member(path, "file", source.stat().st_size) for path, source in files.items()]
+    return Stored(name, folder, _size(followed), files)
+
+
+def stored_runtime(name: str, folder: Path) -> Stored:
+    """A folder of packages, or a virtual environment, of which only the packages are used."""
+    packages = folder / "lib/python{}.{}/site-packages".format(*sys.version_info)
+    folder = packages if packages.is_dir() else folder
+    members = _members(f"runtime {name}", folder)
+    mounts = {"": folder.resolve()}
+    compiled = any(member.path.endswith(".so") for member in members)
+    if compiled and not (folder / LIBRARIES).is_dir() and (library := cpp_library()):
+        # Wheels take the C++ library for granted. Python does not need it, so it is not free.
+        mounts[f"../usr/lib/{library.name}"] = library.resolve()
+        members.append(Member(f"{LIBRARIES}/{library.name}", "file", library.stat().st_size))
+    return Stored(name, folder.resolve(), _size(members), mounts)
+
+
+def _members(what: str, folder: Path) -> list[Member]:
+    try:
+        return folder_members(folder)
+    except InputError as error:
+        raise HostError(f"the {what} is unusable: {error}") from None
+
+
+def _size(members: list[Member]) -> int:
+    return sum(member.counted_bytes for member in members)

@@ -1,0 +1,1 @@
+"""Programs that run beside an entry, where Podium itself cannot be imported."""

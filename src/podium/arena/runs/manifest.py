@@ -1,0 +1,97 @@
+"""What made a run, and how it stands."""
+
+import json
+import platform
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from podium.arena.limits import Limits
+from podium.arena.runs.scripts import Scripts
+from podium.arena.runs.tally import RunSummary
+from podium.arena.systems.interface import Identity, OpenSystem
+from podium.files import InputError, Problem
+from podium.quizbowl.rules import Rules
+
+
+class QuestionSet(BaseModel):
+    sha256: str
+    tossups: int
+    bonuses: int
+
+
+class Manifest(BaseModel):
+    """`hosts` lists the versions and the means of each kind of machine that played a part."""
+
+    format: Literal[1] = 1
+    name: str
+    size_bytes: int | None
+    system: Identity
+    questions: QuestionSet
+    sandbox: bool
+    every_point: bool
+    longest_step: int
+    limits: Limits
+    hosts: list[dict[str, dict[str, str]]]
+    started: str
+
+    def differences(self, earlier: "Manifest") -> Iterator[str]:
+        """What forbids carrying on with an earlier run."""
+        if self.system != earlier.system:
+            yield f"another system, or other contents of it ({earlier.name})"
+        if self.questions != earlier.questions and self.longest_step == earlier.longest_step:
+            yield "other questions or pictures"
+        settings = {"sandbox", "every_point", "longest_step"}
+        now, then = (m.model_dump(include=settings) | dict(m.limits) for m in (self, earlier))
+        for name in now:
+            if now[name] != then[name]:
+                yield f"{name} = {json.dumps(then[name])}, not {json.dumps(now[name])}"
+
+    def continuing(self, earlier: "Manifest") -> "Manifest":
+        hosts = earlier.hosts + [host for host in self.hosts if host not in earlier.hosts]
+        return earlier.model_copy(update={"hosts": hosts})
+
+    def to_json(self, summary: RunSummary) -> str:
+        fields: dict[str, Any] = self.model_dump() | {"updated": _now()}
+        fields["complete"] = summary.complete
+        fields |= {key: value for key, value in asdict(summary).items() if key != "questions"}
+        return json.dumps(fields, indent=2) + "\n"
+
+
+def new_manifest(system: OpenSystem, scripts: Scripts, rules: Rules, every_point: bool) -> Manifest:
+    versions = {
+        "podium": version("podium"),
+        "python": platform.python_version(),
+        "platform": f"{platform.system()} {platform.release()} {platform.machine()}",
+    }
+    return Manifest(
+        name=system.name,
+        size_bytes=system.size_bytes,
+        system=system.identity,
+        questions=QuestionSet(
+            sha256=scripts.sha256, tossups=scripts.counts["tossup"], bonuses=scripts.counts["bonus"]
+        ),
+        sandbox=system.sealed,
+        every_point=every_point,
+        longest_step=rules.longest_step,
+        limits=system.limits,
+        hosts=[{"versions": versions, "means": dict(system.means)}],
+        started=_now(),
+    )
+
+
+def read_manifest(path: Path) -> Manifest:
+    try:
+        return Manifest.model_validate_json(path.read_bytes())
+    except ValidationError:
+        cause = "is not the manifest of a run that this Podium can resume; choose another folder"
+        raise InputError(Problem(cause, path)) from None
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

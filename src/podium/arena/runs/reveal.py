@@ -1,0 +1,55 @@
+"""Revealing one question. A picture's file exists only while it may be seen."""
+
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+
+from podium.arena.runs.scripts import Script
+from podium.arena.systems.interface import Call, Kind, OpenSystem, Step
+from podium.files import InputError
+
+
+class Reveal:
+    def __init__(
+        self, kind: Kind, script: Script, system: OpenSystem, warn: Callable[[str], None]
+    ) -> None:
+        self._kind, self._script, self._system, self._warn = kind, script, system, warn
+        self._alias = secrets.token_hex(8)
+        self._steps: list[Step] = []
+        self._shown: dict[str, Path] = {}
+
+    def through(self, index: int) -> Call:
+        """The call for one cue. A tossup's comes with every step before it; a part stands alone."""
+        if self._kind == "bonus":
+            cue = self._script.cues[index]
+            self.clear(but=cue.pictures)
+            step = Step(cue.text, self._show(cue.pictures))
+            return Call("bonus", self._alias, [step], self._script.leadin, cue.at)
+        for cue in self._script.cues[len(self._steps) : index + 1]:
+            text, pictures = self._steps[-1] if self._steps else ("", ())
+            text = f"{text} {cue.text}" if text and cue.text else text or cue.text
+            self._steps.append(Step(text, pictures + self._show(cue.pictures)))
+        return Call("tossup", self._alias, self._steps)
+
+    def clear(self, but: list[str] | None = None) -> None:
+        for name in self._shown.keys() - (but or ()):
+            self._shown.pop(name).unlink(missing_ok=True)
+
+    def _show(self, names: list[str]) -> tuple[str, ...]:
+        for name in names:
+            if name in self._script.files and name not in self._shown:
+                self._write(name)
+        return tuple(self._shown[name].name for name in names if name in self._shown)
+
+    def _write(self, name: str) -> None:
+        """Only the pixels are passed on: a file's name and metadata can give the answer away."""
+        from podium.files.pictures import load_picture
+
+        try:
+            picture = load_picture(Path(self._script.files[name]), self._system.longest_side)
+        except InputError as error:
+            del self._script.files[name]
+            self._warn(f"{error}; its question plays without it")
+        else:
+            self._shown[name] = self._system.pictures / f"{name}.png"
+            picture.save(self._shown[name], compress_level=1)

@@ -1,0 +1,1 @@
+"""Where an entry runs, and what holds it to its limits."""

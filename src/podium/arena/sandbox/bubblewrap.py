@@ -1,0 +1,241 @@
+"""The sandbox: an empty machine that holds Python, the entry and nothing else."""
+
+import os
+import platform
+import posixpath
+import random
+import re
+import shutil
+import stat
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+from podium.arena.artifacts.store import LIBRARIES
+from podium.arena.failures import HostError
+from podium.arena.limits import Limits
+from podium.arena.sandbox.cgroup import SPARE_PROCESSES, make_cgroup
+from podium.arena.sandbox.enclosure import (
+    OWN_MEANS,
+    PROGRAMS,
+    Belongings,
+    python_settings,
+    start,
+    write_hub_cache,
+)
+from podium.arena.sandbox.interpreter import Interpreter, find_interpreter
+from podium.arena.sandbox.seccomp import seccomp_filter
+from podium.arena.sandbox.watchdog import Watchdog
+
+_OLDEST = (0, 8)
+_OWN_RISK = "To play a system that you trust without it, pass --no-sandbox."
+_ISOLATION = (
+    *("--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
+    *("--unshare-cgroup-try", "--disable-userns", "--cap-drop", "ALL"),
+    *("--uid", "1000", "--gid", "1000", "--hostname", "arena"),
+    *("--new-session", "--die-with-parent", "--clearenv"),
+)
+_DEVICES = ("null", "zero", "full", "random", "urandom")
+_DEVICE_LINKS = {
+    "shm": "/tmp",
+    "fd": "/proc/self/fd",
+    "stdin": "/proc/self/fd/0",
+    "stdout": "/proc/self/fd/1",
+    "stderr": "/proc/self/fd/2",
+}
+_ETC = {
+    "passwd": "entry:x:1000:1000::/tmp:/nonexistent\n",
+    "group": "entry:x:1000:\n",
+    "hosts": "127.0.0.1 localhost arena\n::1 localhost\n",
+    "host.conf": "multi on\n",
+    "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
+}
+_APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
+
+
+class Sandbox:
+    sealed = True
+    pictures = Path("/pictures")
+    programs = Path("/arena")
+
+    def __init__(
+        self, belongings: Belongings, limits: Limits, python: Interpreter | None = None
+    ) -> None:
+        program, self.version = find_bubblewrap()
+        python = python or find_interpreter()
+        self.limits = limits
+        self._filter = belongings.workspace / "filter.bpf"
+        self._filter.write_bytes(rules := seccomp_filter() or b"")
+        self._filtered = bool(rules)
+        self._boot = [str(python.executable), "-I", "-S", str(self.programs / "boot.py")]
+        self._command = [program, *_ISOLATION]
+        for option in (
+            *_machine(belongings.workspace, limits),
+            *_python(python),
+            *_entry(belongings),
+            *(("--setenv", *pair) for pair in _environment(limits, python).items()),
+            # These two are bubblewrap's own, and writable: root could set the host's sysctls.
+            ("--remount-ro", "/proc"),
+            ("--remount-ro", "/"),
+            ("--chdir", "/artifact"),
+        ):
+            self._command += map(str, option)
+        self.rlimits: Mapping[str, int] = _rlimits(limits)
+        self.means: Mapping[str, str] = self._means()
+
+    def spawn(self, descriptors: Sequence[int], stderr: int) -> subprocess.Popen[bytes]:
+        with ExitStack() as stack:
+            command, passed = list(self._command), list(descriptors)
+            if self._filtered:
+                passed.append(stack.enter_context(self._filter.open("rb")).fileno())
+                command += ["--seccomp", str(passed[-1])]
+            # A child inherits the CPUs of the thread that starts it; no other thread is affected.
+            allowed = os.sched_getaffinity(0)
+            stack.callback(os.sched_setaffinity, 0, allowed)
+            count = min(self.limits.cpus, len(allowed))
+            os.sched_setaffinity(0, random.SystemRandom().sample(sorted(allowed), count))
+            command += ["--", *self._boot, str(descriptors[0])]
+            return start(command, passed, stderr, {}, Path("/"))
+
+    def watch(self, pid: int) -> Watchdog:
+        return Watchdog(pid, self.limits, make_cgroup(self.limits))
+
+    def _means(self) -> dict[str, str]:
+        kernel = {"processes": "RLIMIT_NPROC"} if "RLIMIT_NPROC" in self.rlimits else {}
+        if cgroup := make_cgroup(self.limits):
+            kernel |= dict.fromkeys(cgroup.enforces, "cgroup")
+            cgroup.remove()
+        watched = {
+            limit: f"{kernel[limit]} and watchdog" if limit in kernel else "watchdog"
+            for limit in ("memory", "processes")
+        }
+        return {
+            "isolation": f"bubblewrap {self.version}{' and seccomp' * self._filtered}",
+            "cpus": f"affinity{', locked by seccomp' * self._filtered}",
+            "scratch": "tmpfs",
+            **watched,
+            **OWN_MEANS,
+        }
+
+
+def find_bubblewrap() -> tuple[str, str]:
+    """Its path and version, or a HostError that says how to get it."""
+    if sys.platform != "linux":
+        system = "macOS" if sys.platform == "darwin" else platform.system()
+        raise HostError(
+            f"the sandbox needs Linux, and this is {system}; "
+            f"run Podium in a Linux virtual machine. {_OWN_RISK}"
+        )
+    if (program := shutil.which("bwrap")) is None:
+        raise HostError(
+            "the sandbox needs bubblewrap, and `bwrap` is not on the PATH; "
+            f"install it, as with `sudo apt install bubblewrap`. {_OWN_RISK}"
+        )
+    version = _version(program)
+    if version and _numbers(version) < _OLDEST:
+        raise HostError(f"the sandbox needs bubblewrap 0.8 or later, not {version}. {_OWN_RISK}")
+    return program, version
+
+
+def explain(complaint: str) -> HostError:
+    """Why the sandbox did not start, and what to do about it."""
+    if _APPARMOR.exists() and _APPARMOR.read_text().strip() == "1":
+        advice = (
+            "AppArmor restricts user namespaces here, as it does on Ubuntu 24.04. Give bwrap a "
+            "profile with the `userns` permission (docs/arena.md has one)."
+        )
+    else:
+        advice = (
+            "It needs user namespaces: see that the sysctl user.max_user_namespaces is above 0, "
+            "and that no container around Podium forbids them (docs/arena.md says how)."
+        )
+    return HostError(f"the sandbox does not start ({complaint}). {advice} {_OWN_RISK}")
+
+
+@cache
+def _version(program: str) -> str:
+    said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    return "".join(re.findall(r"\d+\.[\d.]+", said)[:1])
+
+
+def _numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)[:2]))
+
+
+def _rlimits(limits: Limits) -> dict[str, int]:
+    rlimits = {"RLIMIT_CORE": 0, "RLIMIT_NOFILE": 1024}
+    # It does not bind root, and before Linux 5.14 it counted the user's other processes too.
+    if os.getuid() != 0 and _numbers(platform.release()) >= (5, 14):
+        rlimits["RLIMIT_NPROC"] = limits.processes + SPARE_PROCESSES
+    return rlimits
+
+
+def _machine(workspace: Path, limits: Limits) -> Iterator[tuple[object, ...]]:
+    yield "--proc", "/proc"
+    yield "--size", limits.scratch_bytes, "--tmpfs", "/tmp"
+    # Numerical libraries read the processor's layout from here.
+    yield "--ro-bind-try", "/sys/devices/system/cpu", "/sys/devices/system/cpu"
+    for name in _DEVICES:
+        yield "--dev-bind", _device(name, workspace), f"/dev/{name}"
+    for name, target in _DEVICE_LINKS.items():
+        yield "--symlink", target, f"/dev/{name}"
+    (workspace / "etc").mkdir()
+    for name, text in _ETC.items():
+        (workspace / "etc" / name).write_text(text)
+    yield "--ro-bind", workspace / "etc", "/etc"
+
+
+def _device(name: str, workspace: Path) -> Path:
+    """Under root, an entry owns the devices that it is lent and could chmod them: lend copies."""
+    original, copy = Path("/dev", name), workspace / name
+    try:
+        os.mknod(copy, stat.S_IFCHR | 0o666, original.stat().st_rdev)
+        copy.open("rb").close()
+    except OSError:
+        return original
+    return copy
+
+
+def _python(python: Interpreter) -> Iterator[tuple[object, ...]]:
+    for path in (python.executable, *python.folders, *python.libraries):
+        yield "--ro-bind", path.resolve(), path
+    for folder in python.hidden:
+        yield "--tmpfs", folder, "--remount-ro", folder
+    for name in ("/usr/bin/python3", "/usr/bin/python"):
+        if Path(name) != python.executable:
+            yield "--symlink", python.executable, name
+    for program in ("boot.py", "pipeline.py"):
+        yield "--ro-bind", PROGRAMS / program, Sandbox.programs / program
+
+
+def _entry(belongings: Belongings) -> Iterator[tuple[object, ...]]:
+    yield "--ro-bind", belongings.artifact, "/artifact"
+    yield "--ro-bind", belongings.pictures, Sandbox.pictures
+    yield "--ro-bind", write_hub_cache(belongings, Path("/models")), "/hub"
+    stored = [(f"/models/{model.name}", model) for model in belongings.base_models]
+    stored += [("/runtime", belongings.runtime)] if belongings.runtime else []
+    for place, part in stored:
+        for path, source in part.mounts.items():
+            yield "--ro-bind", source, posixpath.normpath(f"{place}/{path}")
+
+
+def _environment(limits: Limits, python: Interpreter) -> dict[str, str]:
+    brought = [f"/artifact/{LIBRARIES}", f"/runtime/{LIBRARIES}", "/usr/lib"]
+    # The loader's cache is not mounted, so it must be told where Python's own libraries lie.
+    free = dict.fromkeys(str(library.parent) for library in python.libraries)
+    return python_settings() | {
+        "PATH": "/usr/bin",
+        "HOME": "/tmp",
+        "TMPDIR": "/tmp",
+        "USER": "entry",
+        "LANG": "C.UTF-8",
+        "PYTHONPATH": "/runtime",
+        "LD_LIBRARY_PATH": ":".join([*brought, *free]),
+        "OMP_NUM_THREADS": str(min(limits.cpus, len(os.sched_getaffinity(0)))),
+        "PODIUM_BASE_MODELS": "/models",
+        "HF_HUB_CACHE": "/hub",
+        "HF_HUB_OFFLINE": "1",
+    }

@@ -1,0 +1,193 @@
+"""One life of an entry's process, from its start to whatever ends it."""
+
+import json
+import os
+import select
+import signal
+import socket
+import struct
+import subprocess
+import threading
+import time
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+
+from podium.arena.failures import CallError, Cause, HostError, host_faults
+from podium.arena.sandbox.bubblewrap import explain
+from podium.arena.sandbox.enclosure import Enclosure
+from podium.arena.sandbox.log import Log
+from podium.arena.sandbox.watchdog import Watchdog
+
+WATCH_SECONDS = 0.05
+_BOOT_SECONDS = 60
+
+
+class Process:
+    """A running entry. With a `relay`, a listening socket and a port, all its output is log.
+
+    A thread of its own starts it, watches it and outlives it. bubblewrap dies with the thread
+    that started it, and the caller's thread may well end before the system is closed.
+    """
+
+    stdin: int
+    stdout: int
+
+    def __init__(
+        self,
+        enclosure: Enclosure,
+        command: Sequence[str],
+        log: Log,
+        relay: tuple[int, int] | None = None,
+    ) -> None:
+        self._enclosure, self._command, self._log, self._relay = enclosure, command, log, relay
+        self._watchdog: Watchdog | None = None
+        self._verdict: CallError | HostError | None = None
+        self._printed = 0
+        self._pipes = ExitStack()
+        self._stop = threading.Event()
+        started: Future[None] = Future()
+        self._keeper = threading.Thread(target=self._keep, args=(started,), daemon=True)
+        self._keeper.start()
+        try:
+            started.result()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def running(self) -> bool:
+        return self._keeper.is_alive() and self._verdict is None
+
+    @property
+    def breached(self) -> bool:
+        """Whether it broke a limit. To answer and then exit is no breach."""
+        return isinstance(self._verdict, CallError) and self._verdict.cause is not Cause.CRASH
+
+    def begin_call(self) -> None:
+        self._printed = 0
+
+    def count_output(self, size: int) -> None:
+        self._printed += size
+        if self._printed > (limit := self._enclosure.limits.output_bytes):
+            self.condemn(CallError(Cause.OUTPUT, f"it printed over {limit:,} bytes in one call"))
+
+    def inspect(self) -> None:
+        """Look for a breach now, so that it is charged to the call that made it."""
+        with host_faults("watch the sandbox"):
+            if self._watchdog and (breach := self._watchdog.breach()):
+                self.condemn(breach)
+
+    def condemn(self, verdict: CallError | HostError) -> None:
+        self._verdict = self._verdict or verdict
+        self._stop.set()
+
+    def failure(self, patience: float = 1) -> CallError | HostError:
+        """End the process, which has stopped answering, and say why it did."""
+        self._keeper.join(patience)
+        self.condemn(CallError(Cause.CRASH, "it stopped answering"))
+        self._keeper.join()
+        assert self._verdict is not None
+        return self._verdict
+
+    def close(self) -> None:
+        self._stop.set()
+        self._keeper.join()
+        self._pipes.close()
+
+    def _keep(self, started: Future[None]) -> None:
+        try:
+            with host_faults("run the system"), ExitStack() as cleanup:
+                process, log = self._start(cleanup)
+                started.set_result(None)
+                self._watch(process, log)
+        except Exception as error:
+            fault = error if isinstance(error, HostError) else HostError(repr(error))
+            self._verdict = fault
+            if not started.done():
+                started.set_exception(fault)
+
+    def _start(self, cleanup: ExitStack) -> tuple[subprocess.Popen[bytes], int]:
+        control, theirs = socket.socketpair()
+        cleanup.enter_context(control)
+        with theirs:
+            if self._enclosure.sealed:
+                control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+            passed = [theirs.fileno(), *(self._relay or ())[:1]]
+            stderr = subprocess.STDOUT if self._relay else subprocess.PIPE
+            process = self._enclosure.spawn(passed, stderr)
+        for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
+            self._pipes.enter_context(pipe)
+            os.set_blocking(pipe.fileno(), False)
+        cleanup.callback(_kill, process)
+        assert process.stdin is not None
+        assert process.stdout is not None
+        self.stdin, self.stdout = process.stdin.fileno(), process.stdout.fileno()
+        log = (process.stderr or process.stdout).fileno()
+
+        control.settimeout(_BOOT_SECONDS)
+        # The kernel tells the sender's pid as it is known out here.
+        hello, sender, _, _ = control.recvmsg(1, socket.CMSG_SPACE(12))
+        if not hello:
+            process.wait(_BOOT_SECONDS)
+            complaint = " ".join(read_some(log).decode(errors="replace").split())
+            raise explain(complaint) if self._enclosure.sealed else HostError(complaint)
+        pid = struct.unpack("3i", sender[0][2])[0] if sender else process.pid
+        if watchdog := self._enclosure.watch(pid):
+            self._watchdog = watchdog
+            cleanup.callback(watchdog.close)
+        orders = {
+            "command": self._command,
+            "relay": self._relay,
+            "rlimits": self._enclosure.rlimits,
+            "unsealed": not self._enclosure.sealed,
+        }
+        control.sendall(json.dumps(orders).encode() + b"\n")
+        return process, log
+
+    def _watch(self, process: subprocess.Popen[bytes], log: int) -> None:
+        readable = select.poll()
+        readable.register(log, select.POLLIN)
+        due = time.monotonic() + WATCH_SECONDS
+        while not self._stop.is_set() and process.poll() is None:
+            if readable.poll(WATCH_SECONDS * 1000) and not self._take_log(log):
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(WATCH_SECONDS)
+            if time.monotonic() >= due:
+                self.inspect()
+                due = time.monotonic() + WATCH_SECONDS
+        self._take_log(log)
+        if process.returncode is not None:
+            limit = self._watchdog and self._watchdog.cause_of_death()
+            self.condemn(limit or CallError(Cause.CRASH, self._last_words(process.returncode)))
+
+    def _take_log(self, log: int) -> bool:
+        data = read_some(log)
+        self._log.write(data)
+        self.count_output(len(data))
+        return bool(data)
+
+    def _last_words(self, status: int) -> str:
+        # bubblewrap reports a death by signal as a shell does.
+        number = status - 128 if status > 128 else -status
+        if number in signal.valid_signals():
+            ending = f"it was killed by signal {number} ({signal.strsignal(number)})"
+        else:
+            ending = f"it exited with status {status}"
+        return f"{ending}: {line}" if (line := self._log.last_line()) else ending
+
+
+def read_some(descriptor: int) -> bytes:
+    """What a pipe holds right now, which may be nothing."""
+    try:
+        return os.read(descriptor, 1 << 16)
+    except BlockingIOError:
+        return b""
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    # Once it is reaped, its number may be another's. Its helpers then end with the control socket.
+    if process.returncode is None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()

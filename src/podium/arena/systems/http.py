@@ -1,0 +1,235 @@
+"""The organisers' HTTP protocol: at a URL, or from a server inside the sandbox."""
+
+import base64
+import json
+import os
+import socket
+import ssl
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from podium.arena.failures import CallError, Cause, host_faults
+from podium.arena.limits import Limits
+from podium.arena.sandbox.process import Process
+from podium.arena.systems.interface import Call, Identity, Kind, OpenSystem, Reply, parse_reply
+from podium.arena.systems.lines import MAX_REPLY_BYTES
+from podium.arena.systems.programs import Program, timeout
+from podium.files import InputError, Problem, quote
+
+LONGEST_SIDE = 768
+_POLL_SECONDS = 0.02
+_UNREACHABLE = (OSError, HTTPException)
+
+
+class _Client:
+    """One connection a request and no retry, proxy or redirect: a clue goes once, to one place."""
+
+    def __init__(self, connect: Callable[[float], socket.socket], host: str, prefix: str) -> None:
+        self._connect, self._host, self._prefix = connect, host, prefix
+
+    def unhealthy(self, seconds: float) -> str | None:
+        """What is wrong with the server, or None if it is ready."""
+        try:
+            status, _ = self._request("GET", "/health", None, seconds)
+        except _UNREACHABLE as error:
+            return getattr(error, "strerror", None) or str(error) or "no reply"
+        return None if status == 200 else f"status {status}"
+
+    def predict(self, kind: Kind, body: bytes, seconds: float) -> Reply:
+        status, data = self._request("POST", f"/predict/{kind}", body, seconds)
+        text = data.decode("utf-8-sig", "replace")
+        if not 200 <= status < 300:
+            raise CallError(Cause.ERROR, f"it replied with status {status}: {quote(text)}")
+        if len(data) > MAX_REPLY_BYTES:
+            raise CallError(Cause.NONSENSE, f"the reply is over {MAX_REPLY_BYTES:,} bytes")
+        key = "run_outputs" if kind == "tossup" else "part_outputs"
+        try:
+            last = json.loads(text)[key][-1]
+        except (ValueError, RecursionError, LookupError, TypeError):
+            raise CallError(Cause.NONSENSE, f"the reply has no `{key}`: {quote(text)}") from None
+        return parse_reply(last, kind)
+
+    def _request(
+        self, method: str, route: str, body: bytes | None, seconds: float
+    ) -> tuple[int, bytes]:
+        deadline = time.monotonic() + seconds
+        with closing(HTTPConnection("")) as connection, self._connect(seconds) as link:
+            connection.sock = link
+            # A socket's own time-out starts again with each byte, so a trickle would outlast it.
+            with socket.socket(fileno=os.dup(link.fileno())) as handle:
+                timer = threading.Timer(deadline - time.monotonic(), _hang_up, [handle])
+                timer.start()
+                try:
+                    headers = {"Host": self._host, "Content-Type": "application/json"}
+                    connection.request(method, self._prefix + route, body, headers)
+                    with connection.getresponse() as response:
+                        return response.status, response.read(MAX_REPLY_BYTES + 1)
+                finally:
+                    timer.cancel()
+                    timer.join()
+                    if time.monotonic() >= deadline:
+                        raise TimeoutError("no reply in time")
+
+
+class UrlSystem(OpenSystem):
+    longest_side = LONGEST_SIDE
+
+    def __init__(self, url: str, limits: Limits, pictures: Path) -> None:
+        try:
+            parts = urlsplit(url)
+            secure = parts.scheme == "https"
+            address = (parts.hostname or "", parts.port or (443 if secure else 80))
+            plain = url.isascii() and url.isprintable() and not set(url) & set(" @?#")
+            if parts.scheme not in ("http", "https") or not address[0].encode("idna") or not plain:
+                raise ValueError
+        except ValueError:
+            raise InputError(f"{quote(url)} is not a URL like http://127.0.0.1:8080") from None
+        tls = ssl.create_default_context() if secure else None
+
+        def connect(seconds: float) -> socket.socket:
+            link = socket.create_connection(address, seconds)
+            link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return tls.wrap_socket(link, server_hostname=address[0]) if tls else link
+
+        url = url.rstrip("/")
+        super().__init__(url, Identity(protocol="url", address=url), limits, pictures)
+        self.means = {"time": "deadlines"}
+        self._client = _Client(connect, parts.netloc, parts.path.rstrip("/"))
+        self._ready = False
+        # A server that is loading says so; one that is not there at all is a mistyped address.
+        try:
+            _patiently(lambda: connect(limits.call_seconds).close(), min(limits.start_seconds, 3))
+        except OSError as error:
+            raise InputError(
+                Problem(f"cannot be reached: {error.strerror or error}", url)
+            ) from None
+
+    def prepare(self, kind: Kind, seconds_left: float) -> None:
+        if not self._ready:
+            seconds = min(self.limits.start_seconds, seconds_left)
+            if fault := _await_health(self._client, seconds, lambda: True):
+                raise CallError(Cause.START, fault)
+            self._ready = True
+
+    def ask(self, call: Call, seconds_left: float) -> Reply:
+        body, seconds = _body(call, self.pictures), min(self.limits.call_seconds, seconds_left)
+        try:
+            return self._client.predict(call.kind, body, seconds)
+        except TimeoutError:
+            self.halt()
+            raise timeout(seconds) from None
+        except _UNREACHABLE as error:
+            self.halt()
+            raise CallError(Cause.CRASH, f"the connection failed: {quote(str(error))}") from None
+
+    def halt(self) -> None:
+        self._ready = False
+
+
+class ServerSystem(Program):
+    """The listening socket is handed to the relay. Its path is never mounted, and so is safe."""
+
+    longest_side = LONGEST_SIDE
+    _client: _Client
+
+    def prepare(self, kind: Kind, seconds_left: float) -> None:
+        if self.process is not None:
+            return
+        settings = self.artifact.settings
+        with host_faults("open the relay's socket"), self._listen() as listener:
+            relay = (listener.fileno(), settings.port)
+            process = self.process = Process(self.enclosure, settings.command, self.log, relay)
+        seconds = min(self.limits.start_seconds, seconds_left)
+        if fault := _await_health(self._client, seconds, lambda: process.running):
+            process.condemn(CallError(Cause.TIMEOUT, f"on port {settings.port}, {fault}"))
+            raise self.lost(unasked=True)
+
+    def ask(self, call: Call, seconds_left: float) -> Reply:
+        assert self.process is not None
+        body, seconds = _body(call, self.pictures), min(self.limits.call_seconds, seconds_left)
+        self.process.begin_call()
+        began = time.monotonic()
+        try:
+            reply = self._client.predict(call.kind, body, seconds)
+        except TimeoutError:
+            self.process.condemn(timeout(seconds))
+            raise self.lost() from None
+        except _UNREACHABLE:
+            if self._client.unhealthy(1):
+                raise self.lost() from None
+            raise CallError(Cause.ERROR, "it closed the connection without a reply") from None
+        self.check(time.monotonic() - began)
+        return reply
+
+    def _listen(self) -> socket.socket:
+        folder = self.pictures.parent
+        (folder / "relay").unlink(missing_ok=True)
+        if sys.platform == "linux" and len(os.fsencode(folder)) > 90:
+            # A socket's path has room for only about 100 bytes.
+            descriptor = os.open(folder, os.O_RDONLY)
+            self.held.callback(os.close, descriptor)
+            folder = Path(f"/proc/self/fd/{descriptor}")
+        path = str(folder / "relay")
+
+        def connect(seconds: float) -> socket.socket:
+            link = socket.socket(socket.AF_UNIX)
+            try:
+                link.settimeout(seconds)
+                link.connect(path)
+            except OSError:
+                link.close()
+                raise
+            return link
+
+        self._client = _Client(connect, f"localhost:{self.artifact.settings.port}", "")
+        return socket.create_server(path, family=socket.AF_UNIX)
+
+
+def _await_health(client: _Client, seconds: float, running: Callable[[], bool]) -> str | None:
+    deadline, fault = time.monotonic() + seconds, "no reply"
+    while running() and (left := deadline - time.monotonic()) > 0:
+        if (found := client.unhealthy(left)) is None:
+            return None
+        fault = found
+        time.sleep(_POLL_SECONDS)
+    return f"GET /health gave no 200 in {seconds:.4g} s ({fault})"
+
+
+def _patiently(connect: Callable[[], None], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        with suppress(ConnectionRefusedError):
+            return connect()
+        time.sleep(5 * _POLL_SECONDS)
+    return connect()
+
+
+def _hang_up(link: socket.socket) -> None:
+    with suppress(OSError):
+        link.shutdown(socket.SHUT_RDWR)
+
+
+def _body(call: Call, folder: Path) -> bytes:
+    with host_faults("read a picture"):
+        uris = {
+            name: "data:image/png;base64," + base64.b64encode((folder / name).read_bytes()).decode()
+            for name in call.steps[-1].pictures
+        }
+    steps = [(text, [uris[name] for name in names]) for text, names in call.steps]
+    body: dict[str, object] = {"qid": call.alias}
+    if call.kind == "tossup":
+        body["question_runs"] = [
+            {"text": text, "images": images, "is_multimodal": bool(images)}
+            for text, images in steps
+        ]
+    else:
+        [(text, images)] = steps
+        body["leadin"] = call.leadin
+        body["parts"] = [{"number": call.part_number, "question": text, "images": images}]
+    return json.dumps(body).encode()

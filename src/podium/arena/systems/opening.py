@@ -1,0 +1,90 @@
+"""From an artifact, a URL or an object to a system that can be played."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+from podium.arena.artifacts.archives import unpack
+from podium.arena.artifacts.artifact import Artifact
+from podium.arena.artifacts.members import content_hash
+from podium.arena.failures import HostError, host_faults
+from podium.arena.limits import DEFAULT_LIMITS, Limits
+from podium.arena.sandbox.bubblewrap import Sandbox
+from podium.arena.sandbox.enclosure import Belongings, Unsealed
+from podium.arena.sandbox.log import Log
+from podium.arena.sandbox.process import Process
+from podium.arena.systems.interface import Identity, OpenSystem, System
+from podium.arena.systems.lines import LinesSystem, PipelineSystem
+from podium.arena.systems.objects import ObjectSystem
+from podium.arena.systems.programs import Program
+from podium.arena.workspace import workspace
+
+
+def open_system(
+    source: Artifact | str, *, limits: Limits = DEFAULT_LIMITS, sandbox: bool = True
+) -> OpenSystem:
+    """Open an inspected artifact, or the URL of a server. An artifact starts at its first call.
+
+    Raises HostError if the sandbox does not work here, and InputError if an archive is damaged
+    or a URL cannot be reached. `sandbox=False` gives an artifact all the rights of the user.
+    """
+    if isinstance(source, str):
+        from podium.arena.systems.http import UrlSystem
+
+        return _in_a_workspace(lambda pictures: UrlSystem(source, limits, pictures))
+    if not isinstance(source, Artifact):
+        raise TypeError("give `open_system` a URL, or what `inspect_artifact` returns")
+    if sandbox:
+        check_sandbox()
+    return _in_a_workspace(lambda pictures: _program(source, limits, sandbox, pictures))
+
+
+def open_object(system: System) -> OpenSystem:
+    return _in_a_workspace(lambda pictures: ObjectSystem(system, pictures))
+
+
+def check_sandbox() -> None:
+    """Run Python in an empty sandbox. Raises HostError, with the remedy, if that fails."""
+    with host_faults("try the sandbox"), workspace() as folder:
+        (empty := folder / "empty").mkdir()
+        sandbox = Sandbox(Belongings(empty, empty, folder), DEFAULT_LIMITS)
+        log = Log()
+        process = Process(sandbox, ["python3", "-c", "import sys; sys.exit('works')"], log)
+        try:
+            failure = process.failure(patience=60)
+        finally:
+            process.close()
+    if log.last_line() != "works":
+        raise HostError(f"Python does not run in the sandbox: {failure.args[-1]}")
+
+
+def _in_a_workspace(make: Callable[[Path], OpenSystem]) -> OpenSystem:
+    with host_faults("set up the system"), ExitStack() as held:
+        pictures = held.enter_context(workspace()) / "pictures"
+        pictures.mkdir()
+        system = make(pictures)
+        system.held.enter_context(held.pop_all())
+    return system
+
+
+def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) -> Program:
+    private, folder = pictures.parent, artifact.path.resolve()
+    if not folder.is_dir():
+        unpack(artifact.path, limits.artifact_bytes, private / "unpacked")
+        folder = private / "unpacked" / artifact.wrapper
+    runtime, models = artifact.runtime, artifact.base_models
+    identity = Identity(
+        protocol=artifact.settings.protocol,
+        sha256=content_hash(folder),
+        own_bytes=sum(artifact.contents.values()),
+        runtime={runtime.name: runtime.size_bytes} if runtime else {},
+        base_models={model.name: model.size_bytes for model in models},
+    )
+    belongings = Belongings(folder, pictures, private, runtime, models)
+    enclosure = Sandbox(belongings, limits) if sandbox else Unsealed(belongings, limits)
+    if artifact.settings.protocol == "http":
+        from podium.arena.systems.http import ServerSystem
+
+        return ServerSystem(artifact, identity, enclosure, pictures)
+    kind = LinesSystem if artifact.settings.protocol == "lines" else PipelineSystem
+    return kind(artifact, identity, enclosure, pictures)

@@ -1,0 +1,48 @@
+"""Private temporary folders that do not pile up when Podium is killed."""
+
+import fcntl
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+PREFIX = "podium-arena-"
+
+
+@contextmanager
+def workspace() -> Iterator[Path]:
+    """A folder that is locked while it is in use, so that an unlocked one is known to be litter."""
+    for folder in old_folders(Path(tempfile.gettempdir())):
+        with suppress(OSError), locked(folder):
+            shutil.rmtree(folder)
+    folder = Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
+    try:
+        with locked(folder):
+            yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def old_folders(parent: Path) -> Iterator[Path]:
+    """This user's arena folders, less any so new that its maker may not have claimed it yet."""
+    for folder in parent.glob(f"{PREFIX}*"):
+        try:
+            status = folder.lstat()
+        except OSError:
+            continue
+        if status.st_uid == os.geteuid() and time.time() - status.st_mtime > 60:
+            yield folder
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold a folder until the block or the process ends. Raises BlockingIOError if it is held."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)
