@@ -72,3 +72,12 @@ def jsonl(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    from playwright.sync_api import sync_playwright
+
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -93,6 +93,6 @@ def _sizes(pairs: Iterable[str], problems: Problems) -> dict[str, int]:
 def _byte_count(amount: str) -> int | None:
     amount = re.sub(r"(?<=\d)[,_](?=\d{3}(?!\d))", "", amount.strip())
     # pydantic reads only the start of the text, so it would take "1,5 GB" for one byte.
-    if not re.fullmatch(r"\d{1,18}(\.\d+)?\s*([kKMGT]i?B|[kmgt]b|B)?", amount):
+    if not re.fullmatch(r"\d{1,18}(\s*B|(\.\d+)?\s*([kKMGT]i?B|[kmgt]b))?", amount):
         return None
     return int(TypeAdapter(ByteSize).validate_python(amount))

@@ -82,7 +82,13 @@ class Referee:
     def _match(
         self, key: tuple[str, int, str, int | None], answer: Answer, question: str, revealed: str
     ) -> Ruling:
-        self._rulings[key] = judge(answer.parsed, key[2], question=question, revealed=revealed)
+        self._rulings[key] = judge(
+            answer.parsed,
+            key[2],
+            question=question,
+            revealed=revealed,
+            longest=self._rules.longest_guess,
+        )
         return self._rulings[key]
 
 

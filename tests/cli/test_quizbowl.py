@@ -1,0 +1,70 @@
+import pytest
+
+from podium import samples
+from tests.quizbowl.made import played
+
+SCORE = ("quizbowl", "score", "--questions", samples.PACKET)
+
+
+def test_json_is_all_that_standard_output_holds(podium, tmp_path):
+    files = ("--review", tmp_path / "review.csv", "--html", tmp_path / "report.html")
+    outcome = podium(*SCORE, "--runs", samples.RUNS, "--json", *files)
+    best, *_ = outcome.json["systems"]
+    assert (best["name"], best["rank"], best["size_bytes"]) == ("sample-oracle", 1, 14 * 10**9)
+    assert best["adjusted"] == {
+        "lightweight": None,
+        "middleweight": None,
+        "heavyweight": best["overall"],
+    }
+    assert best["points"] == pytest.approx(best["tossup_points"] + best["bonus_points"])
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["report.html", "review.csv"]
+
+
+def test_an_option_takes_several_values_or_repeats(podium):
+    runs = sorted(samples.RUNS.iterdir())
+    listed = podium(*SCORE, "--runs", *runs, "--json").json
+    repeated = podium(*SCORE, f"--runs={runs[0]}", runs[1], "--json", "--runs", *runs[2:]).json
+    assert listed == repeated == podium(*SCORE, "--runs", samples.RUNS, "--json").json
+
+
+@pytest.mark.parametrize(
+    ("amount", "size"),
+    [
+        ("0", 0),
+        ("1,500,000", 1_500_000),
+        ("1.1 GB", 1_100_000_000),
+        ("2MiB", 2**21),
+        ("5mb", 5 * 10**6),
+    ],
+)
+def test_a_size_is_bytes_or_has_a_unit(podium, amount, size):
+    run = samples.RUNS / "sample-hasty"
+    outcome = podium(*SCORE, "--runs", run, "--size", f"sample-hasty={amount}", "--json")
+    assert outcome.json["systems"][0]["size_bytes"] == size
+
+
+@pytest.mark.parametrize(
+    "size", ["sample-hasty", "sample-hasty=1,5 GB", "sample-hasty=-1", "sample-hasty=1.5"]
+)
+def test_an_unclear_size_is_refused(podium, size):
+    outcome = podium(*SCORE, "--runs", samples.RUNS, "--size", size)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "--size takes NAME=BYTES" in outcome.err
+
+
+def test_the_faults_of_all_the_files_come_at_once(podium, jsonl, tmp_path):
+    run = jsonl("late/tossup.jsonl", [played("sample-t-1", (999, "Orion", True))])
+    rules = tmp_path / "rules.toml"
+    rules.write_text("powr = 3")
+    outcome = podium(*SCORE, "--runs", run.parent, tmp_path / "absent", "--rules", rules)
+    assert outcome.status == 2
+    assert f"{rules}: `powr` is not a known setting" in outcome.err
+    assert f"{run}, line 1: position 999 is past the end" in outcome.err
+    assert "absent: does not exist" in outcome.err
+
+
+def test_a_name_cannot_drive_the_terminal(podium, jsonl):
+    run = jsonl("[red]\x1b[2J/tossup.jsonl", [played("sample-t-1")])
+    outcome = podium(*SCORE, "--runs", run.parent)
+    assert "[red]\\x1b[2J" in outcome.out
+    assert "\x1b" not in outcome.out + outcome.err

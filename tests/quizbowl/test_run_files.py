@@ -1,0 +1,78 @@
+import pytest
+
+from podium import InputError, quizbowl
+from tests.quizbowl.made import answered, bonus, played, tossup
+
+
+@pytest.fixture
+def questions(jsonl):
+    return quizbowl.read_questions(jsonl("q.jsonl", [tossup("set-t-1"), tossup(2), bonus(2)]))
+
+
+@pytest.fixture
+def read(questions, jsonl):
+    return lambda *rows: quizbowl.read_runs(questions, jsonl("a/tossup.jsonl", rows).parent)[0]
+
+
+def test_ids_match_without_the_packet_number_and_as_numbers(read):
+    run = read(played("set-packet3-t-1"), played("2"), answered(2, 1984))
+    assert list(run.tossups) == ["set-t-1", "2"]
+    assert run.bonuses["2"][0].guess == "1984"
+
+
+def test_the_rules_own_words_are_understood(read):
+    outputs = [
+        {"answer": "Oslo", "commit": "do_not_commit", "token_position": 7},
+        {"answer": "Lima", "commit": "commit", "token_position": 14},
+    ]
+    run = read({"qid": 2, "run_outputs": outputs})
+    assert [output[:3] for output in run.tossups["2"]] == [(7, "Oslo", False), (14, "Lima", True)]
+
+
+@pytest.mark.parametrize("confidence", [None, float("nan"), 85, -1, "high"])
+def test_a_strange_confidence_is_set_aside_with_a_note(read, confidence):
+    run = read(played(2, (7, "Lima", True, {"confidence": confidence})))
+    assert run.tossups["2"][0][:4] == (7, "Lima", True, None)
+    assert "left out of the analysis: 2" in run.warnings[-1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([played(2, (41, "Lima", True))], "line 1: position 41 is past the end"),
+        ([played(2, (0, "Lima", True))], "token_position`: should be greater than 0"),
+        ([played("set-t-1"), played("set-packet1-t-1")], "line 2: .* is given twice"),
+        ([played(2, (7, "Lima", True), (7, "Oslo", True))], "position 7 is given twice"),
+        ([played(2, (7, "Lima", True, {"commit": "do_not_commit"}))], "disagree"),
+        ([played(2, (7, "Lima", None, {"commit": "maybe"}))], "should be commit or do_not_commit"),
+        ([answered(2, "a", "b", "c", "d")], "has no part 4"),
+        ([played("other")], "no qid matches a question: the run has other"),
+        ([], "holds no outputs"),
+    ],
+)
+def test_a_faulty_run_is_refused(read, rows, cause):
+    with pytest.raises(InputError, match=cause):
+        read(*rows)
+
+
+def test_a_folder_of_runs_loses_none_in_silence(questions, jsonl, tmp_path):
+    jsonl("runs/good/bonus.jsonl", [answered(2)])
+    jsonl("runs/__MACOSX/good/._bonus.jsonl", [])
+    assert [run.name for run in quizbowl.read_runs(questions, tmp_path / "runs")] == ["good"]
+    jsonl("runs/misnamed/tossups.jsonl", [played(2)])
+    with pytest.raises(InputError, match=r"misnamed: holds no tossup\.jsonl"):
+        quizbowl.read_runs(questions, tmp_path / "runs")
+
+
+def test_two_runs_of_one_name_are_refused(questions, jsonl):
+    folders = [jsonl(f"{team}/run/tossup.jsonl", [played(2)]).parent for team in "ab"]
+    with pytest.raises(InputError, match="also named run"):
+        quizbowl.read_runs(questions, *folders)
+
+
+def test_the_size_comes_from_the_manifest(read, jsonl):
+    jsonl("a/manifest.json", [{"format": 1, "size_bytes": 123}])
+    assert read(played(2)).size_bytes == 123
+    jsonl("a/manifest.json", [{"format": 2, "size_bytes": 123}])
+    with pytest.raises(InputError, match="format"):
+        read(played(2))

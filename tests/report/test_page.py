@@ -1,0 +1,44 @@
+import pytest
+
+from podium import audio, quizbowl
+from podium.report import write_html
+from tests.quizbowl.made import answered, bonus, played, tossup
+
+MARKUP = '</title></svg><img src=x onerror="document.title=1"><b id="injected">{{7*7}}'
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_demo_report_stands_alone_at_any_width(podium, browser, tmp_path, width):
+    path = tmp_path / "report.html"
+    assert podium("demo", "--html", path).status == 0
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(path.as_uri())
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
+
+    assert requests == [path.as_uri()]
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.locator("table.board").count() == 4
+    assert page.get_by_role("img", name="Score against size").locator("circle").count() >= 4
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth)") == [320] * 3
+    assert "Kirke is the Greek form" in page.inner_text("#questions")
+
+
+def test_what_users_wrote_stays_text(browser, jsonl, tmp_path):
+    asked = quizbowl.read_questions(jsonl("q.jsonl", [tossup(MARKUP, question=MARKUP), bonus("b")]))
+    folder = jsonl("<i>x/tossup.jsonl", [played(MARKUP, (1, MARKUP, True)), answered("b", MARKUP)])
+    runs = quizbowl.read_runs(asked, folder.parent)
+    item = {"id": 1, "question": MARKUP, "choices": [MARKUP, "b"], "answer": "b"}
+    benchmark = audio.read_benchmark(jsonl("b.jsonl", [item | {"modality": MARKUP}]))
+    row = {"id": 1, "thinking_prediction": MARKUP, "answer_prediction": MARKUP}
+    heard = audio.score(benchmark, [audio.read_submission(jsonl("<i>y.jsonl", [row]), benchmark)])
+    path = tmp_path / "report.html"
+    scored = quizbowl.score(asked, runs, sizes={"<i>x": 0})
+    write_html(path, quizbowl=scored, audio=heard, title=MARKUP)
+
+    page = browser.new_page()
+    page.goto(path.as_uri())
+    assert page.title() == MARKUP
+    assert page.locator("#injected, img, i").count() == 0
+    assert page.locator(".said bdi, .chain").all_text_contents() == [MARKUP] * 3
