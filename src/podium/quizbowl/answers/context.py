@@ -68,6 +68,13 @@ class Context:
     def restates(self, word: Word) -> bool:
         return self.question.mentions(word) and not self.copied
 
+    def is_quoted(self, at: int) -> bool:
+        """Whether a sentence took this `and` or `or` from the question, neighbours and all."""
+        around = range(max(at - 1, 0), min(at + 2, len(self.guess)))
+        return self.is_sentence and all(
+            place not in self.fit.heard and self.restates(self.guess[place]) for place in around
+        )
+
     def _is_vouched_for(self, word: Word) -> bool:
         if word.glue or word.text in FILLERS or word.text in VERBS or self.in_line(word):
             return True
@@ -76,7 +83,9 @@ class Context:
         if word.text in KINDS or word.text in TITLES:
             return self._is_its_kind(word)
         changes_it = word.number or word.text in QUALIFIERS
-        return not changes_it and self.restates(word) and self.question.describes_with(word)
+        asked_with = len(self.fit.extra) == 1 and word.text in self.question.asks_for
+        given = self.question.describes_with(word) and (asked_with or not self.copied)
+        return given and not changes_it
 
     def _is_its_kind(self, word: Word) -> bool:
         """`Nile River` is the Nile, but `Hudson River` is not `Hudson Bay`."""
@@ -117,7 +126,7 @@ class Context:
 
 
 def is_verb(word: Word) -> bool:
-    return word.text in VERBS or (word.text.endswith("ed") and not word.capital)
+    return word.text in VERBS or (word.text.endswith(("ed", "ing")) and not word.capital)
 
 
 def is_year(word: Word) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from podium.quizbowl.answers.markup import BOLD, QUOTED, UNDERLINE, Styled, unstyled
+from podium.quizbowl.answers.markup import QUOTED, UNDERLINE, Styled, unstyled
 from podium.quizbowl.answers.ruling import Verdict
 
 _REJECT = (
@@ -37,8 +37,9 @@ _DESCRIPTION = re.compile(
     r"(?:(?:any|all|other|more|less|obvious|reasonable|clear|knowledge|close|just|only|an?|partial"
     r"|specific|general|descriptive|similar|equivalent|either|both|word|the)[ -]){0,4}"
     r"(?:answers?|anything|descriptions?|equivalents?|synonyms?|(?<=word )forms?|types|kinds"
-    r"|(?:type|kind)(?= of)|examples?|similar|partial|either|both|underlined|names|etc|variants?|mentions?)\b"
-    r"(?: (?:that|which|of|to|about|(?:indicat|mention|describ|involv|contain|refer|suggest)\w*)\b)*"
+    r"|(?:type|kind)(?= of)|examples?|similar|partial|either|both|underlined|names|etc|variants?"
+    r"|mentions?)\b(?: (?:that|which|of|to|about"
+    r"|(?:indicat|mention|describ|involv|contain|refer|suggest)\w*)\b)*"
 )
 _ALONE = re.compile(r"^(?:just|only|simply) | (?:alone|by itself|on its own)$")
 
@@ -169,13 +170,13 @@ def _markers(text: Styled) -> tuple[str, ...]:
 def answer_in(piece: Styled) -> Styled | None:
     """The answer in one item of a clause, less the editor's talk; None if it is all talk."""
     piece = _without(piece, _ALONE).strip()
-    if described := _DESCRIPTION.match(piece.text):
-        if not any(mark & (UNDERLINE | BOLD) for mark in piece.styles[: described.end()]):
-            rest = piece[described.end() :].strip()
-            if examples := next(piece.find(_EXAMPLES), None):
-                return piece[examples.end() :].strip()
-            return rest if rest.marked or rest.has(QUOTED) else None
-    return piece
+    described = _DESCRIPTION.match(piece.text)
+    if not described or piece[: described.end()].marked:
+        return piece
+    if examples := next(piece.find(_EXAMPLES), None):
+        return piece[examples.end() :].strip()
+    rest = piece[described.end() :].strip()
+    return rest if rest.marked or rest.has(QUOTED) else None
 
 
 def _without(text: Styled, pattern: re.Pattern[str]) -> Styled:

@@ -22,11 +22,14 @@ NEGATIONS = table(
 DENIALS = table("wrong incorrect false unlikely impossible")
 HEDGES = table("or either otherwise alternatively else")
 DOUBTS = table("maybe perhaps possibly probably likely also")
-VERBS = table("is was are were has have had will can did does")
-APPROXIMATIONS = table("around approximately circa roughly between")
+VERBS = table(
+    "is was are were has have had will can did does became began wrote made took sang came went"
+)
+_ROUGHLY = table("around approximately circa roughly between")
+APPROXIMATIONS = _ROUGHLY | table("early mid late")
 FILLERS = (
     DOUBTS
-    | APPROXIMATIONS
+    | _ROUGHLY
     | table(
         "answer guess final my think believe say it its this that these they there would be been"
         " called named known aka correct id im sure"
@@ -63,7 +66,9 @@ KINDS = by_first_word(
     book novel novella poem play story epic film movie show sitcom musical opera ballet song album
     painting game games video tv, effect phenomenon, law laws principle rule theorem equation
     equations formula theory model hypothesis, reaction process method algorithm technique test,
-    constant number, element atom molecule metal gas, planet, moon, star, constellation, galaxy,
+    constant number, element atom metal gas, molecule compound ion anion cation, planet,
+    weapon gun rifle pistol sword, plant tree flower, animal species bird, moon, star,
+    constellation, galaxy,
     disease syndrome disorder, movement style, festival holiday, color colour, letter"""
 )
 

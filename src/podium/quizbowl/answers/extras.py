@@ -33,7 +33,8 @@ def objection(context: Context) -> Objection | None:
     fit, guess = context.fit, context.guess
     if any(_negates(context, word) for word in fit.extra):
         return Objection.NEGATED
-    if any(word.text in english.HEDGES for word in fit.extra):
+    hedges = [at for at, word in enumerate(guess) if word.text in english.HEDGES]
+    if not all(at in fit.heard or context.is_quoted(at) for at in hedges):
         synonyms = all(w.text in english.HEDGES or context.in_line(w) for w in fit.extra)
         return None if synonyms else Objection.SEVERAL
 
@@ -82,7 +83,7 @@ def _breaks(context: Context) -> Iterator[int]:
     """The places at which a new phrase starts."""
     for at, (before, word) in enumerate(pairwise(context.guess), 1):
         full_stop = "." in word.gap and len(before.text) > 3
-        joined = word.text == "and" and at not in context.fit.heard
+        joined = word.text == "and" and not (at in context.fit.heard or context.is_quoted(at))
         if full_stop or joined or not _BREAKS.isdisjoint(word.gap):
             yield at
 
@@ -152,11 +153,17 @@ def _fits_after(context: Context, start: int, end: int) -> bool:
         if word.text in VERBS:  # What a sentence says about its subject is not a guess.
             named_next = any(w.capital for w in context.strangers(at, min(at + 2, end)))
             return not (named_next or context.strangers(0, at))
-        if word.text in _ATTRIBUTIONS and at not in context.fit.heard:
+        if _credits(context.guess[at:end]) or word.text in _ATTRIBUTIONS:
             return _is_attribution(context, word, context.strangers(at, end))
         if context.strangers(at, at + 1) and not _is_instalment(context, word):
             return False
     return True
+
+
+def _credits(words: Words) -> bool:
+    """`by` or `written by`."""
+    participle = words[0].text.endswith(("ed", "en", "wn", "ung")) and not words[0].capital
+    return any(word.text == "by" for word in words[participle : participle + 1])
 
 
 def _is_attribution(context: Context, preposition: Word, strangers: list[Word]) -> bool:
@@ -192,7 +199,8 @@ def _is_aside(context: Context, start: int, end: int, answer_end: int) -> bool:
     bracketed = "(" in words[0].gap
     if not context.strangers(start, end):
         # Even the question's own words can be a list of candidates: `mitosis, meiosis`.
-        clause = context.is_sentence and (len(new) > 2 or not all(word.capital for word in new))
+        a_name = all(w.capital for w in new) and sum(w.text != "and" for w in words) <= 2
+        clause = context.is_sentence and not a_name
         apposition = words[0].text in english.ARTICLES and words[0].gap == "," and len(new) == 1
         a_date = any(w.text in MONTHS for w in new) or all(w.number for w in new)
         return bracketed or clause or (apposition and new[0].text in KINDS) or a_date
@@ -200,7 +208,7 @@ def _is_aside(context: Context, start: int, end: int, answer_end: int) -> bool:
         return False
     if all(map(is_year, new)):
         return len(new) == 1 and bracketed and not any(w.number for w in context.required)
-    if words[0].text == "by":
+    if _credits(words):
         return len(new) <= _LONGEST_ATTRIBUTION
     if is_region(words):
         return start == answer_end and _is_address(context, words[0])

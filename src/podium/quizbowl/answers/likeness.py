@@ -4,7 +4,6 @@ import re
 from enum import IntEnum
 from functools import lru_cache
 from itertools import product
-from os.path import commonprefix
 
 from podium.quizbowl.answers.english import IRREGULAR_PLURALS, NICKNAMES, table
 from podium.quizbowl.answers.places import is_region
@@ -86,9 +85,13 @@ def _differ_by(endings: tuple[tuple[str, str], ...], a: str, b: str) -> bool:
 
 def _short_for(a: str, b: str) -> bool:
     """An initial, a nickname or another spelling of a given name."""
-    shared = len(commonprefix([a, b]))
+    shared = _shared(a, b)
     shortest = min(len(a), len(b))
-    return shared >= max(shortest - 1, min(shortest, 3)) or NICKNAMES.get(a, a) == NICKNAMES.get(b)
+    return (
+        shared >= max(shortest - 1, min(shortest, 3))
+        or (shortest >= 5 and (a[1:] == b or a == b[1:]))
+        or NICKNAMES.get(a, a) == NICKNAMES.get(b, b)
+    )
 
 
 def _from_stem(answer: Word, said: str) -> bool:
@@ -100,7 +103,7 @@ def _from_stem(answer: Word, said: str) -> bool:
 
 
 def _word_form(a: str, b: str, allowed: bool) -> bool:
-    shared = len(commonprefix([a, b]))
+    shared = _shared(a, b)
     for root in range(shared, max(shared - 4, 3), -1):
         endings = {a[root:], b[root:]}
         if endings == {"", "ing"} or any(endings <= family for family in _FAMILIES):
@@ -126,7 +129,7 @@ def _misspelling(a: str, b: str, *, proper: bool) -> Likeness | None:
         return None
     from rapidfuzz.distance import OSA  # Slow to import, and few pairs get this far.
 
-    distance, at = OSA.distance(a, b, score_cutoff=2), len(commonprefix([a, b]))
+    distance, at = OSA.distance(a, b, score_cutoff=2), _shared(a, b)
     if sorted(a) == sorted(b):
         forgiven = distance == 1 or (shortest >= 10 and at >= 3 and a[-2:] == b[-2:])
     elif len(a) != len(b):
@@ -137,6 +140,12 @@ def _misspelling(a: str, b: str, *, proper: bool) -> Likeness | None:
         inside = 1 <= at < len(a) - 1 if proper else 2 <= at < len(a) - 4
         forgiven = distance == 1 and inside and {a[at], b[at]} <= _VOWELS and not _chemical(a, at)
     return Likeness.MISSPELT if forgiven else None
+
+
+def _shared(a: str, b: str) -> int:
+    """How many letters two words open with in common."""
+    differences = (at for at, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+    return next(differences, min(len(a), len(b)))
 
 
 def _chemical(word: str, at: int) -> bool:

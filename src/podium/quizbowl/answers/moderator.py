@@ -16,7 +16,6 @@ MAX_GUESS_CHARACTERS = 200
 
 _TAG = re.compile(r"</?(?:[biu]|em|strong|answer)>")
 _NO_ANSWER = Ruling(Verdict.REJECT, "It gives no answer.")
-_TOO_LONG = Ruling(Verdict.REJECT, f"It runs past {MAX_GUESS_CHARACTERS} characters.")
 _BLANK_LINE = Ruling(Verdict.REJECT, "The question has no answer to compare it with.", close=True)
 _NO_MATCH = Ruling(Verdict.REJECT, "It matches nothing in the answer line.")
 _MAYBE_EQUIVALENT = Ruling(
@@ -26,7 +25,12 @@ _STRICTEST_FIRST = (Verdict.REJECT, Verdict.PROMPT, Verdict.ACCEPT)
 
 
 def judge(
-    line: AnswerLine, guess: str, *, question: str = "", revealed: str | None = None
+    line: AnswerLine,
+    guess: str,
+    *,
+    question: str = "",
+    revealed: str | None = None,
+    longest: int = MAX_GUESS_CHARACTERS,
 ) -> Ruling:
     """Rule on a guess as a moderator would.
 
@@ -34,8 +38,8 @@ def judge(
     alternatives that depend on what has been read all count.
     """
     guess = guess.strip()
-    if len(guess) > MAX_GUESS_CHARACTERS:
-        return _TOO_LONG
+    if len(guess) > longest:
+        return Ruling(Verdict.REJECT, f"It runs past {longest} characters.")
     words = read_words(_TAG.sub("", guess))
     keys = sounds(words)
     if len(words) > 1:

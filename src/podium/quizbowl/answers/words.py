@@ -72,7 +72,7 @@ def initials(words: Iterable[Word]) -> str:
 
 def sounds(words: Iterable[Word]) -> set[str]:
     """Cheap keys, of which two words share at least one if they could be taken for each other."""
-    keys = set()
+    keys: set[str] = set()
     for word in words:
         if not word.glue:
             keys.update((word.text[:2], word.text[-3:]))
