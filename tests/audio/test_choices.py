@@ -35,6 +35,7 @@ def test_every_listed_case_is_right(case):
         "<answer>\\boxed{\\text{A flute}}</answer>",
         '{"answer": "A flute"}',
         '{"answer": "C"}',
+        *("C. The tone is breathy and high.", "The answer to the question is C.", "__A flute__"),
         "C. A flute. I can hear the breath.",
     ],
 )

@@ -12,9 +12,10 @@ _ARTICLES = ("a", "an", "the")
 _BECAUSE = r"(?:because|since|as|based|given|due)\b"
 _NAMED = r"\b(?:option|choice|letter)|选项"
 _ANNOUNCED = (
-    r"\b(?:answer|option|choice|guess)(?: (?:is|would be|should be|must be))?"
+    r"\b(?:answer|option|choice|guess)(?: to \w+ question)?(?: (?:is|would be|should be|must be))?"
     r"(?: (?:probably|(?:most )?likely|clearly|definitely))?"
-    r"|\b(?:choose|pick|select|say|go with|either)|(?:^|\bthink |\bbelieve )it(?: is|'s)|答案[是为]?|选择?"
+    r"|\b(?:choose|pick|select|say|go with|either)"
+    r"|(?:^|\bthink |\bbelieve )it(?: is|'s)|答案[是为]?|选择?"
 )
 # A letter that a word follows is an article or a note: "A dog", "C major".
 _ALONE = (
@@ -72,7 +73,8 @@ def pick_choice(prediction: str, choices: Sequence[str]) -> Pick:
     if not any(mention.whole and mention.choice for mention in mentions):
         return Pick(None, "names no choice")
     around = _blanked(text, phrases)
-    if any(negated(around, mention.start, mention.end) for mention in mentions):
+    # A model stuck in a loop repeats its choice thousands of times; the ends tell the story.
+    if any(negated(around, m.start, m.end) for m in {*mentions[:20], *mentions[-20:]}):
         return Pick(None, "negates the choice")
     if by_letter and (by_letter != by_text if by_text else _miscaptioned(text, letters[-1])):
         return Pick(None, "has a letter that disagrees with its text")
@@ -152,7 +154,7 @@ def _miscaptioned(text: str, letter: _Mention) -> bool:
     found = _CAPTION.match(text, letter.end)
     caption = _keys(words(found[1])) if found else []
     own = _keys(words(plain(letter.choice)))
-    is_explanation = len(caption) > len(own) + 1 and letter.start > 1
+    is_explanation = len(caption) > len(own) + 2
     return not is_explanation and not set(caption) <= {*own, *_ARTICLES}
 
 

@@ -11,7 +11,7 @@ _MARKED = re.compile(
     r"|\\boxed\{((?:[^{}]|\{[^{}]*+\})*+)\}",
     re.IGNORECASE,
 )
-_MARKUP = re.compile(r"</?[a-z_]{2,20}>|</?[biup]>|<\|\w{1,20}\|>|\\text(?:bf)?|[*`{}]|\b_+|_+\b")
+_MARKUP = re.compile(r"</?[a-z_]{2,20}>|</?[biup]>|<\|\w{1,20}\|>|\\text(?:bf)?|[*`{}]|\b__?|__?\b")
 _SIGNS = str.maketrans({"’": "'", "‘": "'", "−": "-", "♯": "#", "♭": "b", "。": "."})
 _SPELLED_NOTE = re.compile(r"\b(?:([A-Ga-g])[ -](?i:sharp)|([A-G]|[b-g])[ -](?i:flat))\b")
 
