@@ -26,6 +26,8 @@ class Fit(NamedTuple):
 
 
 def align(alternative: Alternative, guess: Words, *, word_forms: bool = False) -> Fit:
+    if [word.text for word in alternative.words] == [word.text for word in guess]:
+        return Fit(alternative, frozenset(range(len(guess))), (), (), (), Likeness.SAME, False)
     pairs = _Pairs(alternative.words, guess)
     pairs.pair_equals(glue=False)
     if pairs.open():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from podium.quizbowl.answers.markup import QUOTED, UNDERLINE, Styled, unstyled
 from podium.quizbowl.answers.ruling import Verdict
 
+_MOST_MARKERS = 5
 _REJECT = (
     r"(?:do not|don['’]?t|never) (?:accept|prompt|take|allow)(?: n?or (?:prompt|accept))?|reject"
 )
@@ -162,7 +163,7 @@ def _clause(verdict: Verdict, text: Styled) -> Clause:
 
 def _markers(text: Styled) -> tuple[str, ...]:
     if quotations := text.quotations():
-        return tuple(quotation.text for quotation in quotations)
+        return tuple(quotation.text for quotation in quotations[:_MOST_MARKERS])
     named = _NOT_A_MARKER.sub("", re.split(r",| and | then ", text.text)[0]).strip(" .()")
     return (named,) if named else ()
 

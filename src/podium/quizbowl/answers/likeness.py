@@ -41,6 +41,7 @@ _SILENT = re.compile(r"(?<=[bdgkr])h|(?<=[aeiou])h$|c(?=k)|(.)(?=\1)")
 _VOWELS = frozenset("aeiou")
 
 
+@lru_cache(maxsize=65_536)
 def likeness(answer: Word, said: Word, *, word_forms: bool, name: bool) -> Likeness | None:
     """`name` says that the answer is a person's, so that `Johns` is not the plural of `John`."""
     a, b = answer.text, said.text
@@ -48,20 +49,20 @@ def likeness(answer: Word, said: Word, *, word_forms: bool, name: bool) -> Liken
         return Likeness.SAME if answer.number == said.number else None
     if not (a.isalpha() and b.isalpha()):
         return None
-    if b == answer.stem or _inflected(answer, said, name):
+    if b == answer.stem or (a[0] == b[0] and _inflected(answer, said, name)):
         return Likeness.INFLECTED
     if name and not answer.stem and _short_for(a, b):
         return Likeness.SHORTENED
     if a[0] != b[0] and a[-3:] != b[-3:]:
         return None
-    if is_region([said]) and (answer.capital or is_region([answer])) and not word_forms:
-        return _misspelling(a, b, proper=True) if not is_region([answer]) else None
+    if is_region([said]) and not word_forms:  # A country is no slip, nor a form of its neighbour.
+        return None if is_region([answer]) else _misspelling(a, b, proper=answer.capital)
     if _from_stem(answer, b) or (not name and _word_form(a, b, word_forms)):
         return Likeness.WORD_FORM
     return _misspelling(a, b, proper=answer.capital)
 
 
-def is_plural(one: str, other: str) -> bool:
+def _is_plural(one: str, other: str) -> bool:
     """Whether either word is the everyday plural of the other."""
     same = IRREGULAR_PLURALS.get(one, one) == IRREGULAR_PLURALS.get(other, other)
     return same or _differ_by(_PLURALS, one, other)
@@ -70,16 +71,20 @@ def is_plural(one: str, other: str) -> bool:
 def _inflected(answer: Word, said: Word, name: bool) -> bool:
     if name and not (answer.possessive or said.possessive):
         return False
-    return is_plural(answer.text, said.text) or (
+    return _is_plural(answer.text, said.text) or (
         _differ_by(_CLASSICAL_PLURALS, answer.text, said.text)
         and not (is_region([answer]) or is_region([said]))  # India is not two of indium.
     )
 
 
 def _differ_by(endings: tuple[tuple[str, str], ...], a: str, b: str) -> bool:
-    return a[:2] == b[:2] and any(
-        len(one) >= 3 and one.endswith(old) and one.removesuffix(old) + new == many
-        for (old, new), (one, many) in product(endings, ((a, b), (b, a)))
+    return (
+        abs(len(a) - len(b)) <= 3
+        and a[:2] == b[:2]
+        and any(
+            len(one) >= 3 and one.endswith(old) and one.removesuffix(old) + new == many
+            for (old, new), (one, many) in product(endings, ((a, b), (b, a)))
+        )
     )
 
 
@@ -104,6 +109,8 @@ def _from_stem(answer: Word, said: str) -> bool:
 
 def _word_form(a: str, b: str, allowed: bool) -> bool:
     shared = _shared(a, b)
+    if {a[shared:], b[shared:]} == {"", "ism"} and a[:shared].endswith("ic"):
+        return True
     for root in range(shared, max(shared - 4, 3), -1):
         endings = {a[root:], b[root:]}
         if endings == {"", "ing"} or any(endings <= family for family in _FAMILIES):
@@ -125,7 +132,7 @@ def _misspelling(a: str, b: str, *, proper: bool) -> Likeness | None:
     a, b = _by_ear(a), _by_ear(b)
     if a == b:
         return Likeness.MISSPELT if proper or shortest >= 6 else None
-    if shortest < 7 or a[0] != b[0] or abs(len(a) - len(b)) > 1:
+    if shortest < 7 or a[0] != b[0] or abs(len(a) - len(b)) > 1 or len(set(a) ^ set(b)) > 2:
         return None
     from rapidfuzz.distance import OSA  # Slow to import, and few pairs get this far.
 

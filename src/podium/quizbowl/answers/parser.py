@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 
 from podium.quizbowl.answers import directives, phrases
-from podium.quizbowl.answers.alignment import align
 from podium.quizbowl.answers.directives import Clause
 from podium.quizbowl.answers.english import KINDS, VERBS
 from podium.quizbowl.answers.line import Alternative, AnswerLine, Timing
 from podium.quizbowl.answers.markup import Styled, read_markup, unstyled
 from podium.quizbowl.answers.places import is_region
 from podium.quizbowl.answers.ruling import Verdict
-from podium.quizbowl.answers.words import Word, Words, content, initials, read_words, sounds
+from podium.quizbowl.answers.words import Word, Words, content, initials, read_words, root, sounds
 
 MAX_LINE_CHARACTERS = 5_000
 MAX_ALTERNATIVES = 200
+MAX_PARTS = 10
+MAX_SWAPS = 20
 
 _LONGEST_ASIDE = 4  # Words. A longer remark in brackets is an editor's note.
 _AND = re.compile(r"\bAND\b")
@@ -41,10 +42,13 @@ def parse_answer_line(line: str, alternatives: Sequence[str] = ()) -> AnswerLine
     parts = _parts(styled)
     found = _alternatives(parts, infer=not styled.marked)
     strict = styled.marked or len(parts) > 1
-    for other in islice(dict.fromkeys(alternatives), MAX_ALTERNATIVES):
-        if len(found) < MAX_ALTERNATIVES and other != line:
-            found += _additions(other, found, strict=strict)
     found = list(dict.fromkeys(found))[:MAX_ALTERNATIVES]
+    others = [other for other in dict.fromkeys(alternatives) if other not in (line, styled.text)]
+    found += [
+        addition
+        for addition in islice(_additions(others), MAX_ALTERNATIVES - len(found))
+        if not any(_covers(known, addition, strict=strict) for known in found)
+    ]
 
     def said(verdict: Verdict) -> str:
         every = (clause for part in parts for clause in part.clauses)
@@ -84,7 +88,7 @@ def _parts(line: Styled) -> list[_Part]:
             part.asides.append(text)
     for part in parts:
         part.answer = part.answer.strip()
-    return [part for part in parts if part.answer.text or part.clauses]
+    return [part for part in parts if part.answer.text or part.clauses][:MAX_PARTS]
 
 
 def _add_running_text(parts: list[_Part], text: Styled) -> None:
@@ -128,7 +132,7 @@ def _alternatives(parts: list[_Part], *, infer: bool) -> list[Alternative]:
                 owner = _owner(listed, at, parts, mains)
                 (found if owner is None else mains[owner]).append(listed)
     found = [*_joined(mains), *found]
-    for clause in swaps:
+    for clause in swaps[:MAX_SWAPS]:
         found += islice(_swapped(clause, found), max(0, MAX_ALTERNATIVES - len(found)))
     return [alternative for alternative in found if alternative.required]
 
@@ -213,8 +217,8 @@ def _mentions(clause: Clause, words: Sequence[Word]) -> bool:
 
 def _find(target: Words, words: Sequence[Word]) -> slice | None:
     places = [at for at, word in enumerate(words) if not word.glue]
-    wanted = [word.text.removesuffix("s") for word in target]
-    texts = [words[at].text.removesuffix("s") for at in places]
+    wanted = [root(word) for word in target]
+    texts = [root(words[at]) for at in places]
     for start in range(len(places) - len(wanted) + 1):
         if texts[start : start + len(wanted)] == wanted:
             return slice(places[start], places[start + len(wanted) - 1] + 1)
@@ -236,28 +240,27 @@ def _swapped(clause: Clause, found: Iterable[Alternative]) -> Iterator[Alternati
                 )
 
 
-def _additions(other: str, found: list[Alternative], *, strict: bool) -> list[Alternative]:
-    """The answers in `other` that the line has not ruled on.
-
-    A `strict` line has said which words are required, so a part of its answer adds nothing.
-    """
-    parts = _parts(read_markup(other[: MAX_LINE_CHARACTERS // 10]))
-    room = max(0, MAX_ALTERNATIVES - len(found))
-    return [
-        addition._replace(main=False)
-        for addition in _alternatives(parts, infer=False)[:room]
-        if addition.verdict is Verdict.ACCEPT
-        and not any(_covers(known, addition, strict=strict) for known in found)
-    ]
+def _additions(others: Sequence[str]) -> Iterator[Alternative]:
+    room = MAX_LINE_CHARACTERS
+    for other in others:
+        for addition in _alternatives(_parts(read_markup(other[:room])), infer=False):
+            if addition.verdict is Verdict.ACCEPT:
+                yield addition._replace(main=False)
+        room -= len(other) + 1
+        if room <= 0:
+            return
 
 
 def _covers(known: Alternative, addition: Alternative, *, strict: bool) -> bool:
-    if sounds(known.words).isdisjoint(sounds(addition.words)):
+    """Whether the line has ruled on `addition` already.
+
+    A `strict` line has said which words are required, so a part of its answer adds nothing.
+    """
+    added = set(map(root, content(addition.words)))
+    if not added <= {*map(root, known.words), *(word.stem for word in known.words)}:
         return False
-    fit = align(known, addition.words)
-    if known.verdict is not Verdict.ACCEPT or known.timing:
-        return not (fit.extra or fit.missing)
-    return not fit.extra and (strict or not fit.missing)
+    whole = all(root(word) in added or word.stem in added for word in known.required)
+    return whole or (strict and known.verdict is Verdict.ACCEPT)
 
 
 def _sounds(words: Words) -> frozenset[str]:

@@ -43,7 +43,7 @@ def main_answers(text: Styled) -> list[Styled]:
         pieces = [text]
     for piece in pieces:
         variants = piece.split(_COMMA)
-        for variant in variants if _are_variants(variants) else [piece]:
+        for variant in variants if len(variants) > 1 and _are_variants(variants) else [piece]:
             found += _across_slashes(variant)
     return list(dict.fromkeys(found))
 

@@ -5,9 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from podium.quizbowl.answers.english import PERSON_NOUNS
-from podium.quizbowl.answers.likeness import is_plural
 from podium.quizbowl.answers.line import Timing
-from podium.quizbowl.answers.words import Word, content, read_words
+from podium.quizbowl.answers.words import Word, content, read_words, root
 
 MAX_QUESTION_CHARACTERS = 20_000
 
@@ -18,17 +17,17 @@ _ENDING = re.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
 
 
 class Question(NamedTuple):
-    roots: frozenset[str]
-    common_roots: frozenset[str]
+    bases: frozenset[str]
+    common_bases: frozenset[str]
     """Those of the words that it writes in lower case, which name no rival answer."""
     asks_for: frozenset[str]
     """The words after `this`, `which` and the like."""
 
     def mentions(self, word: Word) -> bool:
-        return _root(word.text) in self.roots
+        return _base(word.text) in self.bases
 
     def describes_with(self, word: Word) -> bool:
-        return _root(word.text) in self.common_roots
+        return _base(word.text) in self.common_bases
 
     @property
     def wants_a_person(self) -> bool:
@@ -45,8 +44,8 @@ def read_question(text: str) -> Question:
     words = set(_WORD.findall(text))
     asks_for = {word for phrase in _ASKING.findall(text) for word in phrase.lower().split()}
     return Question(
-        roots=frozenset(map(_root_of_token, words)),
-        common_roots=frozenset(_root_of_token(word) for word in words if not word[0].isupper()),
+        bases=frozenset(map(_token_base, words)),
+        common_bases=frozenset(_token_base(word) for word in words if not word[0].isupper()),
         asks_for=frozenset(asks_for | {"person"} if _WHO.search(text) else asks_for),
     )
 
@@ -55,24 +54,22 @@ def counts(timing: Timing | None, revealed: str | None) -> bool:
     """Whether an alternative counts at this point of the question."""
     if timing is None or revealed is None:
         return True
-    heard = content(read_words(revealed[:MAX_QUESTION_CHARACTERS]))
-    read = any(
-        all(
-            is_plural(word.text, said.text) or (word.number and word.number == said.number)
-            for word, said in zip(marker, heard[start : start + len(marker)], strict=True)
-        )
-        for marker in timing.markers
-        if marker
-        for start in range(len(heard) - len(marker) + 1)
-    )
+    heard = _heard(revealed[:MAX_QUESTION_CHARACTERS])
+    read = any(f" {' '.join(map(root, marker))} " in heard for marker in timing.markers if marker)
     return read == timing.after
 
 
+@lru_cache(maxsize=256)
+def _heard(revealed: str) -> str:
+    return f" {' '.join(map(root, content(read_words(revealed))))} "
+
+
 @lru_cache(maxsize=65_536)
-def _root_of_token(token: str) -> str:
+def _token_base(token: str) -> str:
     plain = token.isascii() and not token.isupper()
-    return _root(token.lower() if plain else read_words(token)[0].text)
+    return _base(token.lower() if plain else read_words(token)[0].text)
 
 
-def _root(text: str) -> str:
+def _base(text: str) -> str:
+    """Looser than `root`, because a sentence says `played` where its question says `plays`."""
     return _ENDING.sub("", text)

@@ -42,6 +42,8 @@ _SIGNS = {"&": "and", "+": "plus", "-": "minus", "%": "percent", "#": "sharp"}
 _SYMBOLS = {"♭": " flat ", "♯": " sharp ", "∞": " infinity ", "°": " degrees ", "—": " -- "}
 _AFTER_A_NOTE = table("major minor flat sharp")
 _BEFORE_A_NUMBER = table("no number")
+_AFTER_A_SPEAKER = table("think believe guess would am will say")
+_PLURAL = re.compile(r"(?<=...)(?:ies|es|[esy])$")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _GREEK_LETTER = re.compile(r"(?<![Ͱ-Ͽἀ-῾])[Α-Ρα-ωΣ-Ω](?![Ͱ-Ͽἀ-῾])")
 
@@ -63,11 +65,21 @@ def read_marked_words(phrase: Styled) -> Words:
 
 
 def content(words: Iterable[Word]) -> Words:
-    return tuple(word for word in words if not word.glue)
+    return tuple([word for word in words if not word.glue])
 
 
 def initials(words: Iterable[Word]) -> str:
     return "".join(word.text[0] for word in words if not word.glue)
+
+
+def root(word: Word) -> str:
+    """What a word shares with its plural, or with the same number written another way."""
+    return word.number or _singular(word.text)
+
+
+@lru_cache(maxsize=65_536)
+def _singular(text: str) -> str:
+    return _PLURAL.sub("", IRREGULAR_PLURALS.get(text, text))
 
 
 def sounds(words: Iterable[Word]) -> set[str]:
@@ -75,8 +87,9 @@ def sounds(words: Iterable[Word]) -> set[str]:
     keys: set[str] = set()
     for word in words:
         if not word.glue:
-            keys.update((word.text[:2], word.text[-3:]))
-            keys.add(word.number or IRREGULAR_PLURALS.get(word.text) or word.text)
+            text = word.text
+            keys.update((text[:2], text[-3:], f"{text[0]}{len(text)}{text[-1]}"))
+            keys.add(word.number or IRREGULAR_PLURALS.get(text, text))
     return keys
 
 
@@ -181,6 +194,8 @@ def _settle_glue(words: list[Word]) -> list[Word]:
         following = words[index + 1] if index + 1 < len(words) else None
         if word.text in _BEFORE_A_NUMBER:
             words[index] = word._replace(glue=bool(following and following.number))
+        elif word.text == "i" and following and following.text in _AFTER_A_SPEAKER:
+            words[index] = word._replace(number="", glue=True)
         elif word.number:
             # On its own or in front, one letter is a letter: X is not ten.
             if index == 0 and len(word.text) == 1 and word.text.isalpha():

@@ -1,0 +1,95 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+CITIES = ["Oslo", "Nairobi", "Buenos Aires", "Hanoi", "San Diego", "Accra", "Perth"]
+TERMS = ["meiosis", "osmosis", "torque", "iron", "copper", "yellow", "alkanes", "river", "lake"]
+SEPARATORS = [" ", ", ", "; ", "/", " / ", " | ", " - ", "\n", ". ", " or ", " and ", " & ", "? "]
+
+
+@pytest.mark.parametrize(
+    ("line", "guess"),
+    [
+        ("{Oslo}", "Oslo, Norway"),
+        ("{Oslo}", "Oslo (the capital of Norway)"),
+        ("{Danube}", "the Danube River"),
+        ("{Peru}", "Republic of Peru"),
+        ("{Persuasion}", "Persuasion by Jane Austen"),
+        ("{Persuasion}", "Persuasion, written by Jane Austen"),
+        ("{Persuasion}", "Jane Austen's novel Persuasion"),
+        ("{Vertigo}", "Vertigo (1958)"),
+        ("{Faraday}", "Michael Faraday"),
+        ("{Myanmar} [or {Burma}]", "Myanmar or Burma"),
+        ("{pentagon}", "regular pentagon"),
+        ("{Voyager} program", "Voyager 2"),
+        ("{1066}", "October 14, 1066"),
+    ],
+)
+def test_words_that_describe_the_answer_are_accepted_for_review(rule, line, guess):
+    ruling = rule(line, guess)
+    assert (ruling.verdict, ruling.close) == ("accept", True)
+
+
+@pytest.mark.parametrize("guess", ["The answer is Oslo.", "I think it's Oslo", "**Oslo**"])
+def test_a_lead_in_needs_no_review(rule, guess):
+    ruling = rule("{Oslo}", guess)
+    assert (ruling.verdict, ruling.close) == ("accept", False)
+
+
+@pytest.mark.parametrize(
+    ("line", "guess"),
+    [
+        ("{Guinea}", "New Guinea"),
+        ("{Mexico}", "Gulf of Mexico"),
+        ("{Hudson} Bay", "Hudson River"),
+        ("Abraham {Lincoln}", "Lincoln Park"),
+        ("{carbon}", "carbon monoxide"),
+        ("{matter}", "anti-matter"),
+        ("{Napoleon}", "Napoleon III"),
+        ("{Henry VIII}", "Henry VII, VIII"),
+        ("{1066}", "1066 (1067)"),
+        ("{Norway}", "Norway, Sweden"),
+        ("{Oslo}", "Oslo (Bergen)"),
+        ("{Oslo}", "Oslo, maybe Norway"),
+        ("{Oslo}", "anything but Oslo"),
+        ("{Oslo}", "It isn't Oslo"),
+        ("{Oslo}", "Oslo is wrong"),
+        ("{Oslo}", "Oslo " * 41),
+        ("{Tudor} [reject “Tudor Rose”]", "the Tudor rose"),
+    ],
+)
+def test_words_that_change_deny_or_rival_the_answer_are_rejected(rule, line, guess):
+    assert rule(line, guess).verdict == "reject"
+
+
+@given(
+    st.sampled_from([CITIES, TERMS]).flatmap(
+        lambda pool: st.lists(st.sampled_from(pool), min_size=2, max_size=4, unique=True)
+    ),
+    st.sampled_from(SEPARATORS),
+    st.sampled_from(["", "The answer is "]),
+)
+def test_a_list_earns_nothing_for_any_of_its_candidates(rule, candidates, separator, lead_in):
+    guess = lead_in + separator.join(candidates)
+    accepted = [c for c in candidates if rule(f"{{{c}}}", guess).verdict == "accept"]
+    # `iron alkanes` has the shape of `tea cups`, and cannot be told from it.
+    assert accepted == [] or (separator == " " and accepted == candidates[1:])
+
+
+def test_a_sentence_may_say_the_question_again(rule):
+    question = "Which composer wrote the opera Carmen?"
+    for guess in ("The opera Carmen was written by Bizet.", "Bizet wrote the opera Carmen."):
+        assert rule("Georges {Bizet}", guess, question=question).verdict == "accept"
+    guess = "The opera Carmen was written by Gounod, Bizet"
+    assert rule("Georges {Bizet}", guess, question=question).verdict == "reject"
+
+
+def test_a_name_from_the_question_is_still_a_second_candidate(rule):
+    question = "This city lies east of Bergen."
+    for guess in ("Oslo, Bergen", "Bergen Oslo", "The answer is Oslo and Bergen"):
+        assert rule("{Oslo}", guess, question=question).verdict == "reject"
+
+
+def test_copying_a_question_that_holds_the_answer_earns_nothing(rule):
+    question = "Between the acid and the base, this one was the proton donor."
+    assert rule("{acid}", question, question=question).verdict == "reject"
