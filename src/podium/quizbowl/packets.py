@@ -1,10 +1,14 @@
 """Finding and reading question files."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from podium.files import InputError, Problem, Problems, Record, read_records, some
 from podium.files.folders import json_files, subfolders
+from podium.files.streams import stream_records
 from podium.quizbowl.packet_rows import PacketError, row_type
 from podium.quizbowl.questions import Bonus, Questions, Tossup
 
@@ -33,6 +37,23 @@ def read_questions(*paths: str | Path) -> Questions:
     return Questions(tossups, bonuses, tuple(_warnings(tossups, bonuses)))
 
 
+def stream_questions(*paths: str | Path) -> Iterator[Tossup | Bonus]:
+    """The questions that `read_questions` gives, one at a time and in flat memory.
+
+    At the first thing out of the ordinary, `read_questions` takes over, and so finds every fault.
+    """
+    given: Counter[type] = Counter()
+    with suppress(InputError):
+        for question in _streamed(paths):
+            given[type(question)] += 1
+            yield question
+        if given:
+            return
+    whole = read_questions(*paths)
+    yield from islice(whole.tossups.values(), given[Tossup], None)
+    yield from islice(whole.bonuses.values(), given[Bonus], None)
+
+
 def question_files(path: Path) -> list[Path]:
     """The files that a path stands for: itself, a packet's two, or those of the packets in it."""
     if not path.is_dir():
@@ -52,6 +73,18 @@ def _records(paths: Iterable[Path], problems: Problems) -> Iterator[Record]:
     for file in files.values():
         with problems.gather():
             yield from read_records(file, problems)
+
+
+def _streamed(paths: Iterable[str | Path]) -> Iterator[Tossup | Bonus]:
+    files = {file.resolve(): file for path in paths for file in question_files(Path(path))}
+    seen: set[int] = set()
+    for file in files.values():
+        for record in stream_records(file):
+            question = _question(record, Problems())
+            if question is None or (key := hash((type(question), question.qid))) in seen:
+                raise InputError
+            seen.add(key)
+            yield question
 
 
 def _question(record: Record, problems: Problems) -> Tossup | Bonus | None:

@@ -1,5 +1,6 @@
 """The organiser's runtimes and base models, measured as they will be mounted."""
 
+import json
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from podium.files import InputError
 
 LIBRARIES = "_libs"
 """The folder, in an artifact or a runtime, where the sandbox looks for shared libraries."""
+
+RUNTIME_RECORD = "runtime.json"
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,14 @@ def stored_model(name: str, folder: Path) -> Stored:
 
 def stored_runtime(name: str, folder: Path) -> Stored:
     """A folder of packages, or a virtual environment, of which only the packages are used."""
-    packages = folder / "lib/python{}.{}/site-packages".format(*sys.version_info)
+    packages = folder / f"lib/python{python_version()}/site-packages"
     folder = packages if packages.is_dir() else folder
     members = _members(f"runtime {name}", folder)
+    if (built_for := _built_for(folder)) not in (None, python_version()):
+        raise HostError(
+            f"the runtime {name} was built for Python {built_for}, and this is "
+            f"{python_version()}; build it again with `podium quizbowl runtime {folder}`"
+        )
     mounts = {"": folder.resolve()}
     compiled = any(member.path.endswith(".so") for member in members)
     if compiled and not (folder / LIBRARIES).is_dir() and (library := cpp_library()):
@@ -47,6 +55,17 @@ def stored_runtime(name: str, folder: Path) -> Stored:
         mounts[f"../usr/lib/{library.name}"] = library.resolve()
         members.append(Member(f"{LIBRARIES}/{library.name}", "file", library.stat().st_size))
     return Stored(name, folder.resolve(), _size(members), mounts)
+
+
+def python_version() -> str:
+    return f"{sys.version_info.major}.{sys.version_info.minor}"
+
+
+def _built_for(runtime: Path) -> object:
+    try:
+        return json.loads((runtime / RUNTIME_RECORD).read_bytes())["python"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
 
 
 def _members(what: str, folder: Path) -> list[Member]:

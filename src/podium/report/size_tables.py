@@ -1,0 +1,50 @@
+"""What takes an artifact's space, and what that costs it in each class."""
+
+from collections.abc import Iterator
+
+from podium.arena import Artifact
+from podium.quizbowl.rules import Rules, SizeClass, deflation
+from podium.report.terminal import print_table
+
+_LARGEST_SHOWN = 10
+
+
+def size_json(artifact: Artifact, rules: Rules) -> dict[str, object]:
+    kept = {each.value: deflation(artifact.size_bytes, each, rules) for each in SizeClass}
+    return {
+        "name": artifact.settings.name,
+        "size_bytes": artifact.size_bytes,
+        "classes": [name for name, share in kept.items() if share is not None],
+        "deflation": {name: share and float(share) for name, share in kept.items()},
+        "contents": dict(artifact.contents),
+        "runtime": {part.name: part.size_bytes for part in filter(None, [artifact.runtime])},
+        "base_models": {model.name: model.size_bytes for model in artifact.base_models},
+    }
+
+
+def print_size(artifact: Artifact, rules: Rules) -> None:
+    size = artifact.size_bytes
+    parts = sorted(_parts(artifact), key=lambda part: -part[1])
+    print_table(
+        f"{artifact.settings.name}: {size:,} bytes",
+        ["Part", "Bytes", "Share"],
+        [(name, f"{taken:,}", f"{taken / size:.1%}") for name, taken in parts],
+        left=[0],
+    )
+    rows = []
+    for size_class in SizeClass:
+        cap, kept = rules.cap(size_class), deflation(size, size_class, rules)
+        effect = "too large" if kept is None else f"× {float(kept):.6f}"
+        rows.append((size_class.title(), f"{cap:,}" if cap else "none", effect))
+    print_table("Size classes", ["Class", "Cap", "Score"], rows, left=[0])
+
+
+def _parts(artifact: Artifact) -> Iterator[tuple[str, int]]:
+    contents = list(artifact.contents.items())
+    yield from contents[:_LARGEST_SHOWN]
+    if rest := contents[_LARGEST_SHOWN:]:
+        yield f"{len(rest):,} more", sum(taken for _, taken in rest)
+    if artifact.runtime:
+        yield f"runtime {artifact.runtime.name}", artifact.runtime.size_bytes
+    for model in artifact.base_models:
+        yield f"base model {model.name}", model.size_bytes
