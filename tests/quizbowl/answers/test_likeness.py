@@ -30,6 +30,9 @@ import pytest
         ("Dostoevsky", "Dostoyevsky"),
         ("photosynthesis", "photosynthesys"),
         ("!", "!"),
+        ("-2", "negative two"),
+        ("United States", "U.S."),
+        ("United States of America", "U.S.A."),
     ],
 )
 def test_another_way_of_writing_the_answer_is_accepted(rule, answer, guess):

@@ -3,8 +3,10 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from podium.quizbowl.answers.english import ABBREVIATIONS
 from podium.quizbowl.answers.likeness import Likeness, likeness
 from podium.quizbowl.answers.line import Alternative
+from podium.quizbowl.answers.places import is_region
 from podium.quizbowl.answers.words import Word, Words, content, initials
 
 _LONGEST_COMPOUND = 8
@@ -114,12 +116,10 @@ class _Pairs:
         return any(word.gap in ("", "-") and not word.glue for word in following)
 
     def pair_acronym(self) -> None:
-        """Three letters or more, in capitals, for the whole of the other side."""
-        answer, guess = content(self.answer), content(self.guess)
-        if self.places or min(len(answer), len(guess)) != 1:
+        if self.places:
             return
-        short, long = sorted((answer, guess), key=len)
-        if len(long) >= 3 and short[0].capital and short[0].text == initials(long):
+        answer, guess = content(self.answer), content(self.guess)
+        if _abbreviates(answer, guess) or _abbreviates(guess, answer):
             self.places = dict.fromkeys(range(len(self.answer)), 0)
             self.heard = set(range(len(self.guess)))
             self.likeness = Likeness.WORD_FORM
@@ -133,6 +133,16 @@ class _Pairs:
         ]
         joined = any(word.text == "and" for word in self.answer)
         return not joined and any(a > b for a, b in pairwise(symbols))
+
+
+def _abbreviates(short: Words, long: Words) -> bool:
+    """Two initials could stand for anything, so they count only for a country or a state."""
+    if not (short and short[0].capital and len(long) > 1):
+        return False
+    letters = "".join(word.text for word in short)
+    if letters in ABBREVIATIONS:
+        return ABBREVIATIONS[letters] == " ".join(word.text for word in long)
+    return letters == initials(long) and (len(long) > 2 or is_region(long))
 
 
 def _run_spelling(target: str, words: Words, taken: set[int]) -> range:

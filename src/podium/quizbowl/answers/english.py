@@ -85,7 +85,7 @@ ABBREVIATIONS = {
     "ww": "world war",
     "wwi": "world war i",
     "wwii": "world war ii",
-    "usa": "united states of america",
+    "usa": "united states",
     "uk": "united kingdom",
     "ussr": "soviet union",
 }

@@ -36,7 +36,8 @@ def objection(context: Context) -> Objection | None:
     hedges = [at for at, word in enumerate(guess) if word.text in english.HEDGES]
     if not all(at in fit.heard or context.is_quoted(at) for at in hedges):
         synonyms = all(w.text in english.HEDGES or context.in_line(w) for w in fit.extra)
-        return None if synonyms else Objection.SEVERAL
+        splits_it = any(min(fit.heard) < at < max(fit.heard) for at in hedges)
+        return None if synonyms and not splits_it else Objection.SEVERAL
 
     heard = [place for place in fit.heard if not guess[place].glue] or fit.heard
     first, last = min(heard), max(heard)
@@ -151,8 +152,8 @@ def _fits_after(context: Context, start: int, end: int) -> bool:
     for at in range(start, end):
         word = context.guess[at]
         if word.text in VERBS:  # What a sentence says about its subject is not a guess.
-            named_next = any(w.capital for w in context.strangers(at, min(at + 2, end)))
-            return not (named_next or context.strangers(0, at))
+            said_next = context.strangers(at, min(at + 2, end))
+            return all(map(is_verb, said_next)) and not context.strangers(0, at)
         if _credits(context.guess[at:end]) or word.text in _ATTRIBUTIONS:
             return _is_attribution(context, word, context.strangers(at, end))
         if context.strangers(at, at + 1) and not _is_instalment(context, word):
@@ -227,8 +228,11 @@ def _is_address(context: Context, region: Word) -> bool:
 
 def _is_rival(context: Context, gloss: Words) -> bool:
     """A gloss in brackets is a second guess when it has the shape of the first."""
-    said = context.said
+    said = context.said or context.required
     if len(gloss) == 1 and gloss[0].text == initials(said):
         return False
+    if all(word.capital for word in gloss):  # A bare name is a gloss only as a work's author.
+        a_person = any(a.name for a in context.line.alternatives) or said[0].text in GIVEN_NAMES
+        return a_person or len(gloss) == 1 or gloss[0].text not in GIVEN_NAMES
     numbered = any(word.number for word in said) and any(word.number for word in gloss)
     return numbered or len(gloss) == len(said) == 1 or len(gloss) > _LONGEST_GLOSS

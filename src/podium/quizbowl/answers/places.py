@@ -25,7 +25,7 @@ _COUNTRIES = """
     africa, south korea, south sudan, spain, sri lanka, sudan, suriname, sweden, switzerland,
     syria, taiwan, tajikistan, tanzania, thailand, togo, tonga, trinidad, tunisia, turkey,
     turkmenistan, tuvalu, uganda, ukraine, united arab emirates, united kingdom, united states,
-    united states america, uruguay, uzbekistan, vanuatu, venezuela, vietnam, wales, yemen, zambia,
+    uruguay, uzbekistan, vanuatu, venezuela, vietnam, wales, yemen, zambia,
     zimbabwe
 """
 _STATES = """

@@ -128,7 +128,22 @@ def _read(text: str, marks: bytes) -> Words:
         words += found
     if any(word.number or word.text in numerals.NUMBER_WORDS for word in words):
         words = list(_numbers(words))
-    return tuple(_settle_glue(words))
+    return tuple(_settle_glue(list(_shorten(words)) if len(words) > 1 else words))
+
+
+def _shorten(words: list[Word]) -> Iterator[Word]:
+    """Write `minus one` as `-1`, and the United States without `of America`."""
+    at = 0
+    while at < len(words):
+        word, following = words[at], words[at + 1 : at + 3]
+        if word.text in ("minus", "negative") and at == 0 and following[0].number:
+            number = f"-{following[0].number}"
+            word = word._replace(text=number, number=number, stem=word.stem and number)
+            at += 1
+        elif word.text == "states" and [w.text for w in following] == ["of", "america"]:
+            at += 2
+        yield word
+        at += 1
 
 
 @lru_cache(maxsize=65_536)
