@@ -1,8 +1,12 @@
 """Two kinds of failure that must never be confused: the entry's and this machine's."""
 
+import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+
+SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOBUFS)
+"""Errors that say this machine has run short, even when they come from talking to an entry."""
 
 
 class HostError(RuntimeError):

@@ -1,13 +1,14 @@
 """`podium quizbowl play`, `size`, `new` and `runtime`."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from podium.cli.output import print_json, progress_bar, say
-from podium.files import Problems, read_settings
+from podium.files import InputError, Problems, read_settings
 
 _Runtime = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The runtime that the artifact needs.")
@@ -50,6 +51,7 @@ def play(
     as_json: _Json = False,
 ) -> None:
     """Play a system against questions, and record the run."""
+    _refuse_windows()
     from podium import arena
     from podium.cli import playing
     from podium.quizbowl.packets import stream_questions
@@ -92,6 +94,7 @@ def size(
     as_json: _Json = False,
 ) -> None:
     """Measure an artifact by the rules, and show the classes that it fits."""
+    _refuse_windows()
     from podium.arena import Limits
     from podium.cli import playing
     from podium.quizbowl.rules import Rules
@@ -110,6 +113,7 @@ def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
 ) -> None:
     """Write a starter entry that plays at once."""
+    _refuse_windows()
     from podium import samples
     from podium.arena.starter import write_starter
 
@@ -133,6 +137,7 @@ def runtime(
     as_json: _Json = False,
 ) -> None:
     """Build and measure a runtime, from the packages that are installed beside Podium."""
+    _refuse_windows()
     from podium.arena.artifacts.settings import PIPELINE_RUNTIME
     from podium.arena.artifacts.store import stored_runtime
     from podium.arena.runtimes import PIPELINE_PACKAGES, build_runtime, runtimes_folder
@@ -146,6 +151,11 @@ def runtime(
         print_json({"folder": str(folder), "size_bytes": size_bytes, "packages": versions})
     else:
         print(f"Built {folder}: {len(versions):,} packages, {size_bytes:,} bytes")
+
+
+def _refuse_windows() -> None:
+    if sys.platform == "win32":
+        raise InputError("the arena needs Linux; on Windows, run Podium under WSL 2")
 
 
 def _command(*arguments: object) -> str:

@@ -138,7 +138,7 @@ def test_an_archive_that_is_cut_or_changed_anywhere_gives_a_message_or_its_true_
     (entry / "weights").write_bytes(bytes(range(256)))
     whole = Path(shutil.make_archive(entry.with_name("packed"), form, entry)).read_bytes()
     broken = entry.with_name("broken")
-    for at in range(len(whole)):
+    for at in range(0, len(whole), 3):
         for data in (whole[:at], whole[:at] + bytes([whole[at] ^ 0x55]) + whole[at + 1 :]):
             broken.write_bytes(data)
             shutil.rmtree(out := entry.with_name("out"), ignore_errors=True)

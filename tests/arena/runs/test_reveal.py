@@ -9,6 +9,7 @@ from podium.arena import play
 from podium.quizbowl import Rules, read_questions, read_runs, score
 from podium.quizbowl.questions import find
 from tests.arena.builders import Recorder, bonus, results, rows, tossup, tossups
+from tests.conftest import ROOT
 
 
 @pytest.fixture
@@ -95,7 +96,8 @@ def test_missing_and_broken_pictures_are_reported_once_and_the_text_plays(run, t
         tossup(f"t{n}", tmp_path / f"gone{n}.png", tmp_path / "broken.png", "A. B.")
         for n in range(5)
     ]
-    summary = play(Recorder(lambda text, images: str(images)), questions, run)
+    for _ in questions:
+        summary = play(Recorder(lambda text, images: str(images)), questions, run, stop_after=1)
     missing, broken = summary.warnings
     assert missing.endswith("gone2.png and 2 more")
     assert "broken.png: is not a picture" in broken
@@ -144,3 +146,10 @@ def test_a_run_scores_whatever_text_the_system_gave(run, jsonl):
 def test_an_object_without_the_two_methods_is_refused(run):
     with pytest.raises(TypeError, match="open_system"):
         play("entry.zip", tossups("Go."), run)
+
+
+def test_the_manuals_python_system_plays(tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs" / "systems.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert float(capsys.readouterr().out) > 10

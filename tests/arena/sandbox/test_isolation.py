@@ -113,6 +113,14 @@ def test_a_runtime_and_base_models_are_mounted_and_counted(bwrap, tmp_path, run)
     assert manifest(run)["size_bytes"] == sum(artifact.contents.values()) + 16 + 25
 
 
+def test_an_entrys_own_libraries_cannot_make_the_host_fail(bwrap, tmp_path, run):
+    entry = write_entry(tmp_path / "entry")
+    (entry / "_libs").mkdir()
+    (entry / "_libs/libm.so.6").write_text("not a library")
+    with open_system(inspect_artifact(entry)) as system:
+        assert "libm.so.6" in play(system, tossups("Go."), run).first_failures["start"]
+
+
 def test_a_system_outlives_the_thread_that_started_it(bwrap, tmp_path, run):
     entry = write_entry(tmp_path / "e", "return {'answer': START}", setup="START = time.time()")
     questions = tossups("One.", "Two.")

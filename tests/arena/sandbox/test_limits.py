@@ -5,9 +5,11 @@ import os
 import pytest
 
 from podium.arena import HostError, Limits, check_sandbox
+from podium.arena.failures import Cause
 from podium.arena.sandbox import bubblewrap
 from podium.arena.sandbox.cgroup import SPARE_PROCESSES, make_cgroup
 from tests.arena.builders import manifest, results
+from tests.conftest import ROOT
 
 MEGABYTE = 1_000_000
 HARMLESS = [["fine"], ["<memory>"], ["fine"]]
@@ -116,3 +118,8 @@ def test_a_named_control_group_that_limits_nothing_is_refused(bwrap, tmp_path, m
     monkeypatch.setenv("PODIUM_CGROUP", str(tmp_path))
     with pytest.raises(HostError, match="no pids or memory controller"):
         check_sandbox()
+
+
+def test_every_limit_and_failure_is_in_the_manual():
+    page = (ROOT / "docs" / "arena.md").read_text(encoding="utf-8")
+    assert [name for name in [*Limits.model_fields, *Cause] if f"`{name}`" not in page] == []

@@ -31,6 +31,10 @@ class Handler(BaseHTTPRequestHandler):
                 for _ in range(200):
                     self.wfile.write(b" ")
                     time.sleep(0.05)
+        elif text == "Endless.":
+            with suppress(OSError):
+                self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n-1\r\n")
+                self.wfile.write(bytes(20_000_000))
         elif text != "Drop.":
             bad = {"Fail.": (500, good), "Html.": (200, b"<p>"), "Moved.": (307, b"")}
             self.reply(*bad.get(text, (200, good)))
@@ -75,11 +79,11 @@ def test_a_server_gets_only_the_steps_so_far_under_an_opaque_id(server, run, tmp
 
 
 def test_each_bad_reply_costs_one_point_and_is_not_sent_again(server, run):
-    texts = ["Fail.", "Html.", "Moved.", "Drop.", "Trickle.", "Good."]
+    texts = ["Fail.", "Html.", "Moved.", "Drop.", "Trickle.", "Endless.", "Good."]
     with open_system(server.url, limits=Limits(call_seconds=1)) as system:
         play(system, tossups(*texts), run)
     assert [point for [point] in results(run)] == [
-        *("<error>", "<nonsense>", "<error>", "<crash>", "<timeout>", "fine")
+        *("<error>", "<nonsense>", "<error>", "<crash>", "<timeout>", "<nonsense>", "fine")
     ]
     assert len(server.bodies) == len(texts)
 

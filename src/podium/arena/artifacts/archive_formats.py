@@ -23,6 +23,9 @@ Content = Callable[[int], Iterator[bytes]]
 _PIECE = 1 << 20
 _ZIP_INDEX_BYTES = 50_000_000
 _TAR_HEADER_BYTES = 1_000_000
+_TAR_BYTES_PER_MEMBER = 4_096
+_TAR_GLOBAL_FIELDS = 100
+_OVERGROWN = "its list of files is far too large"
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -58,7 +61,7 @@ class _Metered:
         data = self._read(size if 0 <= size <= self.allowance else self.allowance + 1)
         self.allowance -= len(data)
         if self.allowance < 0:
-            raise ValueError("its list of files is far too large")
+            raise ValueError(_OVERGROWN)
         return data
 
 
@@ -139,7 +142,11 @@ def _tar(file: IO[bytes], start: bytes, path: Path) -> Iterator[tuple[Member, Co
         metered = _Metered(file, _TAR_HEADER_BYTES)
         archive = stack.enter_context(tarfile.open(fileobj=cast(IO[bytes], metered), mode="r:"))
         while (info := archive.next()) is not None:
-            headers_left = min(metered.allowance + 2048, _TAR_HEADER_BYTES)
+            # tarfile keeps every header, and copies the archive's global fields into each.
+            vars(archive)["members"].clear()
+            if len(archive.pax_headers) > _TAR_GLOBAL_FIELDS:
+                raise ValueError(_OVERGROWN)
+            headers_left = min(metered.allowance + _TAR_BYTES_PER_MEMBER, _TAR_HEADER_BYTES)
             metered.allowance = 1 << 62
             content = partial(_pieces, partial(archive.extractfile, info), path)
             yield _tar_member(info, path), content

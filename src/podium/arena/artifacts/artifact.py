@@ -44,8 +44,8 @@ class Artifact:
 def inspect_artifact(
     path: str | Path,
     *,
-    runtimes: Mapping[str, Path] | None = None,
-    base_models: Mapping[str, Path] | None = None,
+    runtimes: Mapping[str, str | Path] | None = None,
+    base_models: Mapping[str, str | Path] | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Artifact:
     """Check and measure a folder, zip or tar, given the folders that the organiser offers.
@@ -84,10 +84,10 @@ def read_artifact(path: Path, limits: Limits) -> Artifact:
     )
 
 
-def equipped(
-    artifact: Artifact, runtimes: Mapping[str, Path], base_models: Mapping[str, Path]
-) -> Artifact:
-    """The artifact with the runtime and base models that it names."""
+def check_offered(
+    artifact: Artifact, runtimes: Mapping[str, str | Path], base_models: Mapping[str, str | Path]
+) -> None:
+    """Refuse an artifact that names a runtime or a base model that is not on offer."""
     runtime, models = artifact.settings.runtime, dict.fromkeys(artifact.settings.base_models)
     needs = [("runtime", runtime, runtimes)] if runtime else []
     needs += [("base model", name, base_models) for name in models]
@@ -96,6 +96,14 @@ def equipped(
             if name not in offered:
                 choice = f"the choice is {some(offered, 10)}" if offered else "none is offered"
                 problems.add(f"needs the {what} {quote(name)}, but {choice}", artifact.path)
+
+
+def equipped(
+    artifact: Artifact, runtimes: Mapping[str, str | Path], base_models: Mapping[str, str | Path]
+) -> Artifact:
+    """The artifact with the runtime and base models that it names."""
+    check_offered(artifact, runtimes, base_models)
+    runtime, models = artifact.settings.runtime, dict.fromkeys(artifact.settings.base_models)
     return replace(
         artifact,
         runtime=stored_runtime(runtime, Path(runtimes[runtime])) if runtime else None,

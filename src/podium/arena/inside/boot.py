@@ -77,6 +77,7 @@ def main() -> None:
         # With no sandbox to do it, this helper ends the entry when Podium is gone.
         control.recv(1)
         os.killpg(0, signal.SIGKILL)
+    os.environ.update(orders["environment"])
     become(orders["command"])
 
 

@@ -9,7 +9,7 @@ import errno
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -31,6 +31,8 @@ _HEADROOM_BYTES = 5_000_000
 _OUTPUTS = {"tossup": "run_outputs", "bonus": "part_outputs"}
 _encode = json.JSONEncoder(allow_nan=False).encode
 
+Replica = Callable[[str, bytes], None]
+
 Point = tuple[Kind, int, int]
 """A kind of question, its place among them from 0, and a token position or a part's number."""
 
@@ -38,8 +40,11 @@ Point = tuple[Kind, int, int]
 class RunFolder:
     """`known` has the outcomes of any question that was begun and has no row yet."""
 
-    def __init__(self, path: Path, manifest: Manifest, held: ExitStack) -> None:
+    def __init__(
+        self, path: Path, manifest: Manifest, held: ExitStack, replica: Replica | None
+    ) -> None:
         self.path, self._held = path, held
+        self._replica = replica or (lambda name, data: None)
         self.manifest = self._claim(manifest)
         self.tally = Tally(manifest.limits)
         self.played = {kind: sum(1 for _ in self._lines(f"{kind}.jsonl")) for kind in KINDS}
@@ -76,6 +81,7 @@ class RunFolder:
             file.write(self.manifest.to_json(summary))
             file.flush()
             os.fsync(file.fileno())
+        self._replica(MANIFEST, draft.read_bytes())
         draft.replace(self.path / MANIFEST)
 
     def _claim(self, manifest: Manifest) -> Manifest:
@@ -136,6 +142,7 @@ class RunFolder:
         if (written := os.write(descriptor, line)) < len(line):
             os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.path / name))
+        self._replica(name, line)
 
 
 def _line(fields: dict[str, object]) -> bytes:

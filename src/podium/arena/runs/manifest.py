@@ -39,6 +39,7 @@ class Manifest(BaseModel):
     limits: Limits
     hosts: list[dict[str, dict[str, str]]]
     started: str
+    warnings: tuple[str, ...] = ()
 
     def differences(self, earlier: "Manifest") -> Iterator[str]:
         """What forbids carrying on with an earlier run."""

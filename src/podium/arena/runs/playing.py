@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from podium.arena.failures import CallError, Cause, host_faults
-from podium.arena.runs.folder import Point, RunFolder
+from podium.arena.runs.folder import Point, Replica, RunFolder
 from podium.arena.runs.manifest import new_manifest
 from podium.arena.runs.reveal import Reveal
 from podium.arena.runs.scripts import KINDS, Script, Scripts
@@ -35,11 +35,14 @@ def play(
     every_point: bool = False,
     stop_after: int | None = None,
     progress: Callable[[int, int], None] | None = None,
+    replica: Replica | None = None,
 ) -> RunSummary:
     """Play the tossups and then the bonuses into the folder `out`, resuming what is there.
 
     `stop_after` plays at most that many more questions. `progress` gets the number played and
     the total, between questions, where an exception from it stops the run with nothing lost.
+    `replica` gets (file name, bytes) for each write, before play goes on, so that a copy of the
+    run can resume on another machine: the manifest whole, and what is appended to the others.
     A system's failures are recorded and never raised. Raises HostError for this machine's, and
     InputError if `out` holds a run of another system, other questions or other settings.
     """
@@ -51,7 +54,9 @@ def play(
         with host_faults("write the run"):
             scripts = held.enter_context(closing(Scripts(rules)))
             scripts.add(questions)
-            folder = RunFolder(Path(out), new_manifest(system, scripts, rules, every_point), held)
+            folder = RunFolder(
+                Path(out), new_manifest(system, scripts, rules, every_point), held, replica
+            )
             game = _Game(system, scripts, folder, rules)
             game.checkpoint()
         report = progress or (lambda played, total: None)
@@ -77,10 +82,10 @@ class _Game:
     ) -> None:
         self._system, self._scripts, self._folder = system, scripts, folder
         self._kept = max(_KEPT_CHARACTERS, rules.longest_guess)
-        self._warnings: list[str] = []
+        self._warnings = list(folder.manifest.warnings)
         self._checkpointed = time.monotonic()
         self.total = sum(scripts.counts.values())
-        if scripts.missing:
+        if scripts.missing and not self.played:
             more = scripts.missing - len(scripts.first_missing)
             names = ", ".join(scripts.first_missing) + (f" and {more:,} more" if more else "")
             self._warn(f"the text plays without the pictures that are missing: {names}")

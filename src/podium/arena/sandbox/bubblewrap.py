@@ -76,13 +76,15 @@ class Sandbox:
             *_machine(belongings.workspace, limits),
             *_python(python),
             *_entry(belongings),
-            *(("--setenv", *pair) for pair in _environment(limits, python).items()),
+            # The entry's own libraries join this path only later, or they could load into boot.py.
+            ("--setenv", "LD_LIBRARY_PATH", _library_path(python)),
             # These two are bubblewrap's own, and writable: root could set the host's sysctls.
             ("--remount-ro", "/proc"),
             ("--remount-ro", "/"),
             ("--chdir", "/artifact"),
         ):
             self._command += map(str, option)
+        self.environment: Mapping[str, str] = _environment(limits, python)
         self.rlimits: Mapping[str, int] = _rlimits(limits)
         self.means: Mapping[str, str] = self._means()
 
@@ -222,10 +224,13 @@ def _entry(belongings: Belongings) -> Iterator[tuple[object, ...]]:
             yield "--ro-bind", source, posixpath.normpath(f"{place}/{path}")
 
 
+def _library_path(python: Interpreter) -> str:
+    """The loader's cache is not mounted, so it must be told where Python's own libraries lie."""
+    return ":".join(dict.fromkeys(str(library.parent) for library in python.libraries))
+
+
 def _environment(limits: Limits, python: Interpreter) -> dict[str, str]:
     brought = [f"/artifact/{LIBRARIES}", f"/runtime/{LIBRARIES}", "/usr/lib"]
-    # The loader's cache is not mounted, so it must be told where Python's own libraries lie.
-    free = dict.fromkeys(str(library.parent) for library in python.libraries)
     return python_settings() | {
         "PATH": "/usr/bin",
         "HOME": "/tmp",
@@ -233,7 +238,7 @@ def _environment(limits: Limits, python: Interpreter) -> dict[str, str]:
         "USER": "entry",
         "LANG": "C.UTF-8",
         "PYTHONPATH": "/runtime",
-        "LD_LIBRARY_PATH": ":".join([*brought, *free]),
+        "LD_LIBRARY_PATH": ":".join([*brought, _library_path(python)]),
         "OMP_NUM_THREADS": str(min(limits.cpus, len(os.sched_getaffinity(0)))),
         "PODIUM_BASE_MODELS": "/models",
         "HF_HUB_CACHE": "/hub",

@@ -36,6 +36,7 @@ class Enclosure(Protocol):
     limits: Limits
     pictures: Path
     programs: Path
+    environment: Mapping[str, str]
     rlimits: Mapping[str, int]
     means: Mapping[str, str]
 
@@ -62,16 +63,17 @@ class Unsealed:
             (models / model.name).parent.mkdir(parents=True, exist_ok=True)
             (models / model.name).symlink_to(model.folder)
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-        self._environment = {**os.environ, **python_settings(), "PATH": path}
+        added = {**python_settings(), "PATH": path}
         if belongings.runtime:
-            self._environment["PYTHONPATH"] = str(belongings.runtime.folder)
+            added["PYTHONPATH"] = str(belongings.runtime.folder)
         if belongings.base_models:
             hub = write_hub_cache(belongings, models)
-            self._environment |= {"PODIUM_BASE_MODELS": str(models), "HF_HUB_CACHE": str(hub)}
+            added |= {"PODIUM_BASE_MODELS": str(models), "HF_HUB_CACHE": str(hub)}
+        self.environment: Mapping[str, str] = added
 
     def spawn(self, descriptors: Sequence[int], stderr: int) -> subprocess.Popen[bytes]:
         boot = [sys.executable, "-I", "-S", str(PROGRAMS / "boot.py"), str(descriptors[0])]
-        return start(boot, descriptors, stderr, self._environment, self._folder)
+        return start(boot, descriptors, stderr, os.environ, self._folder)
 
     def watch(self, pid: int) -> None:
         return None

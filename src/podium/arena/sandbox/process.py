@@ -138,6 +138,7 @@ class Process:
             cleanup.callback(watchdog.close)
         orders = {
             "command": self._command,
+            "environment": self._enclosure.environment,
             "relay": self._relay,
             "rlimits": self._enclosure.rlimits,
             "unsealed": not self._enclosure.sealed,

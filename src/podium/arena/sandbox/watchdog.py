@@ -8,7 +8,7 @@ import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from podium.arena.failures import CallError, Cause
+from podium.arena.failures import SHORTAGES, CallError, Cause
 from podium.arena.limits import Limits
 from podium.arena.sandbox.cgroup import Cgroup
 
@@ -51,12 +51,13 @@ class Watchdog:
             if self._held is None:
                 return None
             names = os.listdir(self._proc)  # noqa: PTH208 (a descriptor, not a path)
-            pids = [name for name in names if name.isdigit() and name != "1"]
-            if len(pids) > self._limits.processes:
+            pids = [name for name in names if name.isdigit()]
+            most = self._limits.processes + 1  # bubblewrap's own, which reaps orphans
+            if len(pids) > most:
                 return self._too_many()
             statuses = dict(map(self._status, pids))
             threads = sum(_total(_THREADS, status) for status in statuses.values())
-            if threads > self._limits.processes:
+            if threads > most:
                 return self._too_many()
             return self._too_large() if self._over_memory(statuses) else None
 
@@ -113,7 +114,9 @@ class Watchdog:
                 return os.read(descriptor, 1 << 14)
             finally:
                 os.close(descriptor)
-        except (FileNotFoundError, ProcessLookupError, PermissionError):
+        except OSError as error:
+            if error.errno in SHORTAGES:
+                raise
             return b""
 
     def _too_many(self) -> CallError:

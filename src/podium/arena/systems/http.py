@@ -10,11 +10,11 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from http.client import HTTPConnection, HTTPException
+from http.client import HTTPConnection, HTTPException, HTTPResponse
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from podium.arena.failures import CallError, Cause, host_faults
+from podium.arena.failures import SHORTAGES, CallError, Cause, HostError, host_faults
 from podium.arena.limits import Limits
 from podium.arena.sandbox.process import Process
 from podium.arena.systems.interface import Call, Identity, Kind, OpenSystem, Reply, parse_reply
@@ -24,7 +24,7 @@ from podium.files import InputError, Problem, quote
 
 LONGEST_SIDE = 768
 _POLL_SECONDS = 0.02
-_UNREACHABLE = (OSError, HTTPException)
+_UNREACHABLE = (OSError, HTTPException, ValueError)
 
 
 class _Client:
@@ -58,6 +58,16 @@ class _Client:
     def _request(
         self, method: str, route: str, body: bytes | None, seconds: float
     ) -> tuple[int, bytes]:
+        try:
+            return self._exchange(method, route, body, seconds)
+        except OSError as error:
+            if error.errno in SHORTAGES:
+                raise HostError(f"cannot call the system: {error.strerror}") from error
+            raise
+
+    def _exchange(
+        self, method: str, route: str, body: bytes | None, seconds: float
+    ) -> tuple[int, bytes]:
         deadline = time.monotonic() + seconds
         with closing(HTTPConnection("")) as connection, self._connect(seconds) as link:
             connection.sock = link
@@ -69,7 +79,7 @@ class _Client:
                     headers = {"Host": self._host, "Content-Type": "application/json"}
                     connection.request(method, self._prefix + route, body, headers)
                     with connection.getresponse() as response:
-                        return response.status, response.read(MAX_REPLY_BYTES + 1)
+                        return response.status, _read_within_bounds(response)
                 finally:
                     timer.cancel()
                     timer.join()
@@ -208,6 +218,14 @@ def _patiently(connect: Callable[[], None], seconds: float) -> None:
             return connect()
         time.sleep(5 * _POLL_SECONDS)
     return connect()
+
+
+def _read_within_bounds(response: HTTPResponse) -> bytes:
+    """In pieces, since `read(n)` takes a chunk of negative length to mean all that will come."""
+    data = bytearray()
+    while len(data) <= MAX_REPLY_BYTES and (piece := response.read1(1 << 16)):
+        data += piece
+    return bytes(data)
 
 
 def _hang_up(link: socket.socket) -> None:

@@ -125,7 +125,8 @@ class PipelineSystem(LinesSystem):
     def ask(self, call: Call, seconds_left: float) -> Reply:
         fields = self.exchange(call, seconds_left)
         if "raised" in fields:
-            raise CallError(Cause.ERROR, f"it raised {str(fields['raised'])[:300]}")
+            raised = str(fields["raised"])[:300].encode(errors="replace").decode()
+            raise CallError(Cause.ERROR, f"it raised {raised}")
         return parse_reply(fields, call.kind)
 
 
