@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 _MODULES = {
+    "train": ("lightgbm", "scipy"),
     "endpoint": ("openai",),
     "judge": ("torch", "transformers"),
 }

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from podium.cli import audio, demo, quizbowl
+from podium.cli import arena, audio, demo, players, quizbowl
 from podium.cli.arguments import spread
 from podium.cli.output import complain
 from podium.extras import MissingExtraError
@@ -21,7 +21,7 @@ app = typer.Typer(
 )
 
 quizbowl_app = typer.Typer(no_args_is_help=True, help="Play, score and rank quiz bowl systems.")
-for _command in (quizbowl.score,):
+for _command in (*arena.COMMANDS, quizbowl.score, *players.COMMANDS):
     quizbowl_app.command()(_command)
 app.command()(demo.demo)
 app.add_typer(quizbowl_app, name="quizbowl")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-_TAKE_MANY = {"--questions", "--runs", "--size"}
+_TAKE_MANY = {"--data", "--questions", "--runs", "--size"}
 
 
 def spread(arguments: Iterable[str]) -> Iterator[str]:

@@ -1,0 +1,232 @@
+"""`podium quizbowl train`, `pack`, `ask` and `serve`: Podium's own player."""
+
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from podium import extras
+from podium.cli.output import print_json, progress_bar, say
+from podium.files import InputError, Problem
+from podium.report.terminal import printable
+
+if TYPE_CHECKING:
+    from podium.players import Opinion, Player
+
+LIGHTWEIGHT = "lightweight"
+
+_System = Annotated[
+    str,
+    typer.Option(
+        "--system", metavar="SYSTEM", help="`lightweight`, or a folder that `train` wrote."
+    ),
+]
+_DATA_HELP = "Question files and articles. Of a folder, its train-* and knowledge* files, if any."
+_Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+_GUESSES_SHOWN = 3
+
+
+def train(
+    data: Annotated[list[Path], typer.Option(metavar="PATH...", help=_DATA_HELP)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the trained player.")],
+    megabytes: Annotated[
+        float, typer.Option(metavar="N", min=1, help="The most that the packed player may take.")
+    ] = 50,
+    rehearsals: Annotated[
+        int,
+        typer.Option(metavar="N", min=0, help="Questions held out to learn reranking and timing."),
+    ] = 28_000,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**31 - 1)] = 0,
+    as_json: _Json = False,
+) -> None:
+    """Train a Lightweight player on your own questions."""
+    from podium.players.lightweight.store import FILES, read_card
+
+    extras.require("train", "Training")
+    from podium.players import training
+
+    with _steps_shown() as progress:
+        training.train(
+            data, out, megabytes=megabytes, rehearsals=rehearsals, seed=seed, progress=progress
+        )
+    card = read_card(out)
+    size = sum((out / name).stat().st_size for name in FILES)
+    if not all(card["trees"].values()):
+        say(
+            "warning: too few held-out questions share an answer with the rest to learn from, so "
+            "this player commits by a fixed rule and its confidences are not calibrated"
+        )
+    if as_json:
+        print_json({**card, "size_bytes": size})
+        return
+    read = ", ".join(f"{card[kind]:,} {kind}" for kind in ("tossups", "bonuses", "articles"))
+    print(printable(f"Wrote {out}: {card['answers']:,} answers in {size:,} bytes, from {read}"))
+    say(f"Try it: {shlex.join(['podium', 'quizbowl', 'ask', '--system', str(out)])}")
+
+
+def pack(
+    out: Annotated[Path, typer.Option(metavar="PATH", help="A folder, or a zip or tar archive.")],
+    system: _System = LIGHTWEIGHT,
+    format: Annotated[
+        Literal["podium", "http", "huggingface"],
+        typer.Option(help="`http` is a Podium artifact that starts the organisers' server."),
+    ] = "podium",
+    data: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH...", help=f"Train it first. {_DATA_HELP}")
+    ] = None,
+) -> None:
+    """Pack a player as a self-contained entry."""
+    from podium.arena import Limits
+    from podium.arena.artifacts.artifact import read_artifact
+    from podium.players.packing import entries
+
+    weights, form = _weights(system), entries.Format(format)
+    entries.check_destination(out, form)
+    with TemporaryDirectory() as scratch:
+        if data:
+            if system != LIGHTWEIGHT:
+                raise InputError(f"--data trains a new player, so give it --system {LIGHTWEIGHT}")
+            extras.require("train", "Packing with --data")
+            from podium.players import training
+
+            with _steps_shown() as progress:
+                training.train(data, weights := Path(scratch), progress=progress)
+        entries.pack(out, weights, format=form, name=_name(system))
+    size = read_artifact(out, Limits()).size_bytes
+    beside = ", before the transformers runtime" if form is entries.Format.HUGGINGFACE else ""
+    print(printable(f"Wrote {out}: {size:,} bytes by the rules{beside}"))
+
+
+def ask(
+    clues: Annotated[
+        list[str] | None, typer.Argument(metavar="[CLUE]...", help="Without any, type them.")
+    ] = None,
+    system: _System = LIGHTWEIGHT,
+    as_json: _Json = False,
+) -> None:
+    """Give the player clues, one at a time, and watch its guesses change."""
+    player, heard, steps = _player(system), "", []
+    typing = not clues and sys.stdin.isatty()
+    for clue in clues or _typed(typing):
+        if not clue.strip():
+            heard = ""
+            if not as_json:
+                print("New question.")
+            continue
+        heard = f"{heard} {clue.strip()}".strip()
+        opinion = player.consider(heard)
+        if as_json:
+            guesses = [guess._asdict() for guess in opinion.guesses]
+            said = {"commit": opinion.commit, "explanation": opinion.explanation}
+            steps.append({"question_text": heard, "guesses": guesses, **said})
+        else:
+            lines = [*([] if typing else [f"> {clue.strip()}"]), *_shown(opinion)]
+            print(*map(printable, lines), sep="\n", flush=True)
+    if as_json:
+        print_json({"steps": steps})
+
+
+def serve(
+    system: _System = LIGHTWEIGHT,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", min=0, max=65_535, help="0 picks one.")] = 8080,
+) -> None:
+    """Serve a player over the organisers' HTTP protocol."""
+    from podium.players.lightweight.server import PlayerServer
+
+    player = _player(system)
+    try:
+        server = PlayerServer(player, host, port)
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}:{port}: {error.strerror or error}") from None
+    with server, suppress(KeyboardInterrupt):
+        say(f"Playing at http://{host}:{server.server_port}. Press Ctrl-C to stop.")
+        server.serve_forever()
+
+
+@contextmanager
+def as_artifact(system: str) -> Iterator[Path]:
+    """Podium's own player or a trained one, packed as an entrant would. Else the path as given."""
+    from podium.players.lightweight.store import CARD
+    from podium.players.packing import entries
+
+    trained = Path(system, CARD).is_file() and not Path(system, "podium.toml").exists()
+    if system != LIGHTWEIGHT and not trained:
+        yield Path(system)
+        return
+    with TemporaryDirectory() as scratch:
+        entries.pack(entry := Path(scratch, LIGHTWEIGHT), _weights(system), name=_name(system))
+        yield entry
+
+
+def _weights(system: str) -> Path:
+    from podium.players.lightweight.player import SHIPPED
+
+    if system != LIGHTWEIGHT and not Path(system).is_dir():
+        raise InputError(
+            Problem(f"is neither `{LIGHTWEIGHT}` nor a trained player's folder", system)
+        )
+    return SHIPPED if system == LIGHTWEIGHT else Path(system)
+
+
+def _name(system: str) -> str:
+    return system if system == LIGHTWEIGHT else printable(Path(system).resolve().name)[:200]
+
+
+def _player(system: str) -> "Player":
+    from podium.players import Player
+    from podium.players.lightweight.store import WeightsError
+
+    try:
+        return Player(_weights(system))
+    except WeightsError as error:
+        raise InputError(str(error)) from None
+
+
+def _typed(typing: bool) -> Iterator[str]:
+    if not typing:
+        yield from (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
+        return
+    with suppress(ImportError):
+        import readline  # noqa: F401  # Importing it gives `input` line editing.
+    say("Type a clue and press Enter. An empty line starts a new question, and Ctrl-D ends.")
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield input("> ")
+    say("")
+
+
+def _shown(opinion: "Opinion") -> Iterator[str]:
+    for place, guess in enumerate(opinion.guesses[:_GUESSES_SHOWN]):
+        if place == 0 or guess.confidence >= 0.005:
+            buzz = "  (commits)" if opinion.commit and place == 0 else ""
+            yield f"  {guess.confidence:4.0%}  {guess.answer}{buzz}"
+    yield f"  {opinion.explanation}"
+
+
+@contextmanager
+def _steps_shown() -> Iterator[Callable[[str, int, int], None]]:
+    """A long step gets a progress bar, and any other a line."""
+    with ExitStack() as bars:
+        current, show = "", None
+
+        def progress(step: str, done: int, total: int) -> None:
+            nonlocal current, show
+            if step != current:
+                bars.close()
+                current = step
+                show = bars.enter_context(progress_bar(step)) if total >= 1_000 else None
+                if show is None:
+                    say(step)
+            if show and (done % 100 == 0 or done == total):
+                show(done, total)
+
+        yield progress
+
+
+COMMANDS = (ask, train, pack, serve)

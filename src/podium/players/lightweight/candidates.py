@@ -1,0 +1,193 @@
+"""The shortlist for a question, with the row of features by which each candidate is reranked."""
+
+from collections.abc import Sequence
+from math import hypot, log
+from operator import mul
+from typing import NamedTuple
+
+from .evidence import CLUES, PROFILE, Evidence
+from .index import PRIORS, Answer, Index, count_between
+from .reading import Reading
+
+SHORTLIST = 24
+
+_OWN = (
+    "first_pass",
+    "retrieval",
+    "kind_lift",
+    "worst_kind_lift",
+    "last_kind_lift",
+    "kind_share",
+    "mentioned",
+    "half_mentioned",
+    "mentioned_earlier",
+    "key_length",
+    "topic",
+    "key_frequency",
+    "in_near_texts",
+    "in_nearest_text",
+    "in_named",
+    "in_named_earlier",
+    "in_leaders",
+    "clues",
+    *PRIORS,
+    "kind_count",
+    *PROFILE,
+    *CLUES,
+)
+_COMPARED = (
+    "retrieval",
+    "words",
+    "pairs",
+    "focused",
+    "capitals",
+    "late",
+    "likelihood",
+    "votes",
+    "pair_votes",
+    "coverage",
+    "latest_words",
+    "context",
+    "clue_sum",
+    "clue_norm",
+    "best_clue",
+    "latest_clue",
+    "support",
+    "in_near_texts",
+)
+_TRAILED = ("first_pass", "kind_lift", "topic", "clue_norm", "likelihood")
+FEATURES = (
+    *_OWN,
+    *(f"{name}_of_best" for name in _COMPARED),
+    *(f"{name}_lead" for name in _TRAILED),
+    "part",
+    "stems",
+    "mass",
+    "kinds",
+)
+_COMPARED_AT, _TRAILED_AT = ([_OWN.index(name) for name in each] for each in (_COMPARED, _TRAILED))
+_ANCHORS = 4
+
+
+class Shortlist(NamedTuple):
+    """A row's first feature is the first pass's score, which the trees go on to correct."""
+
+    answers: list[int]
+    rows: list[list[float]]
+
+
+class Candidates:
+    """The candidates for one question. `part` is 0 for a tossup, or else the part's place."""
+
+    def __init__(self, index: Index, part: int = 0, context: str = "") -> None:
+        self.reading = Reading(index, context)
+        self._index, self._part = index, part
+        self._evidence: dict[int, Evidence] = {}
+        self._lifts: dict[tuple[int, int], float] = {}
+
+    def shortlist(self) -> Shortlist:
+        reading, index = self.reading, self._index
+        first_pass = {number: self._first_pass(number) for number in reading.pool}
+        answers = sorted(first_pass, key=first_pass.__getitem__, reverse=True)[:SHORTLIST]
+        if not answers:
+            return Shortlist([], [])
+        near = reading.nearest_texts()
+        anchors = [
+            [index.answer(number) for number in group[-_ANCHORS:]]
+            for group in (list(reading.named), list(reading.context_named), reading.pool[:3])
+        ]
+        topic_size = hypot(*reading.topics) or 1
+        rows = []
+        for number in answers:
+            if number not in self._evidence:
+                self._evidence[number] = Evidence(index, number, reading)
+            answer = self._evidence[number].answer
+            rows.append(
+                [
+                    *first_pass[number],
+                    *self._name_features(answer),
+                    sum(map(mul, reading.topics, answer.topics)) / topic_size,
+                    *self._links(answer, near, anchors),
+                    answer.end - answer.start,
+                    *answer.priors,
+                    *self._evidence[number].measure(reading),
+                ]
+            )
+        _compare(rows)
+        mass = sum(reading.sentence_mass.values())
+        shared = [self._part, len(reading.heard), mass, len(reading.kinds)]
+        return Shortlist(answers, [row + shared for row in rows])
+
+    def _first_pass(self, number: int) -> tuple[float, ...]:
+        """A cheap score that picks the shortlist, and the features that go into it."""
+        reading, answer = self.reading, self._index.answer(number)
+        lifts = [self._lift(kind, number, answer) for kind in reading.kinds] or [0.0]
+        kind_lift = sum(lifts) / len(lifts)
+        shares = [answer.kinds.get(kind, 0.0) for kind in reading.kinds] or [0.0]
+        mentioned = _share(answer.key, reading.stems)
+        retrieval = reading.retrieved[number]
+        score = (
+            6 * (retrieval / reading.retrieved[reading.pool[0]] - 1.4)
+            + 0.8 * kind_lift
+            + 0.2 * log(answer.end - answer.start)
+            - 3 * (mentioned == 1)
+        )
+        return score, retrieval, kind_lift, min(lifts), lifts[-1], max(shares), mentioned
+
+    def _lift(self, kind: int, number: int, answer: Answer) -> float:
+        if (lift := self._lifts.get((kind, number))) is None:
+            lift = self._lifts[kind, number] = self._index.lift(kind, answer)
+        return lift
+
+    def _name_features(self, answer: Answer) -> tuple[float, ...]:
+        """A question avoids its answer's words, and words that begin as they do."""
+        return (
+            _share([stem[:5] for stem in answer.key], self.reading.openings),
+            _share(answer.key, self.reading.context_stems),
+            len(answer.key),
+        )
+
+    def _links(
+        self,
+        answer: Answer,
+        near: Sequence[tuple[int, int, float]],
+        anchors: Sequence[Sequence[Answer]],
+    ) -> list[float]:
+        """How often texts about other answers that this question touches mention this one.
+
+        A question on a novel names its author, which is evidence when the author is asked for.
+        """
+        rarest = min(answer.key, key=self._index.frequency, default="")
+        mentions = self._index.postings(rarest).clues
+        scores = [
+            score
+            for start, end, score in near
+            if not answer.start <= start < answer.end and count_between(mentions, start, end)
+        ]
+        links = [len(mentions), sum(scores), max(scores, default=0.0)]
+        for group in anchors:
+            shares = [
+                count_between(mentions, other.start, other.end) / (other.end - other.start + 3)
+                for other in group
+                if other.start != answer.start
+            ]
+            links.append(max(shares, default=0.0))
+        return links
+
+
+def _share(stems: Sequence[str], heard: set[str]) -> float:
+    return sum(map(heard.__contains__, stems)) / (len(stems) or 1)
+
+
+def _compare(rows: list[list[float]]) -> None:
+    """Add how each candidate stands against the others, which a tree cannot see for itself."""
+    columns = list(zip(*rows, strict=True))
+    added = []
+    for at in _COMPARED_AT:
+        best = max(columns[at]) or 1
+        added.append([value / best for value in columns[at]])
+    for at in _TRAILED_AT:
+        *_, second, best = sorted((min(columns[at]), *columns[at]))
+        added.append([value - (second if value == best else best) for value in columns[at]])
+    for row, more in zip(rows, zip(*added, strict=True), strict=True):
+        row += more

@@ -1,0 +1,180 @@
+"""One question as it is being read. More text adds to the work that is already done."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from operator import add
+from typing import NamedTuple
+
+from .index import TOPICS, Index, Term
+from .text import Sentence, kinds_asked, read_sentences
+
+MAX_WORDS = 1_000
+"""Of a longer text only the end is read, so that no input can make a call slow."""
+
+_POOL = 64
+_PAIR_WEIGHT = 0.5
+_CONTEXT_WEIGHT = 0.25
+_RARE = 400
+_RARE_IN_CONTEXT = 3_000
+_NEAREST = 12
+_NAME_STEMS = 4
+
+
+class Heard(NamedTuple):
+    """A stem, and the sentence and word in which it stands."""
+
+    stem: str
+    sentence: int
+    word: int
+    capital: bool
+
+
+class Cue(NamedTuple):
+    """A term of the question that the index knows. `first` is false when it is a repeat."""
+
+    term: Term
+    heard: tuple[Heard, ...]
+    sentence: int
+    pair: bool
+    capital: bool
+    first: bool
+
+
+class Reading:
+    """`context` is what was read before a bonus part, and is about other answers."""
+
+    def __init__(self, index: Index, context: str = "") -> None:
+        self.index = index
+        self.sentences: list[Sentence] = []
+        self.heard: list[Heard] = []
+        self.cues: list[Cue] = []
+        self.kinds: list[int] = []
+        self.stems: set[str] = set()
+        self.openings: set[str] = set()
+        self.named: dict[int, None] = {}
+        """The answers that the question mentions, in order."""
+        self.topics: Sequence[int] = [0] * TOPICS
+        self.sentence_mass: dict[int, float] = {}
+        self.retrieved: dict[int, float] = {}
+        self.pool: list[int] = []
+        """The answers with the best retrieval scores, best first."""
+        self._risen: set[int] = set()
+        self._floor = 0.0
+        self._last_sentence: dict[tuple[str, ...], int] = {}
+        self._clue_scores: dict[int, float] = {}
+        self._nearest: dict[int, float] = {}
+
+        earlier = list(_hear(_sentences(context)))
+        self.context_stems = {heard.stem for heard in earlier}
+        self.context_named = dict.fromkeys(
+            answer for at in range(len(earlier)) for answer in self._names_ending(earlier, at)
+        )
+        terms = dict.fromkeys(
+            tuple(h.stem for h in span)
+            for at in range(len(earlier))
+            for span in _spans(earlier, at)
+        )
+        self.context = [
+            index.term(*stems)
+            for stems in terms
+            if min(map(index.frequency, stems)) <= _RARE_IN_CONTEXT
+        ]
+        for term in self.context:
+            self._retrieve(term, _CONTEXT_WEIGHT)
+
+    def extend(self, text: str) -> bool:
+        """Read on to the end of `text`. False, with nothing read, if it is another question."""
+        sentences = _sentences(text)
+        heard = list(_hear(sentences))
+        known = len(self.heard)
+        if heard[:known] != self.heard:
+            return False
+        self.sentences, self.heard = sentences, heard
+        self.kinds = [kind for each in sentences for kind in kinds_asked(each, self.index.kinds)]
+        for at in range(known, len(heard)):
+            self._take(at)
+        # Scores only rise, so nothing outside the old pool and the risen can be in the new one.
+        contenders = sorted(self._risen.union(self.pool))
+        self.pool = sorted(contenders, key=self.retrieved.__getitem__, reverse=True)[:_POOL]
+        self._floor = self.retrieved[self.pool[-1]] if len(self.pool) == _POOL else 0.0
+        self._risen.clear()
+        return True
+
+    def nearest_texts(self) -> list[tuple[int, int, float]]:
+        """The span of clues and the score of each text that has a clue most like one heard."""
+        starts, found = self.index.text_starts, []
+        for clue, score in self._best_clues().items():
+            text = bisect_right(starts, clue)
+            found.append((starts[text - 1], starts[text], score))
+        return found
+
+    def _best_clues(self) -> dict[int, float]:
+        latest = self._clue_scores
+        best = dict(self._nearest)
+        for clue in sorted(latest, key=latest.__getitem__, reverse=True)[:_NEAREST]:
+            best[clue] = max(latest[clue], best.get(clue, 0))
+        return {c: best[c] for c in sorted(best, key=best.__getitem__, reverse=True)[:_NEAREST]}
+
+    def _take(self, at: int) -> None:
+        heard = self.heard[at]
+        if at and heard.sentence != self.heard[at - 1].sentence:
+            self._nearest, self._clue_scores = self._best_clues(), {}
+        if heard.stem not in self.stems and (topics := self.index.topics(heard.stem)):
+            self.topics = list(map(add, self.topics, topics))
+        self.stems.add(heard.stem)
+        self.openings.add(heard.stem[:5])
+        self.named.update(dict.fromkeys(self._names_ending(self.heard, at)))
+        for span in _spans(self.heard, at):
+            stems = tuple(each.stem for each in span)
+            last = self._last_sentence.get(stems)
+            self._last_sentence[stems] = heard.sentence
+            if last != heard.sentence and (term := self.index.term(*stems)).clues:
+                capital = all(each.capital for each in span)
+                self._add(Cue(term, span, heard.sentence, len(span) > 1, capital, last is None))
+
+    def _add(self, cue: Cue) -> None:
+        self.cues.append(cue)
+        weight = _PAIR_WEIGHT if cue.pair else 1
+        rarity = weight * cue.term.rarity
+        self.sentence_mass[cue.sentence] = self.sentence_mass.get(cue.sentence, 0) + rarity
+        if cue.first:
+            self._retrieve(cue.term, weight)
+        if len(cue.term.clues) <= _RARE:
+            scores = self._clue_scores
+            for clue in cue.term.clues:
+                scores[clue] = scores.get(clue, 0) + rarity
+
+    def _retrieve(self, term: Term, weight: float) -> None:
+        """BM25 over one profile an answer, with more weight on the terms that keep to few."""
+        weight *= term.idf * (0.5 + term.focus)
+        scores, floor, risen = self.retrieved, self._floor, self._risen
+        for answer, impact in zip(term.champions, term.impacts, strict=True):
+            scores[answer] = score = scores.get(answer, 0.0) + weight * impact
+            if score >= floor:
+                risen.add(answer)
+
+    def _names_ending(self, heard: Sequence[Heard], at: int) -> Iterator[int]:
+        """The answer with the longest name that ends at this stem, if it is a proper noun."""
+        for start in range(max(0, at + 1 - _NAME_STEMS), at + 1) if heard[at].capital else ():
+            key = " ".join([each.stem for each in heard[start : at + 1]])
+            if key in self.index.by_key:
+                yield self.index.by_key[key]
+                return
+
+
+def _sentences(text: str) -> list[Sentence]:
+    return read_sentences(" ".join(text.rsplit(None, MAX_WORDS)[-MAX_WORDS:]))
+
+
+def _hear(sentences: Sequence[Sentence]) -> Iterator[Heard]:
+    for number, sentence in enumerate(sentences):
+        for place, word in enumerate(sentence):
+            for stem in word.stems:
+                yield Heard(stem, number, place, word.capital)
+
+
+def _spans(heard: Sequence[Heard], at: int) -> Iterator[tuple[Heard, ...]]:
+    """The stem, and the pair that it ends."""
+    yield (heard[at],)
+    if at and heard[at - 1].sentence == heard[at].sentence:
+        yield heard[at - 1], heard[at]

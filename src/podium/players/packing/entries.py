@@ -1,0 +1,95 @@
+"""The player's code and weights in one folder or archive, in a form that a competition takes."""
+
+import json
+import shutil
+from enum import StrEnum
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from podium.files import InputError, Problem
+from podium.players import lightweight
+from podium.players.lightweight.player import SHIPPED
+from podium.players.lightweight.store import CARD, FILES, Store, WeightsError
+from podium.players.packing.huggingface import write_model_files
+
+PORT = 8080
+
+_CODE = Path(lightweight.__file__).parent
+_ARCHIVES = {".zip": "zip", ".tar": "tar", ".tar.gz": "gztar", ".tgz": "gztar"}
+_ARCHIVES |= {".tar.bz2": "bztar", ".tar.xz": "xztar"}
+
+
+class Format(StrEnum):
+    PODIUM = "podium"
+    HTTP = "http"
+    """A Podium artifact that starts a server of the organisers' protocol."""
+    HUGGINGFACE = "huggingface"
+
+
+def pack(
+    out: str | Path,
+    weights: str | Path = SHIPPED,
+    *,
+    format: Format = Format.PODIUM,
+    name: str = "lightweight",
+) -> None:
+    """Write an entry: a folder, unless `out` ends in the suffix of a zip or tar archive.
+
+    Raises InputError if the weights cannot be played, or if `out` holds something else.
+    """
+    out, weights, format = Path(out), Path(weights), Format(format)
+    check_destination(out, format)
+    try:
+        Store(weights).postings.close()
+    except WeightsError as error:
+        raise InputError(str(error)) from None
+    out.parent.mkdir(parents=True, exist_ok=True)
+    if (archive := _archive_kind(out)) is None:
+        _write_folder(out, weights, format, name)
+        return
+    with TemporaryDirectory() as scratch:
+        _write_folder(entry := Path(scratch, "entry"), weights, format, name)
+        shutil.move(shutil.make_archive(str(entry), archive, entry), out)
+
+
+def check_destination(out: Path, format: Format) -> None:
+    """A folder must be new, empty, or an earlier entry of this layout."""
+    if _archive_kind(out):
+        if out.is_dir():
+            raise InputError(Problem("cannot be written: it is a folder", out))
+    elif out.is_dir():
+        if any(out.iterdir()) and not (_code_folder(out, format) / SHIPPED.name / CARD).is_file():
+            raise InputError(Problem("holds other files; give a new or empty folder", out))
+    elif out.exists():
+        suffixes = ", ".join(_ARCHIVES)
+        raise InputError(Problem(f"is a file; give a folder or a name ending in {suffixes}", out))
+
+
+def _archive_kind(out: Path) -> str | None:
+    return next((kind for end, kind in _ARCHIVES.items() if out.name.lower().endswith(end)), None)
+
+
+def _code_folder(entry: Path, format: Format) -> Path:
+    # transformers finds a pipeline's modules only beside it.
+    return entry if format is Format.HUGGINGFACE else entry / _CODE.name
+
+
+def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None:
+    code = _code_folder(entry, format)
+    (code / SHIPPED.name).mkdir(parents=True, exist_ok=True)
+    for module in _CODE.glob("[!_]*.py" if format is Format.HUGGINGFACE else "*.py"):
+        shutil.copyfile(module, code / module.name)
+    for file in FILES:
+        shutil.copyfile(weights / file, code / SHIPPED.name / file)
+    if format is Format.HUGGINGFACE:
+        write_model_files(entry)
+        return
+    # -B, because cached bytecode would add to the size of a folder that is played unsealed.
+    command = ["python3", "-B", "-m", _CODE.name]
+    settings: dict[str, object] = {"name": name, "command": command}
+    if format is Format.HTTP:
+        settings |= {"command": [*command, "--port", str(PORT)], "protocol": "http", "port": PORT}
+    lines = [
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
+    ]
+    (entry / "podium.toml").write_text("".join(lines), encoding="utf-8")

@@ -1,0 +1,180 @@
+"""The whole of training, step by step."""
+
+import gc
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+import numpy as np
+
+from podium.files import InputError, Problem, some
+from podium.players.lightweight.hearing import Hearing
+from podium.players.lightweight.index import Index
+from podium.players.lightweight.postings import MAX_CLUES
+from podium.players.lightweight.reranker import Reranker
+from podium.players.lightweight.store import CARD, FILES, Store, write_store
+from podium.players.lightweight.trees import Tree
+from podium.players.training.answers import merge_answers
+from podium.players.training.boosting import fit_reranker
+from podium.players.training.clues import read_clues
+from podium.players.training.corpus import Item, read_items
+from podium.players.training.indexing import Mask, Material, build_index
+from podium.players.training.rehearsal import Examples, rehearse
+from podium.players.training.selection import by_usefulness, deal_folds, unseen
+from podium.players.training.stopping import Plays, fit_policy
+from podium.quizbowl.answers import parse_answer_line
+
+Progress = Callable[[str, int, int], None]
+"""Is told a step's name, how much of it is done, and how much there is."""
+
+REHEARSALS = 28_000
+_FOLDS = 5
+_ROOM_FOR_CODE_AND_TREES = 300_000
+_FITTING_STEPS = 8
+
+
+def train(
+    data: Iterable[str | Path],
+    out: str | Path,
+    *,
+    megabytes: float = 50,
+    rehearsals: int = REHEARSALS,
+    seed: int = 0,
+    progress: Progress = lambda step, done, total: None,
+) -> None:
+    """Train a Lightweight player on question files and articles, and write it to the folder `out`.
+
+    The least useful clues are dropped until the packed player fits in `megabytes`. Up to
+    `rehearsals` questions are held out, a fold at a time, to learn to rerank and to commit.
+    Raises InputError for faults in the data.
+    """
+    _check_destination(out := Path(out))
+    with _without_cycle_collection():
+        material = prepare([Path(path) for path in data], progress)
+        fit(material, out, megabytes, rehearsals, seed, progress)
+
+
+def _check_destination(out: Path) -> None:
+    """Find a bad folder now, not after the training."""
+    nearest = next(path for path in (out.resolve(), *out.resolve().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(Problem(f"cannot be written: {nearest} is not a writable folder", out))
+    if out.is_dir() and any(out.iterdir()) and not (out / CARD).is_file():
+        raise InputError(Problem("holds other files; give a new or empty folder", out))
+
+
+def prepare(paths: Sequence[Path], progress: Progress) -> Material:
+    progress("Reading", 0, 1)
+    items = read_items(paths)
+    answers = [answer for item in items for answer in item.answers]
+    distinct = _watched("Parsing answer lines", list(dict.fromkeys(answers)), progress)
+    parsed = {each: parse_answer_line(each.line, each.alternatives) for each in distinct}
+    lines = [parsed[answer] for answer in answers]
+    progress("Splitting clues", 0, 1)
+    clues = read_clues(items, [line.primary for line in lines])
+    progress("Merging answers", 0, 1)
+    material = Material(items, clues, merge_answers(lines, clues))
+    if not (material.clue_answer >= 0).any():
+        raise InputError(
+            Problem("holds no question that has both words and an answer", some(paths))
+        )
+    return material
+
+
+def fit(
+    material: Material, out: Path, megabytes: float, rehearsals: int, seed: int, progress: Progress
+) -> None:
+    progress("Indexing", 0, 1)
+    kept, postings, tables = _index_within(material, megabytes, seed)
+    folds = deal_folds(material.items, _FOLDS, rehearsals // _FOLDS, seed)
+    trees = _learn(material, kept, folds, seed, progress)
+    items = material.items
+    card = {
+        "player": "lightweight",
+        "tossups": sum(item.tossup for item in items),
+        "bonuses": sum(item.leadin is not None for item in items),
+        "articles": sum(item.article for item in items),
+        "answers": len(np.unique(material.clue_answer[kept])),
+        "clues": int(kept.sum()),
+        "trees": {name: len(each) for name, each in trees.items()},
+        "settings": {"megabytes": megabytes, "rehearsals": rehearsals, "seed": seed},
+    }
+    write_store(out, postings, {**tables, "trees": json.dumps(trees).encode()}, card)
+
+
+def _index_within(
+    material: Material, megabytes: float, seed: int
+) -> tuple[Mask, bytes, dict[str, bytes]]:
+    room = megabytes * 1e6 - _ROOM_FOR_CODE_AND_TREES
+    ranked = by_usefulness(material, np.ones(len(material.clue_answer), bool))[:MAX_CLUES]
+    for _ in range(_FITTING_STEPS):
+        kept = np.zeros(len(material.clue_answer), bool)
+        kept[ranked] = True
+        postings, tables = build_index(material, kept, seed)
+        with TemporaryDirectory() as folder:
+            write_store(Path(folder), postings, tables, {})
+            size = sum(Path(folder, name).stat().st_size for name in FILES)
+        if size <= room:
+            return kept, postings, tables
+        ranked = ranked[: max(1, int(len(ranked) * max(room / size, 0) * 0.98))]
+    raise InputError(f"a player of these questions does not fit in {megabytes:g} MB")
+
+
+def _learn(
+    material: Material, kept: Mask, folds: Sequence[Sequence[int]], seed: int, progress: Progress
+) -> dict[str, list[Tree]]:
+    """The last fold is kept from the reranker, so that its confidence is judged fairly."""
+    examples, plays, sample = Examples(), Plays(), Random(seed)
+    for number, fold in enumerate(folds[:-1], 1):
+        for index, hearing, item in _held_out(material, kept, fold, seed, f"{number}", progress):
+            rehearse(index, hearing, item, sample, examples)
+    progress("Learning to rerank", 0, 1)
+    trees = fit_reranker(examples, seed)
+    reranker = Reranker(trees)
+    last = _held_out(material, kept, folds[-1], seed, f"{len(folds)}", progress) if trees else ()
+    for index, hearing, item in last:
+        plays.add(index, hearing, reranker, item)
+    progress("Learning to commit", 0, 1)
+    calibration, stopping = fit_policy(plays, seed)
+    return {"reranker": trees, "calibration": calibration, "stopping": stopping}
+
+
+def _held_out(
+    material: Material, kept: Mask, fold: Sequence[int], seed: int, name: str, progress: Progress
+) -> Iterator[tuple[Index, Hearing, Item]]:
+    """Each of a fold's questions, with an index of all the others."""
+    known = kept & ~np.isin(material.clues.text_item, fold)[material.clues.clue_text]
+    if not fold or not known.any():
+        return
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        write_store(Path(folder), *build_index(material, known, seed), {})
+        index = Index(Store(Path(folder)))
+        hearing, step = Hearing(index), f"Rehearsing fold {name} of {_FOLDS}"
+        for number in _watched(step, unseen(material, fold, known), progress):
+            yield index, hearing, material.items[number]
+
+
+T = TypeVar("T")
+
+
+def _watched(step: str, things: Sequence[T], progress: Progress) -> Iterator[T]:
+    for done, thing in enumerate(things, 1):
+        yield thing
+        progress(step, done, len(things))
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Training holds millions of small objects, which the collector would walk again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
