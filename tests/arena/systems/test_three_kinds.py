@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 from platformdirs import user_cache_path
 
+from podium import samples
 from podium.arena import inspect_artifact, open_system, play
 from podium.files.pictures import load_picture
 from podium.quizbowl import read_questions
@@ -103,6 +104,17 @@ def test_every_kind_gives_the_same_run_on_the_real_packets(data, play_every_way)
                 seen(part.picture),
             ]
     assert len(manifest(run)["warnings"]) == 1
+
+
+def test_lines_and_http_give_the_same_run_on_the_sample_packet(bwrap, url, tmp_path):
+    sources = [inspect_artifact(package(tmp_path / way, way)) for way in ("lines", "http")]
+    runs = []
+    for source in [*sources, url]:
+        with open_system(source) as system:
+            play(system, read_questions(samples.PACKET), out := tmp_path / f"run{len(runs)}")
+        runs.append((rows(out), rows(out, "bonus")))
+    assert runs[0] == runs[1] == runs[2]
+    assert "#" in results(out)[0][-1]
 
 
 def test_a_pipeline_that_raises_fails_one_call_and_pays_for_its_runtime(
