@@ -7,7 +7,7 @@ from tests.audio.builders import item
 
 def test_a_scoring_point_becomes_a_statement():
     point = Criterion("Bark", "Award 1 point if the test-taker correctly identifies a bark.")
-    assert claims(item(rubric=(point,)), 1) == ["The text identifies a bark."]
+    assert claims(item(rubric=(point,)), 1) == ["There is a bark."]
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,16 @@
 """What the rules ask of a judge."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Literal, Protocol
 
 from podium.audio.benchmark import Item
 from podium.files import quote
 
 Probabilities = tuple[float, ...]
+Progress = Callable[[int, int], None]
 
 
 class JudgeError(RuntimeError):
@@ -46,7 +49,10 @@ class Case:
 
 
 class Judge(Protocol):
-    """Decides how far a chain of reasoning meets an item's rubric."""
+    """Decides how far a chain of reasoning meets an item's rubric.
+
+    A judge with an attribute `concurrency` is asked about that many cases at once, from threads.
+    """
 
     @property
     def info(self) -> JudgeInfo: ...
@@ -55,8 +61,51 @@ class Judge(Protocol):
         """The probability that each criterion is met, in the rubric's order; 0 or 1 if sure.
 
         An item with no rubric is graded against its rationale, in as many equal parts.
+        Any exception is retried, but for a JudgeError, which says that it would be no use.
         """
         ...
+
+
+Replies = Mapping[Case, Probabilities]
+
+
+def calls(judge: JudgeInfo, case: Case, runs: int) -> list[Case]:
+    """What a judge is asked about one chain: once, or once for each run."""
+    return [replace(case, run=run) for run in range(runs if judge.runs == "calls" else 1)]
+
+
+def ask_all(
+    judge: Judge, cases: Iterable[Case], attempts: int, progress: Progress | None = None
+) -> Replies:
+    """The judge's reply to each distinct case. The first JudgeError ends it."""
+    distinct = list(dict.fromkeys(cases))
+    report = progress or (lambda done, total: None)
+    replies: dict[Case, Probabilities] = {}
+    report(0, len(distinct))
+    with closing(_as_answered(judge, distinct, attempts)) as answers:
+        for case, reply in answers:
+            replies[case] = reply
+            report(len(replies), len(distinct))
+    return replies
+
+
+def _as_answered(
+    judge: Judge, cases: Sequence[Case], attempts: int
+) -> Generator[tuple[Case, Probabilities], None, None]:
+    concurrency = getattr(judge, "concurrency", 1)
+    if concurrency == 1:
+        yield from ((case, ask(judge, case, attempts)) for case in cases)
+        return
+    from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+
+    # A call starts only when another has succeeded, so a failure leaves nothing queued to pay for.
+    waiting = iter(cases)
+    with ThreadPoolExecutor(concurrency) as pool:
+        in_hand = {pool.submit(ask, judge, c, attempts): c for c in islice(waiting, concurrency)}
+        while in_hand:
+            for call in wait(in_hand, return_when=FIRST_COMPLETED).done:
+                yield in_hand.pop(call), call.result()
+                in_hand |= {pool.submit(ask, judge, c, attempts): c for c in islice(waiting, 1)}
 
 
 def ask(judge: Judge, case: Case, attempts: int) -> Probabilities:
@@ -66,8 +115,11 @@ def ask(judge: Judge, case: Case, attempts: int) -> Probabilities:
             return case.checked(judge.assess(case))
         except Exception as error:
             failure = error
+        if isinstance(failure, JudgeError):
+            break
     cause = " ".join(str(failure).split()) or type(failure).__name__
-    tries = "once" if attempts == 1 else f"{attempts} times"
+    tries = " once" if attempts == 1 else f" {attempts} times"
+    tries = "" if isinstance(failure, JudgeError) else tries
     raise JudgeError(
-        f"the judge {judge.info.name} failed {tries} on item {quote(case.item.id)}: {cause}"
+        f"the judge {judge.info.name} failed{tries} on item {quote(case.item.id)}: {cause}"
     ) from failure

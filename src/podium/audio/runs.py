@@ -19,13 +19,23 @@ def run_scores(item_id: str, replies: Sequence[Probabilities], rules: Rules) -> 
 
     There is one reply for each run, or a single one from which they are all drawn.
     """
-    floor = Fraction(0 if rules.protocol == "official" else rules.floor)
+    floor = _floor(rules)
     scores = []
     for run in range(rules.runs):
         reply = replies[run % len(replies)]
         met = sum(draw(rules.seed, item_id, index, run) < p for index, p in enumerate(reply))
         scores.append(max(floor, Fraction(met, rules.criteria)))
     return scores
+
+
+def expected_score(reply: Sequence[float], rules: Rules) -> float:
+    """What a run drawn from these probabilities scores on average, over all seeds."""
+    chances = [1.0]  # Of each number of criteria being met.
+    for p in reply:
+        pairs = zip([*chances, 0], [0, *chances], strict=True)
+        chances = [same * (1 - p) + one_fewer * p for same, one_fewer in pairs]
+    floor = float(_floor(rules))
+    return sum(chance * max(floor, met / rules.criteria) for met, chance in enumerate(chances))
 
 
 def middle_runs(scores: Sequence[Fraction], rules: Rules) -> tuple[int, ...]:
@@ -36,3 +46,7 @@ def middle_runs(scores: Sequence[Fraction], rules: Rules) -> tuple[int, ...]:
 
 def mean(values: Sequence[Fraction]) -> Fraction:
     return sum(values, Fraction(0)) / len(values)
+
+
+def _floor(rules: Rules) -> Fraction:
+    return Fraction(0 if rules.protocol == "official" else rules.floor)

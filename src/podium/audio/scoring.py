@@ -1,14 +1,14 @@
 """Mark the answers, have the correct ones judged, and rank the submissions."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from statistics import fmean
 
 from podium.audio.benchmark import Benchmark, Item
 from podium.audio.choices import Pick, pick_choice
-from podium.audio.judging import Case, Judge, Probabilities, ask
+from podium.audio.judging import Case, Judge, JudgeInfo, Progress, Replies, ask_all, calls
 from podium.audio.official import officially_correct
 from podium.audio.results import ItemResult, Results, Scorecard
 from podium.audio.rules import PUBLISHED, Rules
@@ -16,9 +16,6 @@ from podium.audio.runs import mean, middle_runs, run_scores
 from podium.audio.submission import Prediction, Submission
 from podium.files import InputError, Problems, quote, some
 from podium.ranking import Contender, standings
-
-Progress = Callable[[int, int], None]
-Replies = Mapping[Case, Probabilities]
 
 
 def score(
@@ -69,20 +66,17 @@ def assess(
     Call it on one `benchmark.subset` after another to fill a judge's cache in batches. A chain
     that two submissions share is judged once.
     """
-    _check_gradable(benchmark, rules)
-    cases = dict.fromkeys(
-        case
-        for submission in submissions
-        for result in _mark_all(benchmark, submission, rules)
-        for case in _cases(result, judge, rules)
-    )
-    report = progress or (lambda done, total: None)
-    replies: dict[Case, Probabilities] = {}
-    report(0, len(cases))
-    for case in cases:
-        replies[case] = ask(judge, case, rules.attempts)
-        report(len(replies), len(cases))
-    return replies
+    check_gradable(benchmark, rules)
+    cases = cases_of(benchmark, submissions, judge.info, rules)
+    return ask_all(judge, cases, rules.attempts, progress)
+
+
+def cases_of(
+    benchmark: Benchmark, submissions: Iterable[Submission], judge: JudgeInfo, rules: Rules
+) -> list[Case]:
+    """All that a judge must be asked, each case once."""
+    results = (result for entry in submissions for result in _mark_all(benchmark, entry, rules))
+    return list(dict.fromkeys(case for result in results for case in _cases(result, judge, rules)))
 
 
 def _mark_all(benchmark: Benchmark, submission: Submission, rules: Rules) -> list[ItemResult]:
@@ -101,19 +95,17 @@ def _mark(item: Item, prediction: Prediction | None, rules: Rules) -> ItemResult
     )
 
 
-def _cases(result: ItemResult, judge: Judge, rules: Rules) -> list[Case]:
+def _cases(result: ItemResult, judge: JudgeInfo, rules: Rules) -> list[Case]:
     if result.prediction is None or not result.correct:
         return []
-    return [
-        Case(item=result.item, chain=result.prediction.chain, criteria=rules.criteria, run=run)
-        for run in range(rules.runs if judge.info.runs == "calls" else 1)
-    ]
+    case = Case(item=result.item, chain=result.prediction.chain, criteria=rules.criteria)
+    return calls(judge, case, rules.runs)
 
 
 def _with_runs(
     results: Sequence[ItemResult], replies: Replies, judge: Judge, rules: Rules
 ) -> list[ItemResult]:
-    heard = [[replies[case] for case in _cases(result, judge, rules)] for result in results]
+    heard = [[replies[case] for case in _cases(result, judge.info, rules)] for result in results]
     scores = [
         run_scores(result.item.id, own, rules) if result.correct else [Fraction(0)] * rules.runs
         for result, own in zip(results, heard, strict=True)
@@ -130,7 +122,7 @@ def _with_runs(
     ]
 
 
-def _check_gradable(benchmark: Benchmark, rules: Rules) -> None:
+def check_gradable(benchmark: Benchmark, rules: Rules) -> None:
     """Refuse before the first slow call, and whichever answers happen to be right."""
     bare = [item.id for item in benchmark.items if not item.rubric and not item.rationale]
     odd = [item.id for item in benchmark.items if len(item.rubric) not in (0, rules.criteria)]

@@ -1,27 +1,21 @@
 """`podium audio`: check and score submissions to the audio reasoning competition."""
 
 import json
-import os
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from podium import extras
+from podium.cli import judges
 from podium.cli.destinations import check_outputs
-from podium.cli.output import complain, print_json, progress_bar, say, warn
-from podium.files import Problems, read_settings
+from podium.cli.output import print_json, warn
+from podium.files import InputError, Problems, read_settings
 
 if TYPE_CHECKING:
-    from podium.audio import Benchmark, Judge, Rules
+    from podium.audio import Benchmark, Rules, Submission
 
 app = typer.Typer(no_args_is_help=True, help="Check and score audio reasoning submissions.")
-
-
-class JudgeKind(StrEnum):
-    local = "local"
-    none = "none"
 
 
 class Protocol(StrEnum):
@@ -35,6 +29,7 @@ BenchmarkFile = Annotated[
 RulesFile = Annotated[
     Path | None, typer.Option("--rules", metavar="FILE", help="Settings to change, as TOML.")
 ]
+Lenient = Annotated[bool, typer.Option("--lenient", help="Cut long chains and skip broken lines.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -68,17 +63,15 @@ def score(
     submission_files: Annotated[
         list[Path], typer.Argument(metavar="SUBMISSION...", help="JSONL, alone or in a zip.")
     ],
-    judge_kind: Annotated[
-        JudgeKind | None,
-        typer.Option("--judge", help="Who scores the reasoning. [default: local, if installed]"),
-    ] = None,
+    judge_choice: judges.Choice = None,
+    model: judges.Model = None,
+    revision: judges.Revision = None,
+    concurrency: judges.Concurrency = None,
     protocol: Annotated[
         Protocol | None,
         typer.Option(help="The written rules, or the organisers' scripts. [default: rules]"),
     ] = None,
-    lenient: Annotated[
-        bool, typer.Option("--lenient", help="Cut long chains and skip broken lines.")
-    ] = False,
+    lenient: Lenient = False,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The seed of the five runs. [default: 0]")
     ] = None,
@@ -91,32 +84,27 @@ def score(
 ) -> None:
     """Score submissions against a benchmark, and rank them."""
     from podium import audio
+    from podium.audio.scoring import cases_of, check_gradable
     from podium.report.audio_tables import print_audio
 
     rules = _rules(rules_file, protocol=protocol and protocol.value, seed=seed)
-    submissions = []
     with Problems() as problems:
         check_outputs([items, html], [benchmark_file, *submission_files, rules_file], problems)
+        with problems.gather():
+            settings = judges.chosen(judge_choice, model, revision, concurrency)
         benchmark = audio.read_benchmark(benchmark_file)
-        for path in submission_files:
-            with problems.gather():
-                entry = audio.read_submission(path, benchmark, lenient=lenient, rules=rules)
-                submissions.append(entry)
-    warn(warning for entry in submissions for warning in entry.warnings)
+        submissions = _submissions(submission_files, benchmark, rules, lenient=lenient)
 
-    judge = _judge(judge_kind, benchmark)
-    try:
-        if judge is None:
-            results = audio.score(benchmark, submissions, rules=rules)
-        else:
-            with progress_bar("Judging") as progress:
-                results = audio.score(
-                    benchmark, submissions, judge=judge, rules=rules, progress=progress
-                )
-    except audio.JudgeError as error:
-        complain([error])
-        say("Nothing was scored. Run it again to resume, or with `--judge none` for accuracy.")
-        raise typer.Exit(1) from None
+    judge = judges.opened(settings) if settings else judges.default(benchmark)
+    if judge is None:
+        results = audio.score(benchmark, submissions, rules=rules)
+    else:
+        check_gradable(benchmark, rules)
+        cases = cases_of(benchmark, submissions, judge.info, rules)
+        with judges.at_work(judge, cases) as progress:
+            results = audio.score(
+                benchmark, submissions, judge=judge, rules=rules, progress=progress
+            )
 
     if items:
         with items.open("w", encoding="utf-8") as stream:
@@ -131,26 +119,76 @@ def score(
         print_audio(results)
 
 
+@app.command()
+def audit(
+    benchmark_file: BenchmarkFile,
+    submission_files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[SUBMISSION]...", help="Real chains, and those that are labelled."),
+    ] = None,
+    labels_file: Annotated[
+        Path | None,
+        typer.Option("--labels", metavar="FILE", help="JSONL of id, submission and criteria."),
+    ] = None,
+    judge_choice: judges.Choice = None,
+    model: judges.Model = None,
+    revision: judges.Revision = None,
+    concurrency: judges.Concurrency = None,
+    sample: Annotated[
+        int, typer.Option(metavar="N", min=1, help="How many items to make chains for.")
+    ] = 60,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The seed of the sample. [default: 0]")
+    ] = None,
+    lenient: Lenient = False,
+    rules_file: RulesFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure how far a judge agrees with labels, and how hard it is to fool."""
+    from podium import audio
+    from podium.audio.judging import ask_all
+    from podium.judge.audit import Audit
+    from podium.judge.labels import read_labels
+    from podium.report.audit_table import print_audit
+
+    rules = _rules(rules_file, seed=seed)
+    with Problems() as problems:
+        with problems.gather():
+            settings = judges.chosen(judge_choice or "local", model, revision, concurrency)
+        benchmark = audio.read_benchmark(benchmark_file)
+        submissions = _submissions(submission_files or [], benchmark, rules, lenient=lenient)
+        labels = labels_file and read_labels(labels_file, benchmark, submissions, rules.criteria)
+    if settings is None or (judge := judges.opened(settings)) is None:
+        raise InputError("an audit needs a judge, not `none`")
+
+    plan = Audit(judge.info, benchmark, submissions, labels or [], rules=rules, sample=sample)
+    with judges.at_work(judge, plan.cases) as progress:
+        replies = ask_all(judge, plan.cases, rules.attempts, progress)
+    uncalibrated = settings.kind == "local" and settings.model and not settings.calibration
+    findings = plan.findings(replies, calibrate=bool(uncalibrated))
+    if as_json:
+        print_json(findings.to_json())
+    else:
+        print_audit(findings)
+
+
+def _submissions(
+    paths: list[Path], benchmark: "Benchmark", rules: "Rules", *, lenient: bool
+) -> list["Submission"]:
+    from podium.audio import read_submission
+
+    submissions = []
+    with Problems() as problems:
+        for path in paths:
+            with problems.gather():
+                submissions.append(read_submission(path, benchmark, lenient=lenient, rules=rules))
+    warn(warning for entry in submissions for warning in entry.warnings)
+    return submissions
+
+
 def _rules(path: Path | None, **flags: object) -> "Rules":
     """The published rules, changed by the file and then by the flags that were given."""
     from podium.audio import Rules
 
     rules = Rules() if path is None else read_settings(path, Rules)
     return rules.model_copy(update={key: flag for key, flag in flags.items() if flag is not None})
-
-
-def _judge(kind: JudgeKind | None, benchmark: "Benchmark") -> "Judge | None":
-    if kind is JudgeKind.none:
-        return None
-    if kind is None and not any(item.rubric or item.rationale for item in benchmark.items):
-        say("Accuracy only: the benchmark has no `rubric` or `thinking` to judge a chain against.")
-        return None
-    if kind is None and not extras.installed("judge"):
-        command = extras.install_command("judge")
-        say(f"Accuracy only. For the reasoning score, run this in a clone of Podium: {command}")
-        return None
-    from podium.judge import CachedJudge, LocalJudge
-
-    # The libraries' own bars would fight with ours for the terminal's last line.
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    return CachedJudge(LocalJudge())

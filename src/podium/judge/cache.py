@@ -19,13 +19,17 @@ class CachedJudge:
     """
 
     def __init__(self, judge: Judge, *, folder: str | Path | None = None) -> None:
-        self._judge = judge
+        self.judge = judge
+        self.concurrency: int = getattr(judge, "concurrency", 1)
         self.folder = _default_folder() if folder is None else Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
 
     @property
     def info(self) -> JudgeInfo:
-        return self._judge.info
+        return self.judge.info
+
+    def __contains__(self, case: Case) -> bool:
+        return self._path(case).exists()
 
     def assess(self, case: Case) -> Sequence[float]:
         path = self._path(case)
@@ -33,7 +37,7 @@ class CachedJudge:
             return case.checked(json.loads(path.read_bytes()))
         except (FileNotFoundError, ValueError, TypeError):
             pass  # Never judged, or cut short by a power failure.
-        reply = case.checked(self._judge.assess(case))
+        reply = case.checked(self.judge.assess(case))
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(f".{uuid.uuid4().hex}.part")
         draft.write_text(json.dumps(reply), encoding="utf-8")

@@ -56,7 +56,7 @@ class EndpointJudge:
             revision=settings.revision or server,
             prompt_version=prompt.PROMPT_VERSION + warmth,
             runs="calls",
-            estimate=False,
+            estimate=bool(settings.estimate),
         )
 
     def forecast(self, cases: Iterable[Case]) -> Usage:

@@ -11,7 +11,7 @@ from podium.judge.rubric import claims, nearest, sentences
 MODEL = "facebook/bart-large-mnli"
 REVISION = "d7645e127eaf1aefc7862fd59a17a5aa8558b8ce"
 # Part of the cache's key: raise it with any change, here or in rubric.py, that moves a probability.
-PROMPT_VERSION = "1"
+PROMPT_VERSION = "2"
 _MAX_TOKENS = 512
 
 

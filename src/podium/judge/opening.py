@@ -6,13 +6,14 @@ from podium.audio import Judge
 from podium.judge.cache import CachedJudge
 from podium.judge.endpoint import EndpointJudge
 from podium.judge.local import LocalJudge
+from podium.judge.pretrained import PretrainedJudge
 from podium.judge.settings import JudgeSettings
 
 
 def open_judge(settings: JudgeSettings, *, cache: str | Path | None = None) -> Judge | None:
     """The judge that the settings describe, with its replies kept on disk; None for `none`.
 
-    Nothing is loaded or called until the first chain that is not in the `cache` folder.
+    No model is loaded or called until the first chain that is not in the `cache` folder.
     """
     if settings.kind == "none":
         return None
@@ -22,4 +23,4 @@ def open_judge(settings: JudgeSettings, *, cache: str | Path | None = None) -> J
 def _uncached(settings: JudgeSettings) -> Judge:
     if settings.kind == "endpoint":
         return EndpointJudge(settings)
-    return LocalJudge()
+    return PretrainedJudge(settings) if settings.model else LocalJudge()

@@ -6,7 +6,7 @@ from typing import Any
 
 from podium.audio import Case, Item
 from podium.files import quote
-from podium.judge.rubric import claims
+from podium.judge.rubric import points
 
 # Part of the cache's key: raise it with any change to what a model is sent.
 PROMPT_VERSION = "1"
@@ -39,7 +39,7 @@ def criteria(case: Case) -> list[str]:
     """Each criterion as a marker would read it."""
     if case.item.rubric:
         return [criterion.scoring_point for criterion in case.item.rubric]
-    parts = claims(case.item, case.criteria)
+    parts = points(case.item, case.criteria)
     return [f"The reasoning makes this point of the reference: {part}" for part in parts]
 
 
@@ -53,6 +53,12 @@ def messages(case: Case) -> list[dict[str, str]]:
         {"role": "system", "content": INSTRUCTIONS},
         {"role": "user", "content": f"{briefing(case)}\n\nCriteria:\n{listed}\n\n{request}"},
     ]
+
+
+def question(case: Case, criterion: str) -> str:
+    """One criterion as a yes-or-no question. It comes last, so that all five share a prefix."""
+    asked = f"Criterion: {criterion}\nDoes the reasoning meet it? Answer Yes or No."
+    return f"{INSTRUCTIONS}\n\n{briefing(case)}\n\n{asked}"
 
 
 def response_format(count: int) -> dict[str, Any]:

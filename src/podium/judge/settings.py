@@ -3,7 +3,7 @@
 from typing import Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
 
 KEY_VARIABLE = "PODIUM_JUDGE_KEY"
 
@@ -36,6 +36,12 @@ class JudgeSettings(BaseModel):
     temperature: float = Field(default=0, ge=0, le=2)
     """An endpoint's sampling temperature. The organisers' script uses 0."""
 
+    calibration: tuple[FiniteFloat, FiniteFloat] | None = None
+    """A slope and a shift for a named local model's log-odds, as an audit with labels gives."""
+
+    estimate: bool | None = None
+    """Whether scores are called estimates. Unless it is set, only a local judge's are."""
+
     @field_validator("url")
     @classmethod
     def _is_a_plain_address(cls, url: str | None) -> str | None:
@@ -54,6 +60,9 @@ class JudgeSettings(BaseModel):
             raise ValueError("an endpoint judge needs both a `url` and a `model`")
         if self.kind == "local" and self.url:
             raise ValueError('a `url` needs `kind = "endpoint"`')
-        if self.kind == "local" and self.revision and not self.model:
-            raise ValueError("a `revision` needs a `model`")
+        if self.kind == "endpoint" and self.calibration:
+            raise ValueError("a `calibration` is for a local model; an endpoint gives verdicts")
+        changed = self.revision or self.calibration or self.estimate is False
+        if self.kind == "local" and changed and not self.model:
+            raise ValueError("`revision`, `calibration` and `estimate` need a `model`")
         return self

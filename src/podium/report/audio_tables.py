@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from podium.audio import Results, Scorecard, Totals
+from podium.audio import JudgeInfo, Results, Scorecard, Totals
 from podium.files import quote
 from podium.report.terminal import (
     CLOSE_LEGEND,
@@ -41,6 +41,12 @@ def print_audio_board(results: Results) -> None:
         print(printable(note))
 
 
+def judge_line(judge: JudgeInfo) -> str:
+    runs = "draws from its probabilities" if judge.runs == "draws" else "separate calls"
+    version = f"revision {judge.revision[:12]}, prompt version {judge.prompt_version}"
+    return f"Judge: {judge.name}, {version}. The runs are {runs}."
+
+
 def _columns(totals: Totals, interval: str) -> list[str]:
     accuracy, official = _share(totals.accuracy), _share(totals.official_accuracy)
     if totals.runs is None:
@@ -55,8 +61,7 @@ def _notes(results: Results) -> Iterator[str]:
         yield "Scored as the organisers' scripts do: their answer rule, trimming by item, no floor."
     if (judge := results.judge) is None:
         return
-    runs = "draws from its probabilities" if judge.runs == "draws" else "separate calls"
-    yield f"Judge: {judge.name}, revision {judge.revision[:12]}. The runs are {runs}."
+    yield judge_line(judge)
     if judge.estimate:
         yield "It is a small model, so the reasoning score is an estimate, not the official score."
 
