@@ -5,6 +5,7 @@ from importlib.util import find_spec
 _MODULES = {
     "train": ("lightgbm", "scipy"),
     "endpoint": ("openai",),
+    "server": ("django", "dbos", "ninja", "uvicorn"),
     "judge": ("torch", "transformers"),
 }
 

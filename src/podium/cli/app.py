@@ -1,5 +1,6 @@
 """The tree of commands, and the one place where a refusal becomes a message and exit status 2."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -7,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from podium.cli import arena, audio, demo, players, quizbowl
+from podium.cli import arena, audio, demo, hosting, match, players, quizbowl, submit
 from podium.cli.arguments import spread
 from podium.cli.output import complain
 from podium.extras import MissingExtraError
@@ -21,9 +22,12 @@ app = typer.Typer(
 )
 
 quizbowl_app = typer.Typer(no_args_is_help=True, help="Play, score and rank quiz bowl systems.")
-for _command in (*arena.COMMANDS, quizbowl.score, *players.COMMANDS):
+for _command in (*arena.COMMANDS, quizbowl.score, match.match, *players.COMMANDS):
     quizbowl_app.command()(_command)
-app.command()(demo.demo)
+for _top_command in (demo.demo, submit.submit, *hosting.COMMANDS):
+    app.command()(_top_command)
+app.command(context_settings=hosting.PASS_THROUGH)(hosting.manage)
+app.add_typer(hosting.competition_app, name="competition")
 app.add_typer(quizbowl_app, name="quizbowl")
 app.add_typer(audio.app, name="audio")
 
@@ -45,6 +49,8 @@ def _podium(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal may lack a name's letters.
     try:
         app(list(spread(sys.argv[1:] if arguments is None else arguments)), prog_name="podium")
     except InputError as error:

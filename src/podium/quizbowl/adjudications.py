@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, NonNegativeInt, PositiveInt
 
-from podium.files import InputError, Problems, Row, quote, read_table
+from podium.files import InputError, Problems, Row, quote, read_table, write_table
 from podium.quizbowl.answers import Verdict
 
 TOSSUP = 0
@@ -115,3 +115,12 @@ def read_adjudications(path: str | Path) -> list[Adjudication]:
             if _contradict(first, decision):
                 record.report(f"contradicts line {line} on {quote(row.guess)}", problems)
     return [decision for decision, _ in decided.values()]
+
+
+def write_adjudications(path: Path, adjudications: Iterable[Adjudication]) -> None:
+    rows = [
+        (a.qid, a.part, a.guess, a.verdict, a.reason, a.last_position, ADJUDICATIONS_FORMAT)
+        for a in adjudications
+    ]
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        write_table(stream, list(_AdjudicationRow.model_fields), rows)

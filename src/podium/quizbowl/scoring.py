@@ -16,7 +16,7 @@ from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
 from podium.ranking import Contender, Standing, standings
 
-_COLUMNS = (
+COLUMNS = (
     "points",
     "tossup_points",
     "bonus_points",
@@ -49,11 +49,8 @@ class Results:
 
     def board(self, size_class: SizeClass | str) -> tuple[Standing, ...]:
         """The systems that fit a class, by size-adjusted Overall points (human)."""
-        return standings(
-            Contender(card.name, card.overall_human * kept, card.resamples.scaled(float(kept)))
-            for card in self.systems.values()
-            if (kept := deflation(card.size_bytes, SizeClass(size_class), self.rules))
-        )
+        cards = self.systems.values()
+        return standings(filter(None, (contender(card, SizeClass(size_class)) for card in cards)))
 
     def to_json(self) -> dict[str, Any]:
         ranks = {each: {s.name: s.rank for s in self.board(each)} for each in SizeClass}
@@ -64,7 +61,7 @@ class Results:
                 {
                     "name": card.name,
                     "rank": standing.rank,
-                    **{column: float(getattr(card, column)) for column in _COLUMNS},
+                    **{column: float(getattr(card, column)) for column in COLUMNS},
                     "size_bytes": card.size_bytes,
                     "adjusted": {str(each): _number(card.adjusted(each)) for each in SizeClass},
                     "ranks": {str(each): ranks[each].get(card.name) for each in SizeClass},
@@ -115,6 +112,13 @@ def score(
     warnings = [*questions.warnings, *(warning for run in runs for warning in run.warnings)]
     warnings += _warnings(list(cards.values()), referee.adjudications)
     return Results(cards, tuple(warnings), questions, rules, referee)
+
+
+def contender(card: Scorecard, size_class: SizeClass) -> Contender | None:
+    """A system as it is ranked in a class, if it fits."""
+    if (kept := deflation(card.size_bytes, size_class, card.rules)) is None:
+        return None
+    return Contender(card.name, card.overall_human * kept, card.resamples.scaled(float(kept)))
 
 
 def _number(value: Fraction | None) -> float | None:

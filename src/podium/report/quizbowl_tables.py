@@ -4,24 +4,26 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from podium.quizbowl import Results
-from podium.quizbowl.rules import SizeClass
+from podium.quizbowl.rules import Rules, SizeClass
 from podium.ranking import Standing
 from podium.report.terminal import CLOSE_LEGEND, interval_cell, print_table, rank_cell, size_text
 
 
 class Board(NamedTuple):
-    size_class: SizeClass
     title: str
     standings: tuple[Standing, ...]
+
+
+def class_title(size_class: SizeClass, rules: Rules) -> str:
+    cap = rules.cap(size_class)
+    return f"{size_class.title()} ({'any size' if cap is None else f'under {size_text(cap)}'})"
 
 
 def boards(results: Results) -> Iterator[Board]:
     """The classes that have an entry, the widest first."""
     for size_class in reversed(SizeClass):
         if standings := results.board(size_class):
-            cap = results.rules.cap(size_class)
-            limit = "any size" if cap is None else f"under {size_text(cap)}"
-            yield Board(size_class, f"{size_class.title()} ({limit})", standings)
+            yield Board(class_title(size_class, results.rules), standings)
 
 
 def print_quizbowl(results: Results) -> None:

@@ -1,0 +1,1 @@
+"""Competition files: their format, their presets, and loading them into the site."""

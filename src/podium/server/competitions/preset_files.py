@@ -1,0 +1,24 @@
+"""Competition files that carry the published rules."""
+
+import re
+from datetime import date
+from pathlib import Path
+
+from podium.files import InputError, quote
+
+_FOLDER = Path(__file__).parent / "presets"
+_PHASE_DATE = re.compile(r"(?<=^opens = )[\d-]{10}|(?<=^closes = )[\d-]{10}", re.MULTILINE)
+
+
+def preset(name: str, start: date | None = None) -> str:
+    """A preset's TOML, with its phases moved so that the first opens on `start`."""
+    presets = {path.stem: path for path in sorted(_FOLDER.glob("*.toml"))}
+    if name not in presets:
+        raise InputError(f"there is no preset {quote(name)}; there are {', '.join(presets)}")
+    text = presets[name].read_text(encoding="utf-8")
+    return text if start is None else moved(text, start)
+
+
+def moved(text: str, start: date) -> str:
+    shift = start - min(map(date.fromisoformat, _PHASE_DATE.findall(text)))
+    return _PHASE_DATE.sub(lambda found: str(date.fromisoformat(found[0]) + shift), text)

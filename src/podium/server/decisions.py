@@ -1,0 +1,26 @@
+"""Reading the log of adjudications."""
+
+from podium.quizbowl import Adjudication, Verdict
+from podium.quizbowl.adjudications import Case
+from podium.server.kinds.interface import fingerprint
+from podium.server.models import Decision, Phase
+
+REVERSED = "reversed"
+LOG_COLUMNS = ("id", "decided_at", "qid", "part", "guess", "last_position", "verdict", "reason")
+
+
+def case_key(case: Case) -> str:
+    return fingerprint(*case)
+
+
+def standing_decisions(phase: Phase) -> list[Decision]:
+    """The lines of the log that no later line has replaced or reversed, oldest first."""
+    latest = {(d.case, d.last_position): d for d in Decision.objects.filter(phase=phase)}
+    return sorted((d for d in latest.values() if d.verdict != REVERSED), key=lambda d: d.pk)
+
+
+def in_force(phase: Phase) -> list[Adjudication]:
+    return [
+        Adjudication(d.qid, d.part, d.guess, Verdict(d.verdict), d.reason, d.last_position)
+        for d in standing_decisions(phase)
+    ]

@@ -1,0 +1,1 @@
+"""Evaluating submissions in the background."""

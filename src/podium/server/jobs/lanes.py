@@ -1,0 +1,21 @@
+"""The queues. Each worker runs one job at a time from each of its lanes.
+
+Trials and sealed runs have lanes of their own. If a team could see one of its entries wait behind
+another that is reading secret questions, the length of the wait could spell them out.
+"""
+
+from podium.server.kinds import KINDS, kind_of
+from podium.server.models import Phase, Status
+
+
+def lane_for(phase: Phase, status: Status) -> str:
+    suffix = "-trial" if status == Status.TRIAL else "-sealed" if phase.sealed else ""
+    return phase.competition.kind + suffix
+
+
+def first_status(phase: Phase) -> Status:
+    return Status.TRIAL if kind_of(phase).runs_programs else Status.QUEUED
+
+
+def lanes_of(kind: str) -> list[str]:
+    return [kind, f"{kind}-trial", f"{kind}-sealed"] if KINDS[kind].runs_programs else [kind]

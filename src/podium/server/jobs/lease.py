@@ -1,0 +1,72 @@
+"""The right to work on a submission. Every write checks it, so two workers never both succeed."""
+
+import threading
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Self
+
+from django.db import transaction
+from django.db.models import F
+
+from podium.server import storage
+from podium.server.models import Checkpoint, Edition, Submission
+from podium.server.models.submissions import UNFINISHED
+
+STOPPING = threading.Event()
+"""Set when this process has been asked to stop."""
+
+
+class LeaseLost(Exception):
+    """The submission is finished, or in other hands."""
+
+
+class Paused(Exception):
+    """The work was put down at a point where nothing is lost."""
+
+
+class Lease:
+    def __init__(self, submission: Submission) -> None:
+        self.submission = submission
+
+    @classmethod
+    def take(cls, submission_id: str, turn: int) -> Self:
+        rows = Submission.objects.filter(pk=submission_id, turn=turn, status__in=UNFINISHED)
+        with transaction.atomic():
+            if not rows.update(lease=uuid.uuid4(), attempts=F("attempts") + 1):
+                raise LeaseLost
+            return cls(rows.select_related("phase__competition").get())
+
+    def write(self, **fields: object) -> None:
+        """Change the submission. In a transaction, this also holds the lease until the end."""
+        mine = Submission.objects.filter(pk=self.submission.pk, lease=self.submission.lease)
+        if not mine.update(**{"lease": self.submission.lease, **fields}):
+            raise LeaseLost
+        for name, value in fields.items():
+            if name != "lease":
+                setattr(self.submission, name, value)
+
+    def pause_if_stopping(self) -> None:
+        if STOPPING.is_set():
+            raise Paused
+
+    def begun_edition(self, current: Edition) -> Edition:
+        if self.submission.begun_edition is None or not self.submission.checkpoints.exists():
+            self.write(begun_edition=current)
+        return self.submission.begun_edition or current
+
+    def checkpoint(self, name: str, data: bytes) -> None:
+        with transaction.atomic():
+            self.write()
+            Checkpoint.objects.create(submission=self.submission, name=name, data=data)
+
+    def checkpoints(self) -> Iterator[tuple[str, bytes]]:
+        for saved in self.submission.checkpoints.order_by("pk"):
+            yield saved.name, bytes(saved.data)
+
+    def keep(self, folder: Path) -> None:
+        """Store the finished work in place of its checkpoints."""
+        record = storage.store_folder(folder, "records")
+        with transaction.atomic():
+            self.write(record=record)
+            self.submission.checkpoints.all().delete()

@@ -1,0 +1,181 @@
+"""Audio reasoning on the site: an entry is a file of answers and chains."""
+
+import random
+import shlex
+from collections.abc import Generator, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+import tomli_w
+from pydantic import model_validator
+
+from podium import audio
+from podium.audio.scoring import check_gradable
+from podium.files import InputError, Text
+from podium.judge import CachedJudge, JudgeSettings
+from podium.quizbowl import Adjudication
+from podium.ranking import Contender
+from podium.report import write_html
+from podium.server import storage
+from podium.server.competitions.definition import Count, Definition, PhaseTable, Table
+from podium.server.jobs.lease import Lease
+from podium.server.kinds import audio_replies
+from podium.server.kinds.audio_key import BENCHMARK, read_key, stratified, write_handouts, write_key
+from podium.server.kinds.interface import Board, Column, Kind, Outcome, fingerprint
+from podium.server.models import Edition, Submission
+
+_BATCH = 25
+
+
+class Settings(Table):
+    scoring: audio.Rules = audio.Rules()
+    judge: JudgeSettings = JudgeSettings()
+
+
+class AudioPhase(PhaseTable):
+    benchmark: Path
+    items: Count | None = None
+    ids: list[Text] | None = None
+    subset_seed: int | None = None
+
+    @model_validator(mode="after")
+    def _picks_in_one_way(self) -> Self:
+        if self.subset_seed is not None and (self.ids is not None or self.items is None):
+            raise ValueError("`subset_seed` goes with `items`, and not with `ids`")
+        return self
+
+
+class AudioDefinition(Definition[AudioPhase], Settings):
+    pass
+
+
+class AudioReasoning(Kind[Settings, AudioPhase]):
+    settings_type = Settings
+    definition_type = AudioDefinition
+    suffixes = (".jsonl.gz", ".json.gz", ".jsonl", ".json", ".zip", ".txt")
+
+    def located(self, settings: Settings, base: Path) -> Settings:
+        judge = settings.judge
+        if judge.kind == "local" and judge.model and (base / judge.model).is_dir():
+            judge = judge.model_copy(update={"model": str((base / judge.model).resolve())})
+        return settings.model_copy(update={"judge": judge})
+
+    def prepare(
+        self, settings: Settings, phase: AudioPhase, base: Path, key: Path, handouts: Path
+    ) -> list[str]:
+        source = base / phase.benchmark
+        chosen = audio.read_benchmark(source)
+        if phase.ids is not None:
+            chosen = chosen.subset(phase.ids)
+        elif phase.items and phase.subset_seed is not None:
+            chosen = stratified(chosen, phase.items, phase.subset_seed)
+        if phase.items not in (None, len(chosen.items)):
+            raise InputError(
+                f"`items` is {phase.items:,}, but there are {len(chosen.items):,}; "
+                "choose some with `ids` or `subset_seed`"
+            )
+        if settings.judge.kind != "none":
+            check_gradable(chosen, settings.scoring)
+        write_key(source, chosen, key)
+        write_handouts(chosen.items, source.parent, handouts)
+        return [fingerprint(item.id, item.question) for item in chosen.items]
+
+    def instructions(self, edition: Edition) -> str:
+        limit = self.settings(edition).scoring.chain_limit
+        return (
+            "Submit JSONL, alone or in a zip, with one line for each item: "
+            '{"id": …, "thinking_prediction": …, "answer_prediction": …}. '
+            f"A thinking_prediction must be under {limit:,} characters. An item that you leave out "
+            "is wrong. A file that is refused uses no quota.\n\n"
+            "A system may use an item's audio, question and choices, and nothing else."
+        )
+
+    def boards(self, edition: Edition) -> Sequence[Board]:
+        estimate = edition.judge is not None and edition.judge["estimate"]
+        title = "Reasoning (estimate)" if estimate else "Reasoning"
+        return [Board("overall", "Overall", title if self._judged(edition) else "Accuracy")]
+
+    def columns(self, edition: Edition) -> Sequence[Column]:
+        # Where the two answer rules differ, the second tells something of single answers.
+        official = Column("official_accuracy", "Accuracy by the organisers' rule", "share", True)
+        if not self._judged(edition):
+            return (official,)
+        return Column("accuracy", "Accuracy", "share"), official
+
+    def validate(self, edition: Edition, entry: Path) -> Sequence[str]:
+        rules = self.settings(edition).scoring
+        return audio.read_submission(entry, read_key(edition.key), rules=rules).warnings
+
+    def evaluate(self, lease: Lease, edition: Edition) -> Generator[float]:
+        settings = self.settings(edition)
+        if (judge := audio_replies.loaded_judge(settings.judge)) is None:
+            return
+        audio_replies.claim(edition, judge.info)
+        benchmark, entry = read_key(edition.key), self._entry(lease.submission, edition)
+        # Wrong answers go by quickly, so in any known order the progress would point them out.
+        ids = random.SystemRandom().sample(benchmark.ids, len(benchmark.ids))
+        for start in range(0, len(ids), _BATCH):
+            batch = benchmark.subset(ids[start : start + _BATCH])
+            audio_replies.judge_batch(batch, entry, judge, settings.scoring)
+            yield min(1, (start + _BATCH) / len(ids))
+
+    def score(
+        self, submission: Submission, edition: Edition, decided: Sequence[Adjudication]
+    ) -> Outcome:
+        [card] = self._results(submission, edition).submissions
+        totals = card.totals
+        place = Contender(card.name, totals.score, card.resamples, totals.accuracy)
+        columns = {"accuracy": totals.accuracy, "official_accuracy": totals.official_accuracy}
+        return Outcome({"overall": place}, columns)
+
+    def report(
+        self, submission: Submission, edition: Edition, decided: Sequence[Adjudication], path: Path
+    ) -> None:
+        write_html(path, audio=self._results(submission, edition), title=str(submission.phase))
+
+    def export(
+        self,
+        entries: Mapping[str, Submission],
+        edition: Edition,
+        decided: Sequence[Adjudication],
+        folder: Path,
+    ) -> str:
+        settings, benchmark = self.settings(edition), read_key(edition.key)
+        for name, submission in entries.items():
+            suffix = "".join(Path(submission.entry).suffixes)
+            storage.copy(submission.entry, folder / "submissions" / f"{name}{suffix}")
+            entry = [self._entry(submission, edition)]
+            if judge := audio_replies.replay(edition, benchmark, entry, settings.scoring):
+                cache = CachedJudge(judge, folder=folder / "cache" / "judge")
+                audio.assess(benchmark, entry, cache, rules=settings.scoring)
+        rules = tomli_w.dumps(settings.scoring.model_dump(mode="json"))
+        (folder / "rules.toml").write_text(rules, encoding="utf-8")
+        return (
+            f"PODIUM_CACHE=cache podium audio score {BENCHMARK} submissions/* "
+            f"--rules rules.toml --lenient {shlex.join(_judge_options(settings.judge))}"
+        )
+
+    def _judged(self, edition: Edition) -> bool:
+        return self.settings(edition).judge.kind != "none"
+
+    def _entry(self, submission: Submission, edition: Edition) -> audio.Submission:
+        benchmark, rules = read_key(edition.key), self.settings(edition).scoring
+        with storage.fetched(submission.entry) as path:
+            # It passed when it came in; a limit that was lowered since must not lose it.
+            entry = audio.read_submission(path, benchmark, rules=rules, lenient=True)
+        return audio.Submission(submission.name, entry.predictions, tuple(submission.warnings))
+
+    def _results(self, submission: Submission, edition: Edition) -> audio.Results:
+        benchmark, rules = read_key(edition.key), self.settings(edition).scoring
+        entry = [self._entry(submission, edition)]
+        judge = audio_replies.replay(edition, benchmark, entry, rules)
+        return audio.score(benchmark, entry, judge=judge, rules=rules)
+
+
+def _judge_options(judge: JudgeSettings) -> list[str]:
+    options = {
+        "--judge": judge.url or judge.kind,
+        "--model": judge.model,
+        "--revision": judge.revision,
+    }
+    return [word for option, value in options.items() if value for word in (option, value)]

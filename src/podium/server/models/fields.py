@@ -1,0 +1,19 @@
+"""A column for text that an entry wrote."""
+
+import json
+from typing import Any
+
+import django_stubs_ext
+from django.db import models
+
+django_stubs_ext.monkeypatch()
+
+
+class AnyText(models.TextField[str, str]):
+    """Kept as a JSON string, because PostgreSQL's text cannot hold a NUL and a guess can."""
+
+    def get_prep_value(self, value: Any) -> Any:
+        return None if value is None else json.dumps(value)
+
+    def from_db_value(self, value: str | None, *_: object) -> Any:
+        return None if value is None else json.loads(value)

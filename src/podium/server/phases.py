@@ -1,0 +1,116 @@
+"""What an organiser does to a phase and its entries, short of finalising."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+
+from podium.server import intake, mail, scores
+from podium.server.jobs.lanes import lane_for
+from podium.server.kinds import kind_of
+from podium.server.models import Enrolment, Phase, Status, Submission
+from podium.server.refusals import Refusal
+
+
+@contextmanager
+def unfinalised(phase: Phase) -> Iterator[Phase]:
+    """The phase, locked, for a change that could move a rank."""
+    with transaction.atomic():
+        phase = phase.locked()
+        if phase.finalised_at:
+            raise Refusal(f"{phase} is final; reopen it first")
+        yield phase
+
+
+def close(phase: Phase) -> None:
+    with unfinalised(phase) as phase:
+        if phase.state != "open":
+            raise Refusal("only an open phase can be closed")
+        phase.closed_at = timezone.now()
+        phase.save()
+
+
+def release(phase: Phase) -> None:
+    """Make the questions, answers and reports public. It cannot be undone."""
+    with unfinalised(phase) as phase:
+        if not phase.has_ended:
+            raise Refusal("a phase must close before it is released")
+        questions = set(phase.edition.fingerprints)
+        for other in Phase.objects.filter(public=False).select_related("edition", "competition"):
+            if not other.has_ended and questions.intersection(other.edition.fingerprints):
+                raise Refusal(f"that would give away questions of {other}, which has not closed")
+        if phase.released_at is None:
+            phase.released_at, phase.hidden = timezone.now(), None
+            phase.save()
+            _set_frozen(phase, frozen=False)
+            teams = phase.submissions.values_list("enrolment__team__account__email", flat=True)
+            for address in set(teams):
+                mail.send(address, "released", phase=phase, adjudicated=kind_of(phase).adjudicated)
+
+
+def hide(phase: Phase, *, hidden: bool) -> None:
+    if phase.under_seal and not hidden:
+        raise Refusal("a program's score can carry secret questions out; release the phase first")
+    Phase.objects.filter(pk=phase.pk).update(hidden=hidden)
+
+
+def freeze(phase: Phase, *, frozen: bool) -> None:
+    with unfinalised(phase) as phase:
+        _set_frozen(phase, frozen=frozen)
+
+
+def rescore(phase: Phase) -> None:
+    """Score everything again, with whatever judge and matcher the workers now have."""
+    with unfinalised(phase) as phase:
+        edition = phase.edition
+        edition.pk, edition.judge = None, None
+        edition.save()
+        scores.start_again(phase, edition)
+
+
+def disqualify(submission: Submission, reason: str) -> None:
+    """An empty reason reinstates it."""
+    with unfinalised(submission.phase) as phase:
+        Submission.objects.filter(pk=submission.pk).update(disqualification=reason)
+        scores.choose_best(phase, submission__enrolment=submission.enrolment)
+        subject = f"submission {submission.name} to {phase}"
+        mail.send(
+            submission.enrolment.team.account.email, "disqualified", what=subject, reason=reason
+        )
+
+
+@transaction.atomic
+def disqualify_team(enrolment: Enrolment, reason: str) -> None:
+    """From the whole competition. An empty reason reinstates the team."""
+    phases = [phase.locked() for phase in enrolment.competition.phases.all()]
+    Enrolment.objects.filter(pk=enrolment.pk).update(disqualification=reason)
+    for phase in phases:
+        if phase.submissions.filter(enrolment=enrolment).exists():
+            with unfinalised(phase):
+                scores.choose_best(phase, submission__enrolment=enrolment)
+    subject = f"team in {enrolment.competition}"
+    mail.send(enrolment.team.account.email, "disqualified", what=subject, reason=reason)
+
+
+def resume(submission: Submission) -> None:
+    """Carry on with an evaluation that the site failed. It takes its slot again."""
+    with unfinalised(submission.phase) as phase:
+        enrolment = Enrolment.objects.select_for_update(no_key=True).get(pk=submission.enrolment_id)
+        submission.refresh_from_db()
+        if submission.status != Status.FAILED:
+            raise Refusal("only a failed evaluation can be resumed")
+        quota = intake.quota(enrolment, phase, submission.track, submission.received_at)
+        if not submission.counted and quota.left == 0:
+            raise Refusal("the team has since used the slot that this gave back")
+        status = Status.TRIAL if submission.lane == lane_for(phase, Status.TRIAL) else Status.QUEUED
+        Submission.objects.filter(pk=submission.pk).update(
+            status=status, turn=F("turn") + 1, attempts=0, counted=True
+        )
+
+
+def _set_frozen(phase: Phase, *, frozen: bool) -> None:
+    phase.frozen_at = (phase.frozen_at or timezone.now()) if frozen else None
+    phase.save()
+    scores.choose_best(phase)

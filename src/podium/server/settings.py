@@ -1,0 +1,148 @@
+"""Django's settings, from the `PODIUM_*` environment variables. Importing this writes nothing."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+
+from podium.files import InputError
+
+_env = environ.Env()
+
+
+def _url(name: str, *schemes: str) -> str:
+    url: str = _env.str(name, "").strip()
+    if url and urlsplit(url).scheme not in schemes:
+        raise InputError(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}")
+    return url
+
+
+DATA = Path(_env.str("PODIUM_DATA", "podium-data")).resolve()
+SITE_URL = _url("PODIUM_URL", "https", "http").rstrip("/") or "http://127.0.0.1:8000"
+SITE_TITLE = _env.str("PODIUM_TITLE", "Podium")
+DATABASE_URL = _url("PODIUM_DATABASE_URL", "postgresql", "postgres")
+STORAGE_URL = _url("PODIUM_STORAGE_URL", "s3")
+SMTP_URL = _url("PODIUM_SMTP_URL", "smtp+tls", "smtp+ssl", "smtp")
+WORKER_TIMEOUT = _env.float("PODIUM_WORKER_TIMEOUT", 30.0)
+
+SECRET_KEY_FILE = DATA / "secret-key"
+SECRET_KEY = _env.str("PODIUM_SECRET_KEY", "") or (
+    SECRET_KEY_FILE.read_text(encoding="utf-8").strip() if SECRET_KEY_FILE.exists() else ""
+)
+
+# An https address is the production setting.
+PRODUCTION = SITE_URL.startswith("https:")
+DEBUG = False
+ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PRODUCTION
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = PRODUCTION
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if PRODUCTION else 0
+SECURE_REDIRECT_EXEMPT = ["^health$"]
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "podium.server",
+]
+MIDDLEWARE = [
+    "podium.server.middleware.Arrival",
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "podium.server.middleware.Refusals",
+]
+ROOT_URLCONF = "podium.server.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["podium.server.templatetags.figures", "django.templatetags.static"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [Path(__file__).parent.parent / "report" / "static"]
+SERVESTATIC_USE_FINDERS = True
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+if DATABASE_URL:
+    _database = _env.db_url_config(DATABASE_URL)
+    _pool = {"min_size": 1, "max_size": 16, "timeout": 60}
+    _database["OPTIONS"] = _database.get("OPTIONS", {}) | {"pool": _pool}
+    _database["CONN_HEALTH_CHECKS"] = True
+else:
+    # IMMEDIATE takes the write lock as a transaction begins: SQLite's stand-in for row locks.
+    _options = {"transaction_mode": "IMMEDIATE", "timeout": 60}
+    _database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": DATA / "podium.sqlite3",
+        "OPTIONS": _options | {"init_command": "PRAGMA journal_mode=WAL"},
+    }
+DATABASES = {"default": _database}
+
+if STORAGE_URL:
+    _bucket = urlsplit(STORAGE_URL)
+    _storage = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": _bucket.netloc,
+            "location": _bucket.path.strip("/"),
+            "max_memory_size": 5_000_000,
+        },
+    }
+else:
+    _storage = {
+        "BACKEND": "podium.server.storage.DurableFolder",
+        "OPTIONS": {"location": DATA / "files"},
+    }
+STORAGES = {
+    "default": _storage,
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
+DATA_UPLOAD_MAX_NUMBER_FILES = 2
+
+DEFAULT_FROM_EMAIL = _env.str("PODIUM_MAIL_FROM", "podium@localhost")
+EMAIL_TIMEOUT = 20
+if SMTP_URL:
+    globals().update(_env.email_url_config(SMTP_URL))
+else:
+    EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    EMAIL_FILE_PATH = DATA / "mail"
+
+AUTH_USER_MODEL = "server.Account"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "sign-in", "team", "home"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+TIME_ZONE, USE_TZ, USE_I18N = "UTC", True, False
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "timed"}},
+    "loggers": {
+        "django": {"handlers": ["stderr"], "level": "ERROR"},
+        "podium.server": {"handlers": ["stderr"], "level": "INFO"},
+    },
+}

@@ -1,0 +1,1 @@
+"""The pages of the site, by who they are for."""
