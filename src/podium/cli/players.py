@@ -17,6 +17,7 @@ from podium.report.terminal import printable
 
 if TYPE_CHECKING:
     from podium.players import Opinion, Player
+    from podium.quizbowl import Questions, Run
 
 LIGHTWEIGHT = "lightweight"
 
@@ -40,7 +41,7 @@ def train(
     rehearsals: Annotated[
         int,
         typer.Option(metavar="N", min=0, help="Questions held out to learn reranking and timing."),
-    ] = 28_000,
+    ] = 20_000,
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**31 - 1)] = 0,
     as_json: _Json = False,
 ) -> None:
@@ -81,8 +82,6 @@ def pack(
     ] = None,
 ) -> None:
     """Pack a player as a self-contained entry."""
-    from podium.arena import Limits
-    from podium.arena.artifacts.artifact import read_artifact
     from podium.players.packing import entries
 
     weights, form = _weights(system), entries.Format(format)
@@ -96,8 +95,7 @@ def pack(
 
             with _steps_shown() as progress:
                 training.train(data, weights := Path(scratch), progress=progress)
-        entries.pack(out, weights, format=form, name=_name(system))
-    size = read_artifact(out, Limits()).size_bytes
+        size = entries.pack(out, weights, format=form, name=_name(system))
     beside = ", before the transformers runtime" if form is entries.Format.HUGGINGFACE else ""
     print(printable(f"Wrote {out}: {size:,} bytes by the rules{beside}"))
 
@@ -162,6 +160,34 @@ def as_artifact(system: str) -> Iterator[Path]:
     with TemporaryDirectory() as scratch:
         entries.pack(entry := Path(scratch, LIGHTWEIGHT), _weights(system), name=_name(system))
         yield entry
+
+
+def live_run(questions: "Questions") -> "Run":
+    """The shipped player, played in this process, so that the demo needs no arena."""
+    from podium.players.packing import entries
+    from podium.quizbowl import Rules, Run
+    from podium.quizbowl.runs import Output
+
+    player = _player(LIGHTWEIGHT)
+
+    def at_point(position: int, text: str) -> Output:
+        said = player.tossup(text)
+        return Output(position, said["answer"], said["commit"] == "commit", said["confidence"])
+
+    def on_part(number: int, leadin: str, text: str) -> Output:
+        said = player.bonus(leadin, text)
+        return Output(number, said["answer"], False, said["confidence"], said["explanation"])
+
+    tossups = {
+        qid: tuple(at_point(at, tossup.words_through(at)) for at in tossup.decision_points(Rules()))
+        for qid, tossup in questions.tossups.items()
+    }
+    bonuses = {
+        qid: tuple(on_part(part.number, bonus.leadin, part.text) for part in bonus.parts)
+        for qid, bonus in questions.bonuses.items()
+    }
+    with TemporaryDirectory() as scratch:
+        return Run(LIGHTWEIGHT, tossups, bonuses, size_bytes=entries.pack(scratch))
 
 
 def _weights(system: str) -> Path:

@@ -1,15 +1,13 @@
 """The shortlist for a question, with the row of features by which each candidate is reranked."""
 
 from collections.abc import Sequence
-from math import hypot, log
-from operator import mul
 from typing import NamedTuple
 
 from .evidence import CLUES, PROFILE, Evidence
 from .index import PRIORS, Answer, Index, count_between
 from .reading import Reading
 
-SHORTLIST = 24
+SHORTLIST = 20
 
 _OWN = (
     "first_pass",
@@ -22,7 +20,6 @@ _OWN = (
     "half_mentioned",
     "mentioned_earlier",
     "key_length",
-    "topic",
     "key_frequency",
     "in_near_texts",
     "in_nearest_text",
@@ -55,7 +52,7 @@ _COMPARED = (
     "support",
     "in_near_texts",
 )
-_TRAILED = ("first_pass", "kind_lift", "topic", "clue_norm", "likelihood")
+_TRAILED = ("first_pass", "kind_lift", "clue_norm", "likelihood")
 FEATURES = (
     *_OWN,
     *(f"{name}_of_best" for name in _COMPARED),
@@ -96,7 +93,6 @@ class Candidates:
             [index.answer(number) for number in group[-_ANCHORS:]]
             for group in (list(reading.named), list(reading.context_named), reading.pool[:3])
         ]
-        topic_size = hypot(*reading.topics) or 1
         rows = []
         for number in answers:
             if number not in self._evidence:
@@ -106,7 +102,6 @@ class Candidates:
                 [
                     *first_pass[number],
                     *self._name_features(answer),
-                    sum(map(mul, reading.topics, answer.topics)) / topic_size,
                     *self._links(answer, near, anchors),
                     answer.end - answer.start,
                     *answer.priors,
@@ -127,10 +122,9 @@ class Candidates:
         mentioned = _share(answer.key, reading.stems)
         retrieval = reading.retrieved[number]
         score = (
-            6 * (retrieval / reading.retrieved[reading.pool[0]] - 1.4)
-            + 0.8 * kind_lift
-            + 0.2 * log(answer.end - answer.start)
-            - 3 * (mentioned == 1)
+            7 * (retrieval / reading.retrieved[reading.pool[0]] - 1.25)
+            + 0.9 * kind_lift
+            - 3 * (mentioned == 1 or _share(answer.key, reading.context_stems) == 1)
         )
         return score, retrieval, kind_lift, min(lifts), lifts[-1], max(shares), mentioned
 

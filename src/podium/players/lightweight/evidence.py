@@ -4,7 +4,7 @@ from bisect import bisect_left
 from math import log, sqrt
 
 from .index import K1, Index, count_between
-from .reading import Reading
+from .reading import PAIR_WEIGHT, Reading
 
 PROFILE = (
     "words",
@@ -39,7 +39,6 @@ CLUES = (
 )
 
 _COMMON = 25_000
-_PAIR_WEIGHT = 0.5
 
 
 class Evidence:
@@ -115,7 +114,7 @@ class Evidence:
                 continue
             count = bisect_left(clues, end, low) - low
             if total < _COMMON:
-                rarity = term.rarity * _PAIR_WEIGHT if pair else term.rarity
+                rarity = term.rarity * PAIR_WEIGHT if pair else term.rarity
                 for clue in clues[low : low + count]:
                     scores[clue] = scores.get(clue, 0.0) + rarity
             weight = term.idf * count * (K1 + 1) / (count + norm)

@@ -10,7 +10,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, chain, repeat
-from math import exp, log
+from math import exp, log, log1p
+from operator import mul
 from typing import NamedTuple
 
 from .postings import PostingFile, Postings, followed_by, tag_of
@@ -19,13 +20,13 @@ from .store import Store
 K1, B = 1.2, 0.3
 PRIORS = ("tossups", "parts", "recent", "college", "age", "articles")
 KINDS_AN_ANSWER = 6
-TOPICS = 48
 LIFT_STEPS = 4
 """A kind's lift is stored as its logarithm, in this many steps to the unit."""
 
-_CHAMPIONS = 300
+_CHAMPIONS = 200
 _COMMON_IN_A_PAIR = 7_000
 """A pair of two commoner stems says little, and takes the longest to find."""
+_SMALL_INDEX = 10_000
 _CACHED = 1 << 14
 _LIFTS = [exp((step - 128) / LIFT_STEPS) for step in range(256)]
 
@@ -41,6 +42,7 @@ class Term(NamedTuple):
     """How far it keeps to a few answers, as a name does and a verb does not."""
     champions: Sequence[int]
     impacts: Sequence[float]
+    """For each champion, idf times the log of how much likelier the term is in its clues."""
 
 
 class Answer(NamedTuple):
@@ -52,7 +54,6 @@ class Answer(NamedTuple):
     priors: tuple[int, ...]
     kinds: dict[int, float]
     """The shares of the kinds by which questions have asked for it."""
-    topics: Sequence[int]
 
 
 class Index:
@@ -71,6 +72,9 @@ class Index:
         self._priors = store.raw("priors")
         mean = len(self.owners) / len(self)
         self.norms = array("f", [K1 * (1 - B + B * count / mean) for count in clue_counts])
+        # An answer with many clues holds most words by chance, so each counts for less.
+        whole = max(len(self.owners), _SMALL_INDEX) / 1_000
+        self._reach = array("f", [whole * (100 / (count + 30)) ** 0.6 for count in clue_counts])
         by_clues = sorted(range(len(self)), key=clue_counts.__getitem__)
         self.by_key = {self._keys[answer]: answer for answer in by_clues}
 
@@ -78,8 +82,6 @@ class Index:
         self._lifts = store.raw("kind_lifts")
         self._answer_kinds = store.numbers("answer_kinds", "H")
         self._kind_counts = store.raw("answer_kind_counts")
-        self._stem_topics = store.numbers("stem_topics", "b")
-        self._answer_topics = store.numbers("answer_topics", "b")
 
         self.postings = lru_cache(_CACHED)(self._postings)
         self.term = lru_cache(2 * _CACHED)(self._term)
@@ -90,11 +92,6 @@ class Index:
 
     def frequency(self, stem: str) -> int:
         return self._counts[self._stems[stem]] if stem in self._stems else 0
-
-    def topics(self, stem: str) -> Sequence[int]:
-        """Empty for all but the commoner stems."""
-        start = self._stems.get(stem, len(self._stems)) * TOPICS
-        return self._stem_topics[start : start + TOPICS]
 
     def lift(self, kind: int, answer: Answer) -> float:
         """The log of how much likelier this answer is than others to be asked for as this kind."""
@@ -111,18 +108,21 @@ class Index:
             clues = self.postings(stem).clues
         elif 0 < min(self.frequency(stem), self.frequency(follower)) <= _COMMON_IN_A_PAIR:
             clues = followed_by(self.postings(stem), self.postings(follower), tag_of(follower))
-        counts, norms = Counter(map(self.owners.__getitem__, clues)), self.norms
-        impacts = {answer: n * (K1 + 1) / (n + norms[answer]) for answer, n in counts.items()}
-        champions = list(impacts)
+        counts, reach = Counter(map(self.owners.__getitem__, clues)), self._reach
+        champions = list(counts)
+        lifts = list(map(mul, counts.values(), map(reach.__getitem__, champions)))
         if len(champions) > _CHAMPIONS:
-            champions = sorted(champions, key=impacts.__getitem__)[-_CHAMPIONS:]
+            best = sorted(range(len(lifts)), key=lifts.__getitem__)[-_CHAMPIONS:]
+            champions, lifts = [champions[at] for at in best], [lifts[at] for at in best]
+        idf = log(1 + (len(self) - len(counts) + 0.5) / (len(counts) + 0.5))
+        chance = len(clues) + 2
         return Term(
             clues,
-            idf=log(1 + (len(self) - len(counts) + 0.5) / (len(counts) + 0.5)),
+            idf,
             rarity=log((len(self.owners) + 1) / (len(clues) + 0.5)),
             focus=(len(clues) - len(counts) + 0.5) / (len(clues) + 1),
             champions=array("I", champions),
-            impacts=array("f", map(impacts.__getitem__, champions)),
+            impacts=array("f", [idf * log1p(lift / chance) for lift in lifts]),
         )
 
     def _answer(self, number: int) -> Answer:
@@ -138,7 +138,6 @@ class Index:
             end=self._starts[number + 1],
             priors=(*self._priors[column], total),
             kinds={kind: count / total for kind, count in kinds if count},
-            topics=self._answer_topics[column],
         )
 
 

@@ -2,17 +2,16 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from operator import add
 from typing import NamedTuple
 
-from .index import TOPICS, Index, Term
+from .index import Index, Term
 from .text import Sentence, kinds_asked, read_sentences
 
 MAX_WORDS = 1_000
 """Of a longer text only the end is read, so that no input can make a call slow."""
 
-_POOL = 64
-_PAIR_WEIGHT = 0.5
+_POOL = 56
+PAIR_WEIGHT = 0.6
 _CONTEXT_WEIGHT = 0.25
 _RARE = 400
 _RARE_IN_CONTEXT = 3_000
@@ -53,9 +52,8 @@ class Reading:
         self.openings: set[str] = set()
         self.named: dict[int, None] = {}
         """The answers that the question mentions, in order."""
-        self.topics: Sequence[int] = [0] * TOPICS
         self.sentence_mass: dict[int, float] = {}
-        self.retrieved: dict[int, float] = {}
+        self.retrieved = [0.0] * len(index)
         self.pool: list[int] = []
         """The answers with the best retrieval scores, best first."""
         self._risen: set[int] = set()
@@ -93,11 +91,7 @@ class Reading:
         self.kinds = [kind for each in sentences for kind in kinds_asked(each, self.index.kinds)]
         for at in range(known, len(heard)):
             self._take(at)
-        # Scores only rise, so nothing outside the old pool and the risen can be in the new one.
-        contenders = sorted(self._risen.union(self.pool))
-        self.pool = sorted(contenders, key=self.retrieved.__getitem__, reverse=True)[:_POOL]
-        self._floor = self.retrieved[self.pool[-1]] if len(self.pool) == _POOL else 0.0
-        self._risen.clear()
+        self._refill_pool()
         return True
 
     def nearest_texts(self) -> list[tuple[int, int, float]]:
@@ -107,6 +101,15 @@ class Reading:
             text = bisect_right(starts, clue)
             found.append((starts[text - 1], starts[text], score))
         return found
+
+    def _refill_pool(self) -> None:
+        """Scores only rise, so the new pool is among the old one and the answers that rose."""
+        contenders = list(self._risen.union(self.pool))
+        scores = list(map(self.retrieved.__getitem__, contenders))
+        floor = self._floor = sorted(scores)[-_POOL] if len(scores) >= _POOL else 0.0
+        best = [(-s, answer) for s, answer in zip(scores, contenders, strict=True) if s >= floor]
+        self.pool = [answer for _, answer in sorted(best)[:_POOL]]
+        self._risen.clear()
 
     def _best_clues(self) -> dict[int, float]:
         latest = self._clue_scores
@@ -119,8 +122,6 @@ class Reading:
         heard = self.heard[at]
         if at and heard.sentence != self.heard[at - 1].sentence:
             self._nearest, self._clue_scores = self._best_clues(), {}
-        if heard.stem not in self.stems and (topics := self.index.topics(heard.stem)):
-            self.topics = list(map(add, self.topics, topics))
         self.stems.add(heard.stem)
         self.openings.add(heard.stem[:5])
         self.named.update(dict.fromkeys(self._names_ending(self.heard, at)))
@@ -134,7 +135,7 @@ class Reading:
 
     def _add(self, cue: Cue) -> None:
         self.cues.append(cue)
-        weight = _PAIR_WEIGHT if cue.pair else 1
+        weight = PAIR_WEIGHT if cue.pair else 1
         rarity = weight * cue.term.rarity
         self.sentence_mass[cue.sentence] = self.sentence_mass.get(cue.sentence, 0) + rarity
         if cue.first:
@@ -145,11 +146,9 @@ class Reading:
                 scores[clue] = scores.get(clue, 0) + rarity
 
     def _retrieve(self, term: Term, weight: float) -> None:
-        """BM25 over one profile an answer, with more weight on the terms that keep to few."""
-        weight *= term.idf * (0.5 + term.focus)
         scores, floor, risen = self.retrieved, self._floor, self._risen
         for answer, impact in zip(term.champions, term.impacts, strict=True):
-            scores[answer] = score = scores.get(answer, 0.0) + weight * impact
+            scores[answer] = score = scores[answer] + weight * impact
             if score >= floor:
                 risen.add(answer)
 

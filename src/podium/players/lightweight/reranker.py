@@ -34,7 +34,7 @@ class Reranker:
         if not answers:
             return []
         # With no trees to say how much evidence is enough, more of it is simply better.
-        scores = [r[0] if self._trained else r[0] + 2.5 * log1p(r[_RETRIEVAL]) - 3 for r in rows]
+        scores = [r[0] if self._trained else r[0] + 2.5 * log1p(r[_RETRIEVAL]) - 5 for r in rows]
         for stage, reach in self._stages:
             bar = max(scores) - reach
             scores = [s + stage(r) if s >= bar else s for s, r in zip(scores, rows, strict=True)]

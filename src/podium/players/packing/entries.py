@@ -32,10 +32,11 @@ def pack(
     *,
     format: Format = Format.PODIUM,
     name: str = "lightweight",
-) -> None:
+) -> int:
     """Write an entry: a folder, unless `out` ends in the suffix of a zip or tar archive.
 
-    Raises InputError if the weights cannot be played, or if `out` holds something else.
+    Returns its size by the rules. Raises InputError if the weights cannot be played, or if `out`
+    holds something else.
     """
     out, weights, format = Path(out), Path(weights), Format(format)
     check_destination(out, format)
@@ -46,10 +47,17 @@ def pack(
     out.parent.mkdir(parents=True, exist_ok=True)
     if (archive := _archive_kind(out)) is None:
         _write_folder(out, weights, format, name)
-        return
+        return _size(out)
     with TemporaryDirectory() as scratch:
         _write_folder(entry := Path(scratch, "entry"), weights, format, name)
         shutil.move(shutil.make_archive(str(entry), archive, entry), out)
+        return _size(entry)
+
+
+def _size(entry: Path) -> int:
+    """The arena measures any artifact, but not on Windows. Plain files need only this."""
+    files = [path for path in entry.rglob("*") if path.is_file()]
+    return sum(file.stat().st_size + len(bytes(file.relative_to(entry))) for file in files)
 
 
 def check_destination(out: Path, format: Format) -> None:

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 from podium.players.lightweight.text import stems_of
 from podium.players.training.clues import Clues, Integers
-from podium.players.training.topics import profiles
+from podium.players.training.profiles import cosine_of, profiles
 from podium.quizbowl.answers import AnswerLine, Verdict, judge
 from podium.quizbowl.answers.words import Word, read_words
 
@@ -84,7 +84,9 @@ def _merged(groups: Sequence[_Group], vectors: csr_array) -> list[_Group]:
     for number, group in enumerate(groups):
         forms = _forms(group)
         rivals = sorted({rival for form in forms for rival in by_form[form][:_RIVALS]})
-        alike = sorted(((_cosine(vectors, number, rival), rival) for rival in rivals), reverse=True)
+        alike = sorted(
+            ((cosine_of(vectors, number, rival), rival) for rival in rivals), reverse=True
+        )
         for cosine, rival in alike[:_RIVALS]:
             if _same(group, groups[rival], cosine):
                 joins.append((group, groups[rival]))
@@ -125,15 +127,6 @@ def _forms(group: _Group) -> set[str]:
         if each.verdict is Verdict.ACCEPT and each.timing is None
         for words in (each.words, each.required)
     } - {""}
-
-
-def _cosine(vectors: csr_array, small: int, large: int) -> float:
-    mine, theirs = (slice(*vectors.indptr[row : row + 2]) for row in (small, large))
-    stems, others = vectors.indices[mine], vectors.indices[theirs]
-    if not len(others):
-        return 0.0
-    places = np.minimum(np.searchsorted(others, stems), len(others) - 1)
-    return float((vectors.data[mine] * (others[places] == stems)) @ vectors.data[theirs][places])
 
 
 def _name(group: _Group) -> str:

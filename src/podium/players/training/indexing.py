@@ -15,7 +15,6 @@ from podium.players.lightweight.postings import ONE_MORE_BYTE, TAGS, TWO_MORE_BY
 from podium.players.training.answers import Answers
 from podium.players.training.clues import Clues, Integers
 from podium.players.training.corpus import Item
-from podium.players.training.topics import topic_tables
 
 Mask = NDArray[np.bool_]
 
@@ -48,7 +47,7 @@ class Material:
         return np.power(0.5, self.text_age / _HALF_LIFE_YEARS)
 
 
-def build_index(material: Material, kept: Mask, seed: int) -> tuple[bytes, dict[str, bytes]]:
+def build_index(material: Material, kept: Mask) -> tuple[bytes, dict[str, bytes]]:
     clues = material.clues
     order = np.flatnonzero(kept)
     order = order[np.argsort(material.clue_answer[order], kind="stable")]
@@ -61,7 +60,7 @@ def build_index(material: Material, kept: Mask, seed: int) -> tuple[bytes, dict[
     text_owners[texts] = owners
 
     stems, stem, clue, tag = _postings(clues, order, kept)
-    postings, tables = _encode(stem, clue, tag)
+    postings, tables = encode_postings(stem, clue, tag)
     lengths = np.bincount(clue, minlength=len(order))
     return postings, {
         **tables,
@@ -74,7 +73,6 @@ def build_index(material: Material, kept: Mask, seed: int) -> tuple[bytes, dict[
         "clue_sources": _bytes(clues.clue_source[order]),
         "priors": _priors(material, text_owners, len(answers)),
         **_kind_tables(clues, text_owners, len(answers)),
-        **topic_tables(owners[clue], stem, (len(answers), len(stems)), seed),
     }
 
 
@@ -101,7 +99,9 @@ def _postings(
     return [clues.stems[each] for each in ranked], stem, clue, packed % TAGS
 
 
-def _encode(stem: Integers, clue: Integers, tag: Integers) -> tuple[bytes, dict[str, bytes]]:
+def encode_postings(
+    stem: Integers, clue: Integers, tag: Integers
+) -> tuple[bytes, dict[str, bytes]]:
     counts = np.bincount(stem)
     starts = np.concatenate(([0], np.cumsum(counts)))
     gaps = np.diff(clue, prepend=0)

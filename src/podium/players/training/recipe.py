@@ -32,7 +32,7 @@ from podium.quizbowl.answers import parse_answer_line
 Progress = Callable[[str, int, int], None]
 """Is told a step's name, how much of it is done, and how much there is."""
 
-REHEARSALS = 28_000
+REHEARSALS = 20_000
 _FOLDS = 5
 _ROOM_FOR_CODE_AND_TREES = 300_000
 _FITTING_STEPS = 8
@@ -90,7 +90,7 @@ def fit(
     material: Material, out: Path, megabytes: float, rehearsals: int, seed: int, progress: Progress
 ) -> None:
     progress("Indexing", 0, 1)
-    kept, postings, tables = _index_within(material, megabytes, seed)
+    kept, postings, tables = index_within(material, megabytes)
     folds = deal_folds(material.items, _FOLDS, rehearsals // _FOLDS, seed)
     trees = _learn(material, kept, folds, seed, progress)
     items = material.items
@@ -107,15 +107,13 @@ def fit(
     write_store(out, postings, {**tables, "trees": json.dumps(trees).encode()}, card)
 
 
-def _index_within(
-    material: Material, megabytes: float, seed: int
-) -> tuple[Mask, bytes, dict[str, bytes]]:
+def index_within(material: Material, megabytes: float) -> tuple[Mask, bytes, dict[str, bytes]]:
     room = megabytes * 1e6 - _ROOM_FOR_CODE_AND_TREES
     ranked = by_usefulness(material, np.ones(len(material.clue_answer), bool))[:MAX_CLUES]
     for _ in range(_FITTING_STEPS):
         kept = np.zeros(len(material.clue_answer), bool)
         kept[ranked] = True
-        postings, tables = build_index(material, kept, seed)
+        postings, tables = build_index(material, kept)
         with TemporaryDirectory() as folder:
             write_store(Path(folder), postings, tables, {})
             size = sum(Path(folder, name).stat().st_size for name in FILES)
@@ -131,12 +129,12 @@ def _learn(
     """The last fold is kept from the reranker, so that its confidence is judged fairly."""
     examples, plays, sample = Examples(), Plays(), Random(seed)
     for number, fold in enumerate(folds[:-1], 1):
-        for index, hearing, item in _held_out(material, kept, fold, seed, f"{number}", progress):
+        for index, hearing, item in _held_out(material, kept, fold, number, progress):
             rehearse(index, hearing, item, sample, examples)
     progress("Learning to rerank", 0, 1)
     trees = fit_reranker(examples, seed)
     reranker = Reranker(trees)
-    last = _held_out(material, kept, folds[-1], seed, f"{len(folds)}", progress) if trees else ()
+    last = _held_out(material, kept, folds[-1], len(folds), progress) if trees else ()
     for index, hearing, item in last:
         plays.add(index, hearing, reranker, item)
     progress("Learning to commit", 0, 1)
@@ -145,16 +143,16 @@ def _learn(
 
 
 def _held_out(
-    material: Material, kept: Mask, fold: Sequence[int], seed: int, name: str, progress: Progress
+    material: Material, kept: Mask, fold: Sequence[int], place: int, progress: Progress
 ) -> Iterator[tuple[Index, Hearing, Item]]:
     """Each of a fold's questions, with an index of all the others."""
     known = kept & ~np.isin(material.clues.text_item, fold)[material.clues.clue_text]
     if not fold or not known.any():
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        write_store(Path(folder), *build_index(material, known, seed), {})
+        write_store(Path(folder), *build_index(material, known), {})
         index = Index(Store(Path(folder)))
-        hearing, step = Hearing(index), f"Rehearsing fold {name} of {_FOLDS}"
+        hearing, step = Hearing(index), f"Rehearsing fold {place} of {_FOLDS}"
         for number in _watched(step, unseen(material, fold, known), progress):
             yield index, hearing, material.items[number]
 
