@@ -98,3 +98,73 @@ def test_a_name_from_the_question_is_still_a_second_candidate(rule):
 def test_copying_a_question_that_holds_the_answer_earns_nothing(rule):
     question = "Between the acid and the base, this one was the proton donor."
     assert rule("{acid}", question, question=question).verdict == "reject"
+
+
+@pytest.mark.parametrize(
+    ("line", "guess"),
+    [
+        ("{Ovid}", "Roman poet Ovid"),
+        ("{Ovid}", "Ovid, the Roman poet"),
+        ("Anne {Bronte}", "Anne Bronte - novelist"),
+        ("{Pan}", "Pan (satyr)"),
+        ("{Ethelred}", "Ethelred the Unready"),
+        ("{Haydn}", "Franz Joseph Haydn"),
+        ("Kurt {Vonnegut}", "Kurt Vonnegut Jr."),
+        ("Reginald {Dwight}", "Reginald Dwight (Elton John)"),
+        ("{Bleak House}", "Dickens' Bleak House"),
+        ("{Ohio}", "Ohio, USA"),
+        ("{Peru}", "Peru (South America)"),
+        ("{Tower Bridge}", "Tower Bridge, London, England"),
+        ("{Delta}", "Delta International Airlines"),
+        ("{Anglicanism}", "the Anglican Church"),
+        ("{neon}", "neon gas"),
+        ("{rook}", "black rook"),
+        ("{hawk}", "red-tailed hawk"),
+        ("{spinning top}", "spinning top (dreidel/toy top)"),
+        ("{conifer}s", "conifers (e.g. pines, firs)"),
+    ],
+)
+def test_a_description_beside_the_answer_is_accepted_for_review(rule, line, guess):
+    ruling = rule(line, guess)
+    assert (ruling.verdict, ruling.close) == ("accept", True)
+
+
+@pytest.mark.parametrize(
+    ("line", "guess"),
+    [
+        ("{Mughal} Empire", "Mughal Empire, the Safavid empire"),
+        ("{Mughal} Empire", "Mughal Empire (Safavid Empire)"),
+        ("{Bleak House}", "Bleak House (Emma, Middlemarch)"),
+        ("{Bleak House}", "Bleak House: Hard Times"),
+        ("{Oslo}", "Oslo (Madrid)"),
+        ("{Oslo}", "Oslo, Sweden, Finland"),
+        ("{Ohio}", "Ohio, Peru"),
+        ("{tin}", "tin (zinc)"),
+        ("{turtle}s", "turtles birds"),
+        ("David {Hume}", "David Hume, Edmund Gettier"),
+        ("{Billie Jean}", "Billie Jean King"),
+        ("Nina {Simone}", "Simone de Beauvoir"),
+        ("{Italy}", "Italian Renaissance"),
+        ("{red}", "green red"),
+    ],
+)
+def test_a_second_answer_does_not_pass_for_a_description(rule, line, guess):
+    assert rule(line, guess).verdict == "reject"
+
+
+def test_a_sentence_counts_only_for_its_first_new_name(rule):
+    question = "Which composer wrote the opera Carmen?"
+    guess = "The opera Carmen was composed by Bizet in the same years as Gounod worked."
+    assert rule("{Bizet}", guess, question=question).verdict == "accept"
+    assert rule("{Gounod}", guess, question=question).verdict == "reject"
+
+
+def test_a_lead_in_that_names_nothing_is_passed_over(rule):
+    assert rule("{Oslo}", "The skyline in the photo is Oslo").verdict == "accept"
+    assert rule("{Oslo}", "The rival of Bergen is Oslo").verdict == "reject"
+
+
+def test_a_member_stands_for_its_series_and_not_for_another_member(rule):
+    for guess in ("Tomb Raider 2", "Tomb Raider: Legend"):
+        assert rule("Tomb Raider", guess, question="Name the franchise.").verdict == "accept"
+        assert rule("Tomb Raider", guess, question="Name the film.").verdict == "reject"

@@ -29,6 +29,12 @@ import pytest
         ("Gandhi", "Ghandi"),
         ("Dostoevsky", "Dostoyevsky"),
         ("photosynthesis", "photosynthesys"),
+        ("Gödel", "Goedel"),
+        ("Sweden", "Swedish"),
+        ("Corinth", "Corinthian"),
+        ("3 million", "3,000,000"),
+        ("one half", "1/2"),
+        ("Kenya", "Kenya 🇰🇪"),
         ("!", "!"),
         ("-2", "negative two"),
         ("United States", "U.S."),
@@ -44,6 +50,8 @@ def test_another_way_of_writing_the_answer_is_accepted(rule, answer, guess):
     [
         ("Iran", "Iraq"),
         ("Niger", "Nigeria"),
+        ("Niger", "Nigerian"),
+        ("A*", "A"),
         ("Gambia", "Zambia"),
         ("Slovakia", "Slovenia"),
         ("Prussia", "Russia"),
@@ -82,3 +90,8 @@ def test_a_surname_has_no_plural(rule):
 @pytest.mark.parametrize("guess", ["W. Faulkner", "Bill Faulkner", "William Cuthbert Faulkner"])
 def test_given_names_may_be_shortened_or_added_to(rule, guess):
     assert rule("William {Faulkner}", guess).verdict == "accept"
+
+
+def test_initials_may_run_together(rule):
+    assert rule("Alan Alexander {Milne}", "AA Milne").verdict == "accept"
+    assert rule("Alan Alexander {Milne}", "CR Milne").verdict == "reject"

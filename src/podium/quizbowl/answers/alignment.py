@@ -36,6 +36,8 @@ def align(alternative: Alternative, guess: Words, *, word_forms: bool = False) -
         pairs.pair_compounds()
         pairs.pair_alike(word_forms=word_forms, name=alternative.name)
         pairs.pair_acronym()
+        if alternative.name:
+            pairs.pair_initials()
     order = [pairs.places[at] for at in sorted(pairs.places)]
     scrambled = pairs.scrambled()
     pairs.pair_equals(glue=True)
@@ -115,10 +117,19 @@ class _Pairs:
         following = self.guess[place + 1 : place + 2]
         return any(word.gap in ("", "-") and not word.glue for word in following)
 
+    def pair_initials(self) -> None:
+        """`JS` for `Johann Sebastian`."""
+        given = [at for at, word in self.unpaired() if not (word.stem or word.glue)]
+        for place, said in self.unheard() if len(given) > 1 else ():
+            if said.text == initials(self.answer[at] for at in given) and self.leads_on(place):
+                for at in given:
+                    self.pair(at, place, Likeness.SHORTENED)
+
     def pair_acronym(self) -> None:
         if self.places:
             return
-        answer, guess = content(self.answer), content(self.guess)
+        answer = content(word for word in self.answer if word.text != "jr")
+        guess = content(self.guess)
         if _abbreviates(answer, guess) or _abbreviates(guess, answer):
             self.places = dict.fromkeys(range(len(self.answer)), 0)
             self.heard = set(range(len(self.guess)))

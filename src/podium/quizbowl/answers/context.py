@@ -4,10 +4,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from podium.quizbowl.answers.alignment import Fit
-from podium.quizbowl.answers.english import FILLERS, KINDS, MONTHS, QUALIFIERS, TITLES, VERBS
+from podium.quizbowl.answers.english import (
+    BROAD_NOUNS,
+    FILLERS,
+    GIVEN_NAMES,
+    KINDS,
+    MONTHS,
+    QUALIFIERS,
+    TITLES,
+    VERBS,
+)
+from podium.quizbowl.answers.likeness import Likeness
 from podium.quizbowl.answers.line import AnswerLine
-from podium.quizbowl.answers.places import is_region
 from podium.quizbowl.answers.question import Question
+from podium.quizbowl.answers.sorts import PLACES, Sort, is_class_noun, is_verb, is_year, sort_of
 from podium.quizbowl.answers.words import Word, Words, content
 
 
@@ -34,36 +44,56 @@ class Context:
         return any(word.capital for word in self.required)
 
     @cached_property
+    def sort(self) -> Sort | None:
+        sort = sort_of(self.required)
+        if sort not in (None, Sort.PERSON):
+            return sort
+        if self.question.wants_a_work:
+            return None
+        surname, thing = self.required[-1].text, self.question.wants_a_thing
+        named = any(
+            answer.name and answer.required[-1].text == surname and not (answer.inferred and thing)
+            for answer in self.line.alternatives
+        )
+        given = self.required[0].text in GIVEN_NAMES and not thing
+        return Sort.PERSON if named or given else None
+
+    @cached_property
     def copied(self) -> bool:
         """The question's words vouch for nothing when the answer is among them too."""
-        return all(map(self.question.mentions, self.required))
+        return all(map(self.question.mentions, self.said))
 
     @cached_property
     def is_sentence(self) -> bool:
         """Whether the guess says the question over again, with the answer filled in."""
         added = [word for word in self.fit.extra if word.text not in FILLERS]
-        restated = sum(self.restates(word) for word in added if word.text not in VERBS)
+        new = [word for word in added if not (word.text in VERBS or self.in_line(word))]
+        restated = len({word.text for word in new if self.restates(word)})
         glued = sum(word.glue for word in self.guess) >= 2
         return restated >= 2 and (any(map(is_verb, added)) or (restated >= 3 and glued))
 
     @cached_property
     def _strange(self) -> list[bool]:
         return [
-            not (
-                at in self.fit.heard
-                or self._is_vouched_for(word)
-                or self._is_part_of_a_date(at)
-                or self._is_prose(at)
+            self._extends_the_name(at)
+            or not (
+                at in self.fit.heard or self._is_vouched_for(word) or self._is_part_of_a_date(at)
             )
             for at, word in enumerate(self.guess)
         ]
+
+    def is_strange(self, at: int) -> bool:
+        return 0 <= at < len(self.guess) and self._strange[at]
 
     def strangers(self, start: int, end: int) -> list[Word]:
         """The words in this stretch of the guess that nothing vouches for."""
         return [self.guess[at] for at in range(start, end) if self._strange[at]]
 
     def in_line(self, word: Word) -> bool:
-        return (word.number or word.text) in self.line.vocabulary
+        vocabulary, text = self.line.vocabulary, word.number or word.text
+        return (
+            text in vocabulary or f"{text}s" in vocabulary or text.removesuffix("s") in vocabulary
+        )
 
     def restates(self, word: Word) -> bool:
         return self.question.mentions(word) and not self.copied
@@ -75,6 +105,21 @@ class Context:
             place not in self.fit.heard and self.restates(self.guess[place]) for place in around
         )
 
+    def is_rival(self, words: Words | list[Word]) -> bool:
+        """Whether other words name the same sort of thing as the answer, or end as it does."""
+        if not words:
+            return False
+        if self.sort is not None and self.sort in (sort_of(words), *(sort_of([w]) for w in words)):
+            return True
+        one, other = words[-1].text, self.required[-1].text
+        return len(words) == len(self.said) == 1 and len(one) > 3 and one[-3:] == other[-3:]
+
+    def _extends_the_name(self, at: int) -> bool:
+        """A title stands in front. Behind, it is a surname: `Martin Luther King`."""
+        word, heard = self.guess[at], self.fit.heard
+        behind = at - 1 in heard and at not in heard and word.capital and not word.gap
+        return behind and word.text in TITLES and not self.in_line(word)
+
     def _is_vouched_for(self, word: Word) -> bool:
         if word.glue or word.text in FILLERS or word.text in VERBS or self.in_line(word):
             return True
@@ -82,28 +127,41 @@ class Context:
             return True
         if word.text in KINDS or word.text in TITLES:
             return self._is_its_kind(word)
+        if word.text == "jr":
+            return self.sort is Sort.PERSON and len(self.said) > 1
+        if is_class_noun(word) and not (word.capital and self.proper):
+            return self._may_be_classed(word)
         changes_it = word.number or word.text in QUALIFIERS
         asked_with = len(self.fit.extra) == 1 and word.text in self.question.asks_for
         given = self.question.describes_with(word) and (asked_with or not self.copied)
         return given and not changes_it
+
+    def _may_be_classed(self, noun: Word) -> bool:
+        """After a common noun, `birds` or `poet` may as well be the next answer of a list."""
+        if self.restates(noun) or self.proper:
+            return True
+        broad = not BROAD_NOUNS.isdisjoint((noun.text, noun.text.removesuffix("s")))
+        return broad and not (any(map(is_class_noun, self.said)) or content(self.fit.omitted))
 
     def _is_its_kind(self, word: Word) -> bool:
         """`Nile River` is the Nile, but `Hudson River` is not `Hudson Bay`."""
         answer = self.fit.alternative
         kind = KINDS.get(word.text, "title")
         stated = {KINDS[w.text] for w in answer.words if w.text in KINDS}
-        if all(w.text in KINDS or w.text in TITLES for w in self.required):
+        if all(w.text in KINDS or w.text in TITLES for w in self.said):
             return False
         if kind in stated or any(w.text in KINDS for w in self.fit.omitted):
             return kind in stated
-        asked = {KINDS[noun] for noun in self.question.asks_for if noun in KINDS}
-        if kind in asked:
+        if kind in self.question.kinds:
             return True
-        if answer.name or any(w.text in TITLES for w in answer.words):
+        if self.sort is Sort.PERSON or any(w.text in TITLES for w in answer.words):
             return kind == "title"
-        if is_region(self.required):
-            return kind == "state"
-        return self.question.mentions(word) or (self.proper and not asked)
+        if self.sort in PLACES:
+            return kind in ("state", "city" if self.sort is Sort.CITY else "island")
+        if self.question.mentions(word) or word.text in BROAD_NOUNS:
+            return True
+        adjectival = self.fit.likeness is Likeness.WORD_FORM  # It wants a noun: `Anglican Church`.
+        return self.proper and (adjectival or not (word.capital and self.question.kinds))
 
     def _is_part_of_a_date(self, at: int) -> bool:
         """A day and month may be added to a year, unless the line has others."""
@@ -111,23 +169,3 @@ class Context:
         if len(months) != 1 or self.fit.omitted or not any(map(is_year, self.required)):
             return False
         return at == months[0] or (abs(at - months[0]) == 1 and 0 < len(self.guess[at].number) <= 2)
-
-    def _is_prose(self, at: int) -> bool:
-        """In a sentence, only a name can rival a name, and only a number a number."""
-        word = self.guess[at]
-        if not self.is_sentence:
-            return False
-        if all(w.number or w.text in MONTHS for w in self.required):
-            years = any(map(is_year, self.required))
-            return word.text not in MONTHS and not (word.number and years == is_year(word))
-        beside = (at - 1 in self.fit.heard and not word.gap) or at + 1 in self.fit.heard
-        named = self.proper and all(w.capital for w in self.said)
-        return named and not word.capital and (is_verb(word) or not beside)
-
-
-def is_verb(word: Word) -> bool:
-    return word.text in VERBS or (word.text.endswith(("ed", "ing")) and not word.capital)
-
-
-def is_year(word: Word) -> bool:
-    return len(word.number) == 4 and word.number.isdigit()

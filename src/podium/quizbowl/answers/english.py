@@ -23,8 +23,12 @@ DENIALS = table("wrong incorrect false unlikely impossible")
 HEDGES = table("or either otherwise alternatively else")
 DOUBTS = table("maybe perhaps possibly probably likely also")
 VERBS = table(
-    "is was are were has have had will can did does became began wrote made took sang came went"
+    """is was are were has have had will can did does became began wrote made took takes sang came
+    comes went won shows depicts appears means refers"""
 )
+OPENERS = table("the this that these it its they my i")
+# What follows one of these is an example or another name, and not a second try.
+INTRODUCERS = table("specifically especially particularly namely including such like aka")
 _ROUGHLY = table("around approximately circa roughly between")
 APPROXIMATIONS = _ROUGHLY | table("early mid late")
 FILLERS = (
@@ -32,7 +36,7 @@ FILLERS = (
     | _ROUGHLY
     | table(
         "answer guess final my think believe say it its this that these they there would be been"
-        " called named known aka correct id im sure"
+        " called named known aka correct id im sure here shown"
     )
 )
 NON_ANSWERS = table("unknown error none null na pass idk unsure skip idontknow noidea noanswer")
@@ -47,39 +51,59 @@ QUALIFIERS = table(
 TITLES = table(
     "mr mrs ms dr sir dame lord lady king queen prince princess emperor empress tsar czar sultan"
     " pharaoh pope president general admiral captain senator governor chancellor professor"
-    " reverend st cardinal duke count baron prime minister god goddess"
+    " reverend st cardinal duke count baron prime minister god goddess mahatma"
 )
 
 # Nouns that say what kind of thing a name belongs to. Those in one group can stand for each other.
 KINDS = by_first_word(
     """river, lake, sea, ocean, bay gulf, strait channel, canal, desert, falls, valley, peninsula,
-    mt mountain mountains range peak volcano, island islands isle archipelago, forest, park,
-    city town, county, highway road route trail, bridge, tower, palace castle chateau, museum
-    gallery, cathedral church basilica abbey, temple, mosque, university college institute school,
-    state republic kingdom commonwealth federation country nation empire dynasty province
-    territory region colony civilization culture caliphate sultanate duchy house family period era,
-    people peoples tribe, language, religion faith, battle siege campaign, war wars conflict,
-    revolution rebellion revolt uprising, treaty peace accords agreement pact, act bill, party,
-    scandal affair crisis incident, company corporation inc co ltd brand airlines airways motors,
-    conference league association, team club fc, band group, hms uss rms ss ship,
-    series franchise program programs project mission missions trilogy saga,
-    book novel novella poem play story epic film movie show sitcom musical opera ballet song album
-    painting game games video tv, effect phenomenon, law laws principle rule theorem equation
-    equations formula theory model hypothesis, reaction process method algorithm technique test,
-    constant number, element atom metal gas, molecule compound ion anion cation, planet,
-    weapon gun rifle pistol sword, plant tree flower, animal species bird, moon, star,
-    constellation, galaxy,
-    disease syndrome disorder, movement style, festival holiday, color colour, letter"""
+    mt mountain mountains range peak volcano, island islands isle archipelago, forest, park, city
+    town, county, square plaza, wall, stadium arena, airport, hotel resort, restaurant, highway road
+    route trail, bridge, tower, palace castle chateau, museum gallery, cathedral church basilica
+    abbey, temple, mosque, university college institute school, state republic kingdom commonwealth
+    federation country nation empire dynasty province territory region colony civilization culture
+    caliphate sultanate duchy house family period era, people peoples tribe, language, religion
+    faith, battle siege campaign, war wars conflict, revolution rebellion revolt uprising, treaty
+    peace accords agreement pact edict protocol, council congress, act bill, party, scandal affair
+    crisis incident, company corporation inc ltd brand airline airlines airways air lines motor
+    motors, conference league association, team club fc nba nfl nhl mlb, band group, hms uss rms ss
+    ship, series franchise program programs project mission missions trilogy saga ip, book novel
+    novella poem play story epic film movie show sitcom opera ballet song album painting game games
+    video tv anime manga comic cartoon musical edition, effect phenomenon, law laws principle rule
+    theorem equation equations formula theory model hypothesis, reaction process method algorithm
+    technique test, constant number, element atom metal gas, molecule compound ion anion cation,
+    planet, weapon gun rifle pistol sword, plant tree flower, animal species bird, moon, star,
+    constellation, galaxy, disease syndrome disorder, movement style, festival holiday, color
+    colour, letter"""
+)
+
+# Nouns so broad that they change no answer that they follow: `copper metal`, `Roman legion unit`.
+BROAD_NOUNS = table(
+    """thing object item type kind class category family form shape piece unit structure system
+    concept idea term word name title phrase metaphor symbol logo flag legend myth text work place
+    site location landmark building monument capital event process phenomenon interaction
+    relationship model movement style genre instrument device tool material substance element metal
+    gas molecule ion protein enzyme hormone cell organ animal species language service chain letter
+    number color"""
+)
+
+COLOURS = table("red orange yellow green blue purple violet pink brown black white gray")
+# Common adjectives that no ending gives away.
+ADJECTIVES = COLOURS | table(
+    """ancient modern adult male female wild common simple complex pure full whole large small big
+    giant tall short long young dark light hot cold fresh free holy royal famous former late early
+    original classic standard main all only"""
 )
 
 SPELLINGS = by_first_word(
-    """st saint street, mt mount, ft fort, dr doctor, mr mister, jr junior, sr senior,
-    vs versus, inc incorporated, corporation corp, ltd limited, university univ,
-    department dept, government govt, avenue ave, president pres, professor prof, tv television,
-    program programme, bc bce, cm centimeter centimeters centimetre centimetres,
-    km kilometer kilometers kilometre kilometres, kg kilogram kilograms, color colour, gray grey,
-    center centre, theater theatre, meter metre, labor labour, tsar czar, aluminum aluminium,
-    grandmother grandma, grandfather grandpa, mother mom, father dad, airplane aeroplane"""
+    """st saint street ste sainte, mt mount, ft fort, dr doctor, mr mister, jr junior, sr senior, vs
+    versus, inc incorporated, corporation corp, ltd limited, university univ, department dept,
+    government govt, avenue ave, boulevard blvd, road rd, company co, brothers bros, president pres,
+    professor prof, tv television, program programme, bc bce, cm centimeter centimeters centimetre
+    centimetres, km kilometer kilometers kilometre kilometres, kg kilogram kilograms, color colour,
+    gray grey, center centre, theater theatre, meter metre, labor labour, tsar czar, aluminum
+    aluminium, grandmother grandma, grandfather grandpa, mother mom, father dad, airplane
+    aeroplane"""
 )
 ABBREVIATIONS = {
     "ww": "world war",
@@ -106,6 +130,7 @@ PERSON_NOUNS = table(
     " athlete player host comedian celebrity chef detective hero surname activist founder"
     " scientist physicist chemist biologist mathematician psychologist sociologist historian"
     " anthropologist linguist astronomer photographer designer king queen president general"
+    " member star anchor journalist ceo villain god goddess deity emperor saint prophet"
 )
 
 GIVEN_NAMES = table(
@@ -127,5 +152,5 @@ GIVEN_NAMES = table(
 NICKNAMES = by_first_word(
     "william bill billy will, robert bob bobby, richard dick rick, james jim jimmy, john jack,"
     " edward ted teddy theodore ed, thomas tom, michael mike, joseph joe, anthony tony,"
-    " elizabeth liz betty, margaret maggie peggy, charles chuck, abraham abe"
+    " peter pyotr pierre, elizabeth liz betty, margaret maggie peggy, charles chuck, abraham abe"
 )

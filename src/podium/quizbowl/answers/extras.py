@@ -1,7 +1,8 @@
 """Whether the words that a guess adds to an answer describe it, or offer something else.
 
 A word that nothing vouches for, a stranger, is let through only where it could not have earned
-the points itself: as a given name in front, an author behind, or a gloss in brackets.
+the points itself: as a modifier in front, a description behind, or a gloss in brackets. So a
+guess that hides two candidates still has only one chance.
 """
 
 from collections.abc import Iterator
@@ -9,18 +10,14 @@ from enum import StrEnum
 from itertools import pairwise
 
 from podium.quizbowl.answers import english
-from podium.quizbowl.answers.context import Context, is_verb, is_year
-from podium.quizbowl.answers.english import FILLERS, GIVEN_NAMES, KINDS, MONTHS, TITLES, VERBS
-from podium.quizbowl.answers.places import is_region
-from podium.quizbowl.answers.words import Word, Words, content, initials
+from podium.quizbowl.answers.asides import may_follow, may_lead
+from podium.quizbowl.answers.context import Context
+from podium.quizbowl.answers.english import KINDS
+from podium.quizbowl.answers.modifiers import fits_after, fits_before, fits_within
+from podium.quizbowl.answers.sorts import PLACES, Sort, is_adjective, is_verb, is_year, sort_of
+from podium.quizbowl.answers.words import Word
 
-_BREAKS = frozenset(",;:/|\\()[]{}?!<>=")
-_ADJECTIVE_ENDINGS = ("al", "ar", "ic", "ed", "an", "ive", "ous", "ish", "ese", "ary")
-_ATTRIBUTIONS = english.table("by in of from at")
-_SMALL_TALK = FILLERS | VERBS
-_LONGEST_ATTRIBUTION = 4
-_LONGEST_GLOSS = 8
-_WIDEST_GAP = 2
+_BREAKS = frozenset(",;:—/|\\()[]{}?!<>=")
 
 
 class Objection(StrEnum):
@@ -33,30 +30,35 @@ def objection(context: Context) -> Objection | None:
     fit, guess = context.fit, context.guess
     if any(_negates(context, word) for word in fit.extra):
         return Objection.NEGATED
-    hedges = [at for at, word in enumerate(guess) if word.text in english.HEDGES]
-    if not all(at in fit.heard or context.is_quoted(at) for at in hedges):
-        synonyms = all(w.text in english.HEDGES or context.in_line(w) for w in fit.extra)
-        splits_it = any(min(fit.heard) < at < max(fit.heard) for at in hedges)
-        return None if synonyms and not splits_it else Objection.SEVERAL
+    first, last = _span(context)
+    if _hedges(context, first, last) or _names_another_of_its_kind(context):
+        return Objection.SEVERAL
 
-    heard = [place for place in fit.heard if not guess[place].glue] or fit.heard
-    first, last = min(heard), max(heard)
-    if _is_the_subject(context, first, last):
-        return None
     breaks = list(_breaks(context))
     start = max((at for at in breaks if at <= first), default=0)
     end = min((at for at in breaks if at > last), default=len(guess))
+    if _is_stated(context, first, last, end):
+        return None
     if any(first < at <= last for at in breaks) and context.strangers(first, last):
         return Objection.SEVERAL
-    for begin, finish in pairwise((0, *breaks, len(guess))):
-        if (finish <= start or begin >= end) and not _is_aside(context, begin, finish, end):
-            return Objection.SEVERAL
+    if not (may_lead(context, start) and may_follow(context, [at for at in breaks if at >= end])):
+        return Objection.SEVERAL
     fits = (
-        _fits_before(context, start, first)
-        and _fits_within(context, first, last)
-        and _fits_after(context, last + 1, end)
+        fits_before(context, start, first)
+        and fits_within(context, first, last)
+        and fits_after(context, last + 1, end)
     )
     return None if fits else Objection.DIFFERENT
+
+
+def _span(context: Context) -> tuple[int, int]:
+    """Where the answer starts and ends. An optional noun for its kind is no part of it."""
+    heard, guess = context.fit.heard, context.guess
+    optional = {w.text for w in context.fit.alternative.words if not w.stem and w.text in KINDS}
+    named = [
+        at for at in heard if not (guess[at].glue or guess[at].text.removesuffix("s") in optional)
+    ]
+    return min([at for at in heard if not guess[at].glue] or heard), max(named or heard)
 
 
 def _negates(context: Context, word: Word) -> bool:
@@ -65,174 +67,74 @@ def _negates(context: Context, word: Word) -> bool:
     return denial or word.text in english.NEGATIONS
 
 
-def _is_the_subject(context: Context, first: int, last: int) -> bool:
-    """Whether the guess opens with the answer, and goes on to say the question of it."""
+def _hedges(context: Context, first: int, last: int) -> bool:
+    """An `or` or a `maybe` offers a choice, unless it is between names that the line accepts."""
+    for at, word in enumerate(context.guess):
+        if at in context.fit.heard or context.is_quoted(at):
+            continue
+        if word.text in english.DOUBTS and at > last and context.strangers(at, len(context.guess)):
+            return True
+        if word.text in english.HEDGES:
+            others = (w for w in context.fit.extra if w.text not in english.HEDGES)
+            return first < at < last or not all(map(context.in_line, others))
+    return False
+
+
+def _names_another_of_its_kind(context: Context) -> bool:
+    """Two empires are two answers, whatever stands between them."""
     guess = context.guess
-    verb = next((at for at in range(last + 1, len(guess)) if is_verb(guess[at])), None)
-    return (
-        verb is not None
-        and context.is_sentence
-        and not context.strangers(0, last + 1)
-        and not any(word.capital or word.text == "and" for word in guess[last + 1 : verb])
-        and (verb == last + 1 or "," in guess[verb].gap or not context.strangers(last, verb))
-        and not any(word.text in english.DOUBTS for word in guess[verb:])
-        and first <= 2
+    nouns = [(at, KINDS[word.text]) for at, word in enumerate(guess) if word.text in KINDS]
+    own = {kind for at, kind in nouns if not context.fit.heard.isdisjoint((at - 1, at, at + 2))}
+    return not context.is_sentence and any(
+        kind in own - {"series", "book"}
+        and context.fit.heard.isdisjoint((at - 1, at, at + 2))
+        and (context.is_strange(at - 1) or context.is_strange(at + 2))
+        for at, kind in nouns
     )
 
 
 def _breaks(context: Context) -> Iterator[int]:
     """The places at which a new phrase starts."""
     for at, (before, word) in enumerate(pairwise(context.guess), 1):
-        full_stop = "." in word.gap and len(before.text) > 3
+        full_stop = "." in word.gap and len(before.text) > 3 and not word.gap.endswith("-")
         joined = word.text == "and" and not (at in context.fit.heard or context.is_quoted(at))
-        if full_stop or joined or not _BREAKS.isdisjoint(word.gap):
+        hedged = word.text in english.HEDGES and at not in context.fit.heard
+        if full_stop or joined or hedged or not _BREAKS.isdisjoint(word.gap):
             yield at
 
 
-def _fits_before(context: Context, start: int, first: int) -> bool:
-    strangers = context.strangers(start, first)
-    if not strangers:
-        return True
-    answer, nearest, head = context.fit.alternative, strangers[-1], context.guess[first]
-    if any(w.text in english.QUALIFIERS or (w.number and len(w.text) > 1) for w in strangers):
+def _is_stated(context: Context, first: int, last: int, end: int) -> bool:
+    """Whether a sentence gives the answer as its first new name, and sets no rival beside it."""
+    guess = context.guess
+    if not context.is_sentence or guess[last].possessive or context.strangers(first, last):
         return False
-    if nearest.possessive:  # The author of a work.
-        return context.proper and len(strangers) <= 3 and not is_region(context.required)
-    if context.guess[first - 1] is not nearest:  # A fuller title, of which the line gives part.
-        optional = any(word.text == head.text and not word.stem for word in answer.words)
-        return optional and len(strangers) == 1 and context.guess[first - 1].text == "of"
-    if answer.name or is_region(context.required) or context.required[0].number:
+    before = [at for at in range(first) if context.is_strange(at)]
+    # Capitals single out names. Among common nouns one more word is usual in any sentence.
+    allowed = 0 if context.proper or context.sort else 1
+    if sum(_could_answer(context, at) for at in before) > allowed:
         return False
-    return not content(context.fit.omitted) and (
-        _are_given_names(context, strangers, head)
-        or (len(strangers) == 1 and _is_modifier(context, nearest, head))
-    )
-
-
-def _are_given_names(context: Context, strangers: list[Word], surname: Word) -> bool:
-    """Where the line has only a surname, nothing says that a given name is the wrong one."""
-    named = any(a.name and a.required[-1].text == surname.text for a in context.line.alternatives)
-    if named or not context.proper or len(context.said) > 1:
-        return False
-    names = [word.text for word in strangers if len(word.text) > 1]
-    if len(names) == 1 and context.question.wants_a_person:
-        return True
-    return GIVEN_NAMES.issuperset(names) and len(names) <= (1 if surname.text in GIVEN_NAMES else 2)
-
-
-def _is_modifier(context: Context, word: Word, head: Word) -> bool:
-    """Two words with one ending are more likely a list than an adjective and its noun."""
-    if word.text in GIVEN_NAMES or word.text[-2:] == head.text[-2:] or is_region([word]):
-        return False
-    if word.text.endswith(_ADJECTIVE_ENDINGS):
-        return not head.text.endswith(_ADJECTIVE_ENDINGS)
-    # Where a class of things is wanted, a noun in front picks out a member: tea cups.
-    wanted = context.required[0].text
-    plural = wanted.endswith("s") and not wanted.endswith(("ss", "us", "is", "ics"))
-    common = not (context.proper or head.capital)
-    return plural and common and len(context.said) == 1 and not word.text.endswith("s")
-
-
-def _fits_within(context: Context, first: int, last: int) -> bool:
-    """A person may have a middle name that the line leaves out."""
-    fit = context.fit
-    if last - first > len(fit.alternative.words) + _WIDEST_GAP:
-        return False
-    strangers = context.strangers(first, last)
-    names = [word for word in strangers if len(word.text) > 1]
-    return not strangers or (
-        fit.alternative.name
-        and not (fit.omitted or fit.reordered)
-        and len(names) <= 1
-        and not any(word.number for word in names)
-    )
-
-
-def _fits_after(context: Context, start: int, end: int) -> bool:
-    for at in range(start, end):
-        word = context.guess[at]
-        if word.text in VERBS:  # What a sentence says about its subject is not a guess.
-            said_next = context.strangers(at, min(at + 2, end))
-            return all(map(is_verb, said_next)) and not context.strangers(0, at)
-        if _credits(context.guess[at:end]) or word.text in _ATTRIBUTIONS:
-            return _is_attribution(context, word, context.strangers(at, end))
-        if context.strangers(at, at + 1) and not _is_instalment(context, word):
+    if first - 1 in before and not guess[first].gap and not is_verb(guess[first - 1]):
+        return fits_before(context, first - 1, first)
+    if last + 1 < end and context.is_strange(last + 1) and _could_answer(context, last + 1):
+        return fits_after(context, last + 1, last + 2)
+    listed = next((at for at in range(end, len(guess)) if not guess[at].glue), None)
+    if end == last + 1 and listed and guess[end].text not in english.ARTICLES:
+        sort = sort_of(guess[listed : listed + 1])
+        address = sort in PLACES and sort is not context.sort
+        if context.is_strange(listed) and _could_answer(context, listed) and not address:
             return False
-    return True
+    later = context.strangers(last + 1, len(guess))
+    return not (context.sort in PLACES and context.is_rival(later))
 
 
-def _credits(words: Words) -> bool:
-    """`by` or `written by`."""
-    participle = words[0].text.endswith(("ed", "en", "wn", "ung")) and not words[0].capital
-    return any(word.text == "by" for word in words[participle : participle + 1])
-
-
-def _is_attribution(context: Context, preposition: Word, strangers: list[Word]) -> bool:
-    """`Emma by Jane Austen` is Emma, but `Henry of Navarre` is not just any Henry."""
-    answer, required = context.fit.alternative, context.required
-    if strangers and preposition.text == "of":
-        person = answer.name or required[-1].number or required[-1].text in TITLES
-        placed = any(word.text == "of" for word in answer.words)
-        return bool(person) and not placed and is_region(strangers)
-    rival = any(map(is_year, strangers)) and any(map(is_year, required))
-    return len(strangers) <= _LONGEST_ATTRIBUTION and not rival
-
-
-def _is_instalment(context: Context, word: Word) -> bool:
-    """Where a series is wanted, one of its members will do, by number or description."""
-    nouns = context.question.asks_for | {w.text for w in context.fit.alternative.words}
-    if not (context.proper and any(KINDS.get(noun) == "series" for noun in nouns)):
-        return False
-    if word.number:
-        return sum(bool(w.number) for w in context.guess) == 1
-    named = all(w.capital for w in context.said[:1]) and not context.guess[-1].capital
-    return named and len(context.fit.extra) <= 2
-
-
-def _is_aside(context: Context, start: int, end: int, answer_end: int) -> bool:
-    """Whether a phrase apart from the answer only explains it."""
-    words = context.guess[start:end]
-    new = content(w for w in words if not (context.in_line(w) or w.text in _SMALL_TALK))
-    if not new:
-        return True
-    if start >= answer_end and any(word.text in english.DOUBTS for word in words):
-        return False
-    bracketed = "(" in words[0].gap
-    if not context.strangers(start, end):
-        # Even the question's own words can be a list of candidates: `mitosis, meiosis`.
-        a_name = all(w.capital for w in new) and sum(w.text != "and" for w in words) <= 2
-        clause = context.is_sentence and not a_name
-        apposition = words[0].text in english.ARTICLES and words[0].gap == "," and len(new) == 1
-        a_date = any(w.text in MONTHS for w in new) or all(w.number for w in new)
-        return bracketed or clause or (apposition and new[0].text in KINDS) or a_date
-    if start < answer_end:
-        return False
-    if all(map(is_year, new)):
-        return len(new) == 1 and bracketed and not any(w.number for w in context.required)
-    if _credits(words):
-        return len(new) <= _LONGEST_ATTRIBUTION
-    if is_region(words):
-        return start == answer_end and _is_address(context, words[0])
-    return bracketed and start == answer_end and not _is_rival(context, content(words))
-
-
-def _is_address(context: Context, region: Word) -> bool:
-    question = context.question
-    a_person = context.fit.alternative.name or (
-        question.wants_a_person and question.asks_for.isdisjoint(("city", "town", "capital"))
-    )
-    a_place = context.proper and len(context.said) <= 3 and not a_person
-    joined = region.gap.lstrip(".") in (",", "(") and region.text != "and"
-    return a_place and joined and not is_region(context.required)
-
-
-def _is_rival(context: Context, gloss: Words) -> bool:
-    """A gloss in brackets is a second guess when it has the shape of the first."""
-    said = context.said or context.required
-    if len(gloss) == 1 and gloss[0].text == initials(said):
-        return False
-    if all(word.capital for word in gloss):  # A bare name is a gloss only as a work's author.
-        a_person = any(a.name for a in context.line.alternatives) or said[0].text in GIVEN_NAMES
-        return a_person or len(gloss) == 1 or gloss[0].text not in GIVEN_NAMES
-    numbered = any(word.number for word in said) and any(word.number for word in gloss)
-    return numbered or len(gloss) == len(said) == 1 or len(gloss) > _LONGEST_GLOSS
+def _could_answer(context: Context, at: int) -> bool:
+    """In a sentence, only a name can rival a name, and only a number a number."""
+    word = context.guess[at]
+    if context.sort in (Sort.YEAR, Sort.NUMBER) or any(map(is_year, context.required)):
+        return bool(word.number) and is_year(word) == any(map(is_year, context.required))
+    if context.proper and all(w.capital for w in context.said):
+        # `Marie Curie` is no new name where the question says `Marie`.
+        known = at > 0 and context.guess[at - 1].capital and context.restates(context.guess[at - 1])
+        continues = known and not word.gap and not context.guess[at - 1].glue
+        return word.capital and not (continues or is_adjective(word))
+    return not (is_verb(word) or is_adjective(word))

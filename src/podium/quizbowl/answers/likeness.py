@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from podium.quizbowl.answers.english import IRREGULAR_PLURALS, NICKNAMES, table
-from podium.quizbowl.answers.places import is_region
+from podium.quizbowl.answers.places import is_region, namesakes, place_of
 from podium.quizbowl.answers.words import Word
 
 
@@ -18,6 +18,8 @@ class Likeness(IntEnum):
     MISSPELT = 4
 
 
+# No library does this well and fast: `inflect` takes longer to import than a whole scoring run,
+# and `inflection` misses half of a sample of irregular plurals, such as `cacti` and `larvae`.
 _PLURALS = (("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"))
 _CLASSICAL_PLURALS = (
     *(("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "es")),
@@ -26,7 +28,8 @@ _CLASSICAL_PLURALS = (
 # Endings within one family name the same idea. Across families they need not (`communism`,
 # `community`), so that takes the line's leave.
 _FAMILIES = (
-    table("ism ist ists istic"),
+    table("ism ist ists istic ic"),
+    table("y istic"),
     table("ic ics ical icism icity y"),
     table("e es ed ing ion ions ation"),
     table("ence ent ency"),
@@ -38,6 +41,11 @@ _ENDINGS = frozenset(("",)).union(
     table("s al ial ally ly a ia n an ian ans ians ish ese ity ive ous or ors ment ness ies ism"),
 )
 _SILENT = re.compile(r"(?<=[bdgkr])h|(?<=[aeiou])h$|c(?=k)|(.)(?=\1)")
+_SOUNDS = (
+    *(("ph", "f"), ("tsch", "ch"), ("tch", "ch"), ("shch", "sh"), ("sch", "sh")),
+    *(("chl", "cl"), ("chr", "cr"), ("w", "v"), ("z", "s"), ("y", "i"), ("ae", "e")),
+)
+_UMLAUT = re.compile(r"(?<=[ou])e(?=..)")
 _VOWELS = frozenset("aeiou")
 
 
@@ -55,11 +63,23 @@ def likeness(answer: Word, said: Word, *, word_forms: bool, name: bool) -> Liken
         return Likeness.SHORTENED
     if a[0] != b[0] and a[-3:] != b[-3:]:
         return None
+    if not name and _is_its_adjective(answer, said):
+        return Likeness.WORD_FORM
     if is_region([said]) and not word_forms:  # A country is no slip, nor a form of its neighbour.
         return None if is_region([answer]) else _misspelling(a, b, proper=answer.capital)
     if _from_stem(answer, b) or (not name and _word_form(a, b, word_forms)):
         return Likeness.WORD_FORM
     return _misspelling(a, b, proper=answer.capital)
+
+
+def _is_its_adjective(answer: Word, said: Word) -> bool:
+    """`Spartan` is Sparta's and `Hindu` Hinduism's, but `Nigerian` is not Niger's."""
+    a, b = answer.text, said.text
+    if place := place_of(b):
+        return place == a
+    if len(a) < 5 or is_region([said]):
+        return False
+    return b == a + "al" or (answer.capital and (a in namesakes(b) or a == b + "ism"))
 
 
 def _is_plural(one: str, other: str) -> bool:
@@ -129,6 +149,8 @@ def _misspelling(a: str, b: str, *, proper: bool) -> Likeness | None:
     shortest = min(len(a), len(b))
     if shortest < 5 or abs(len(a) - len(b)) > 3:
         return None
+    if proper and _UMLAUT.sub("", a) == _UMLAUT.sub("", b):
+        return Likeness.MISSPELT
     a, b = _by_ear(a), _by_ear(b)
     if a == b:
         return Likeness.MISSPELT if proper or shortest >= 6 else None
@@ -160,6 +182,6 @@ def _chemical(word: str, at: int) -> bool:
 
 
 def _by_ear(word: str) -> str:
-    for spelling, sound in (("ph", "f"), ("tch", "ch"), ("y", "i"), ("z", "s"), ("ae", "e")):
+    for spelling, sound in _SOUNDS:
         word = word.replace(spelling, sound)
     return re.sub(r"c(?=[aoulr])", "k", _SILENT.sub("", word))

@@ -4,12 +4,18 @@ import re
 
 from podium.quizbowl.answers.alignment import Fit, align
 from podium.quizbowl.answers.context import Context
-from podium.quizbowl.answers.english import ARTICLES, FILLERS, GIVEN_NAMES, NON_ANSWERS, VERBS
+from podium.quizbowl.answers.english import (
+    ARTICLES,
+    FILLERS,
+    NON_ANSWERS,
+    VERBS,
+)
 from podium.quizbowl.answers.extras import Objection, objection
 from podium.quizbowl.answers.likeness import Likeness
 from podium.quizbowl.answers.line import AnswerLine
 from podium.quizbowl.answers.question import counts, read_question
 from podium.quizbowl.answers.ruling import Ruling, Verdict
+from podium.quizbowl.answers.unmarked import distinctive_enough, mistakes_a_name, starts_like_a_name
 from podium.quizbowl.answers.words import Words, content, initials, read_words, sounds
 
 MAX_GUESS_CHARACTERS = 200
@@ -62,9 +68,9 @@ def _rule_on_fits(
     fits: list[Fit], guess: Words, line: AnswerLine, question: str, revealed: str | None
 ) -> Ruling | None:
     """The closest alternative that counts decides. Failing one, the closest says why not."""
-    fits = [_without_given_noun(fit, question) for fit in fits]
+    fits = [distinctive_enough(fit, question) for fit in fits]
     whole = sorted(
-        (fit for fit in fits if not fit.missing and not _mistakes_a_name(fit, question)),
+        (fit for fit in fits if not fit.missing and not mistakes_a_name(fit, question)),
         key=lambda fit: _distance(fit, guess),
     )
     refusal = None
@@ -82,19 +88,6 @@ def _rule_on_fits(
     return refusal
 
 
-def _without_given_noun(fit: Fit, question: str) -> Fit:
-    """Where nothing is marked, a player need not repeat the noun that the question asks with."""
-    answer, noun = fit.alternative, fit.alternative.words[-1]
-    if not (answer.inferred and fit.missing == (noun,) and len(answer.required) > 1 and question):
-        return fit
-    asked = read_question(question)
-    if fit.extra or noun.number or not asked.describes_with(noun):
-        return fit
-    if all(map(asked.mentions, answer.required)):
-        return fit
-    return fit._replace(missing=(), omitted=(*fit.omitted, noun))
-
-
 def _distance(fit: Fit, guess: Words) -> tuple[int, ...]:
     answer = fit.alternative
     shortened = bool(content(fit.omitted))
@@ -108,22 +101,6 @@ def _distance(fit: Fit, guess: Words) -> tuple[int, ...]:
         len(guess) - len(fit.heard) + len(fit.omitted) * (not shortened),
         -1 if preferred else _STRICTEST_FIRST.index(answer.verdict),
     )
-
-
-def _mistakes_a_name(fit: Fit, question: str) -> bool:
-    """A last word is no surname where the question asks for a thing, such as a film."""
-    answer = fit.alternative
-    return (
-        answer.name
-        and answer.inferred
-        and not _starts_like_a_name(fit)
-        and read_question(question).wants_a_thing
-    )
-
-
-def _starts_like_a_name(fit: Fit) -> bool:
-    first = fit.alternative.words[0].text
-    return first in GIVEN_NAMES or len(first) == 1
 
 
 def _fault(fit: Fit, guess: Words, line: AnswerLine, question: str) -> Objection | None:
@@ -173,7 +150,7 @@ def _ruling(fit: Fit) -> Ruling:
     if not content(fit.omitted):
         return Ruling(Verdict.ACCEPT, f"It matches {shown}.")
     if answer.inferred:
-        sure = answer.name and _starts_like_a_name(fit)
+        sure = answer.name and starts_like_a_name(fit)
         return Ruling(Verdict.ACCEPT, f"It gives the distinctive part of {shown}.", not sure)
     return Ruling(Verdict.ACCEPT, f"It gives the required part of {shown}.")
 

@@ -15,11 +15,15 @@ NUMBER_WORDS = table(
 )
 
 _DIGITS = re.compile(r"(-?[\d./]+)(?:st|nd|rd|th)?")
+# Not worked out, as `3/4` and `6/8` are different metres and `9/11` is a date.
+_FRACTIONS = {"1/2": "0.5", "1/4": "0.25", "3/4": "0.75"}
 _YEAR = re.compile(r"(1\d|20) \d\d")
 
 
 def value(word: str) -> str:
     """The number that `8`, `8th` or `viii` stands for, or nothing."""
+    if word in _FRACTIONS:
+        return _FRACTIONS[word]
     if digits := _DIGITS.fullmatch(word):
         return "0" + digits[1] if word.startswith(".") else digits[1]
     # C, D and M are left out, as they would make numbers of `mix`, `DC` and `vitamin D`.

@@ -159,8 +159,10 @@ def _readings(phrase: Styled, *, infer: bool) -> Iterator[Alternative]:
     reading = phrases.read_phrase(phrase, infer=infer)
     if reading.words:
         yield reading
-        if reading.inferred and (surname := phrases.by_surname(reading)):
-            yield surname
+        if reading.inferred:
+            yield from phrases.halves(reading)
+            if surname := phrases.by_surname(reading):
+                yield surname
 
 
 def _listed(clause: Clause, *, infer: bool) -> Iterator[Alternative]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import combinations, groupby, pairwise
 
 from podium.quizbowl.answers.directives import answer_in
 from podium.quizbowl.answers.english import (
@@ -19,6 +19,7 @@ from podium.quizbowl.answers.english import (
 from podium.quizbowl.answers.line import Alternative
 from podium.quizbowl.answers.markup import QUOTED, Styled
 from podium.quizbowl.answers.places import is_region
+from podium.quizbowl.answers.sorts import PLACES, sort_of
 from podium.quizbowl.answers.words import Word, Words, content, read_marked_words, read_words
 
 MAX_WORDS = 40
@@ -95,15 +96,18 @@ def _across_slashes(text: Styled) -> list[Styled]:
 def _are_variants(pieces: list[Styled]) -> bool:
     """Whether commas part wordings of one answer, rather than the phrases of one title."""
     readings = [read_words(piece.text) for piece in pieces]
-    spellings = {"".join(word.text for word in content(words)) for words in readings}
-    return (
-        len({piece.text.lower() for piece in pieces}) == len(pieces)
-        and all(piece.marked == pieces[0].marked for piece in pieces)
-        and (
-            len({spelling[:4] for spelling in spellings}) == 1
-            or len({spelling[-5:] for spelling in spellings}) == 1
-        )
+    spellings = ["".join(word.text for word in content(words)) for words in readings]
+    if len({piece.text.lower() for piece in pieces}) < len(pieces) or not all(readings):
+        return False
+    if any(piece.marked != pieces[0].marked for piece in pieces):
+        return False
+    alike = any(a[:4] == b[:4] or a[-5:] == b[-5:] for a, b in combinations(spellings[:8], 2))
+    # A system seldom says half of a title, so names of several words are taken as a list.
+    names = all(
+        len(words) > 1 and words[0].capital and words[-1].capital and len(spelling) > 4
+        for words, spelling in zip(readings, spellings, strict=True)
     )
+    return alike or (names and sort_of(readings[-1]) not in PLACES)
 
 
 def read_phrase(phrase: Styled, *, infer: bool) -> Alternative:
@@ -150,6 +154,15 @@ def _may_be_a_name(words: list[Word]) -> bool:
         or any(word.text in KINDS for word in words)
         or is_region(words)
     )
+
+
+def halves(alternative: Alternative) -> Iterator[Alternative]:
+    """An unmarked title may go without its subtitle, or without its series."""
+    words = alternative.words
+    colons = [at for at, word in enumerate(words) if at and word.gap == ":" and not word.number]
+    if len(colons) == 1:
+        for optional in (range(colons[0]), range(colons[0], len(words))):
+            yield alternative._replace(words=_require(words, set(optional)))
 
 
 def each_marked_part(alternative: Alternative) -> Iterator[Alternative]:

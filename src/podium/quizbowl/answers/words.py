@@ -36,13 +36,16 @@ Words = tuple[Word, ...]
 
 _TOKEN = re.compile(
     r"((?:(?<![\w)+-])-)?(?:\d+(?:,\d{3}(?!\d))*(?:[./]\d+)?|(?<![\w.])\.\d+)"
-    r"(?:(?:st|nd|rd|th|'?s)\b)?|[A-Za-z]+(?:'[A-Za-z]+)*|[&+%]|(?<=[A-Za-z])#|(?<=\w)-$)"
+    r"(?:(?:st|nd|rd|th|'?s)\b)?|[A-Za-z]+(?:'[A-Za-z]+)*(?:(?<=s)'(?= ))?"
+    r"|[&+%]|(?<=[A-Za-z])#|(?<=(?<![\w*])[A-Z])\*(?!\*)|(?<=\w)-$)"
 )
-_SIGNS = {"&": "and", "+": "plus", "-": "minus", "%": "percent", "#": "sharp"}
+_SIGNS = {"&": "and", "+": "plus", "-": "minus", "%": "percent", "#": "sharp", "*": "star"}
 _SYMBOLS = {"♭": " flat ", "♯": " sharp ", "∞": " infinity ", "°": " degrees ", "—": " -- "}
 _AFTER_A_NOTE = table("major minor flat sharp")
 _BEFORE_A_NUMBER = table("no number")
 _AFTER_A_SPEAKER = table("think believe guess would am will say")
+_SCALES = {"million": 1e6, "billion": 1e9, "half": 0.5}
+_DECIMAL = re.compile(r"\d{1,4}(?:\.\d+)?")
 _PLURAL = re.compile(r"(?<=...)(?:ies|es|[esy])$")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _GREEK_LETTER = re.compile(r"(?<![Ͱ-Ͽἀ-῾])[Α-Ρα-ωΣ-Ω](?![Ͱ-Ͽἀ-῾])")
@@ -108,7 +111,9 @@ def _spell_out(text: str) -> list[str]:
 def _transliterate(character: str) -> str:
     from anyascii import anyascii  # Slow to import, and most text does without it.
 
-    return _SYMBOLS.get(character) or anyascii(character).replace("`", "'")
+    if character in _SYMBOLS or unicodedata.category(character) == "So":  # An emoji is no word.
+        return _SYMBOLS.get(character, " ")
+    return anyascii(character).replace("`", "'")
 
 
 def _symbol(text: str) -> Words:
@@ -132,12 +137,16 @@ def _read(text: str, marks: bytes) -> Words:
 
 
 def _shorten(words: list[Word]) -> Iterator[Word]:
-    """Write `minus one` as `-1`, and the United States without `of America`."""
+    """Write `minus one` and `2 million` in digits, and the US without `of America`."""
     at = 0
     while at < len(words):
         word, following = words[at], words[at + 1 : at + 3]
         if word.text in ("minus", "negative") and at == 0 and following[0].number:
             number = f"-{following[0].number}"
+            word = word._replace(text=number, number=number, stem=word.stem and number)
+            at += 1
+        elif following and following[0].text in _SCALES and _DECIMAL.fullmatch(word.number):
+            number = f"{float(word.number) * _SCALES[following[0].text]:.15g}"
             word = word._replace(text=number, number=number, stem=word.stem and number)
             at += 1
         elif word.text == "states" and [w.text for w in following] == ["of", "america"]:
@@ -154,7 +163,7 @@ def _token(token: str, gap: str) -> Words:
         number=numerals.value(text),
         capital=token[0].isupper(),
         glue=text in GLUE,
-        possessive=token.endswith("'s"),
+        possessive=token.endswith(("'s", "s'")),
         gap=_punctuation(gap),
     )
     if text not in ABBREVIATIONS:
@@ -167,12 +176,13 @@ def _punctuation(gap: str) -> str:
     """A hyphen joins words, whereas a dash or a line break parts them."""
     if gap == "-":
         return gap
-    return "".join(gap.replace("\n", ";").replace("-", ":").replace("'", "").split()).strip('"*_')
+    return "".join(gap.replace("\n", ";").replace("-", "—").replace("'", "").split()).strip('"*_')
 
 
 def _mark(word: Word, token: str, marks: bytes) -> Word:
     stem = "".join(c for c, mark in zip(token, marks, strict=True) if mark and c != "'").lower()
-    partial = 0 < len(stem) < len(word.text) and stem in word.text and not word.text[0].isdigit()
+    letters = iter(word.text)  # They need not be neighbours: `{t}ri{p}hosphate`.
+    partial = all(letter in letters for letter in stem) and not word.text[0].isdigit()
     return word._replace(stem=stem if partial or not stem else word.text)
 
 
