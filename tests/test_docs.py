@@ -19,7 +19,13 @@ def commands(command, words=("podium",)):
 
 @pytest.mark.parametrize(("name", "command"), list(commands(typer.main.get_command(app))))
 def test_every_command_and_flag_is_in_the_manual(name, command):
-    flags = [flag for option in command.params for flag in option.opts if flag.startswith("--")]
+    flags = [
+        flag
+        for option in command.params
+        if not getattr(option, "hidden", False)
+        for flag in option.opts
+        if flag.startswith("--")
+    ]
     assert [word for word in [name, *flags] if not re.search(rf"{word}(?![\w-])", MANUAL)] == []
 
 

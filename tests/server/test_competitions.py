@@ -1,0 +1,123 @@
+import json
+import re
+import tomllib
+from collections import Counter
+
+import pytest
+from django.core.management import call_command
+
+from podium import InputError, audio
+from podium.server import settings as site_settings
+from podium.server.competitions.loading import load
+from podium.server.kinds import KINDS
+from podium.server.kinds.audio_key import stratified
+from podium.server.models import Phase
+from tests.conftest import ROOT
+from tests.server.conftest import IN_FINALS, phase_row
+from tests.server.entries import AUDIO, QUIZ, answers, edit
+
+
+@pytest.mark.parametrize(
+    ("competition", "old", "new", "cause"),
+    [
+        (
+            QUIZ,
+            "opens = 2026-01-29T00:00:00Z",
+            "opens = 2026-01-28T23:59:59Z",
+            "practice and final overlap",
+        ),
+        (QUIZ, "closes = 2026-01-28", "closes = 2025-01-28", "closes before it opens"),
+        (QUIZ, "T00:00:00Z", "T00:00:00", "needs a time and its zone"),
+        (QUIZ, '["packet"]', '["packet/tossup.json"]', "has 6 tossups and 0 bonuses"),
+        (QUIZ, '["final.jsonl"]', '["packet"]', "would give away 12 questions"),
+        (QUIZ, '["final.jsonl"]', '["absent.jsonl"]', "absent.jsonl: cannot be read"),
+        (QUIZ, "per_day", "perday", "`phases[0].perday` is not a known setting"),
+        (QUIZ, '"quizbowl"', '"chess"', "should be quizbowl or audio"),
+        (QUIZ, "[[tracks]]", '[runtimes]\nx = "absent"\n[[tracks]]', "is not a folder"),
+        (AUDIO, "items = 12", "items = 1000", "`items` is 1,000, but there are 12"),
+        (AUDIO, "items = 8", "items = 13", "`items` is 13, but the benchmark has 12"),
+        (AUDIO, "subset_seed = 2026", 'ids = ["nothing"]', "has no item 'nothing'"),
+        (AUDIO, '"single-model"', '"agent"', "two tracks are called agent"),
+    ],
+)
+def test_a_faulty_competition_is_refused_and_changes_nothing(files, competition, old, new, cause):
+    before = list(Phase.objects.values())
+    with pytest.raises(InputError, match=re.escape(cause)):
+        load(edit(files[competition], old, new))
+    assert list(Phase.objects.values()) == before
+
+
+def test_loading_again_changes_only_what_changed(files):
+    assert load(edit(files[QUIZ], "total = 3", "total = 4")) == [
+        f"{QUIZ}/practice: unchanged",
+        f"{QUIZ}/final: updated",
+    ]
+
+
+def test_a_phase_with_submissions_keeps_its_questions_and_tracks(files, team, clock):
+    clock.set(IN_FINALS)
+    team().entered(AUDIO, answers())
+    edit(files[AUDIO].with_name("benchmark.jsonl"), "How does the ambulance", "How does the van")
+    with pytest.raises(InputError) as caught:
+        load(edit(files[AUDIO], '"agent"', '"tools"'))
+    assert "the track agent has submissions" in str(caught.value)
+    assert "no question added or changed" in str(caught.value)
+    assert phase_row(f"{AUDIO}/final").scores.count() == 1
+
+
+def test_the_presets_carry_the_published_rules_to_any_date(podium, tmp_path):
+    def phases(preset, *options):
+        file = tmp_path / f"{preset}{len(options)}.toml"
+        assert podium("competition", "new", preset, file, *options).status == 0
+        table = tomllib.loads(file.read_text())
+        definition = KINDS[table["kind"]].definition_type.model_validate(table)
+        assert definition.scoring == type(definition.scoring)()
+        return [
+            (f"{p.opens:%F %T}", f"{p.closes:%F %T}", p.per_day, p.total) for p in definition.phases
+        ]
+
+    assert phases("audio-reasoning-2026") == [
+        ("2026-01-01 00:00:00", "2026-01-29 23:59:59", 2, None),
+        ("2026-01-30 00:00:00", "2026-02-01 23:59:59", None, 3),
+    ]
+    assert phases("audio-reasoning-2026", "--start", "2027-03-01")[1][0] == "2027-03-30 00:00:00"
+    assert phases("qanta-2026")[1][3] == 3
+
+
+def test_the_preliminary_subset_is_seeded_and_keeps_every_share(data):
+    benchmark = audio.read_benchmark(data / "mmar" / "MMAR-meta.jsonl")
+    subset = stratified(benchmark, 500, 1)
+    assert len(subset.items) == 500
+    assert stratified(benchmark, 500, 1).ids == subset.ids != stratified(benchmark, 500, 2).ids
+    whole, half = (
+        Counter((i.modality, i.sub_category) for i in b.items) for b in (benchmark, subset)
+    )
+    assert all(abs(half[kind] - count / 2) <= 1 for kind, count in whole.items())
+
+
+def test_audio_clips_are_handed_out_beside_the_questions(files):
+    first = json.loads(files[AUDIO].with_name("benchmark.jsonl").read_text().splitlines()[0])
+    clip = files[AUDIO].parent / first["audio_path"]
+    clip.parent.mkdir(exist_ok=True)
+    clip.write_bytes(b"RIFF")
+    load(files[AUDIO])
+    assert set(phase_row(f"{AUDIO}/final").edition.handouts) == {"questions.jsonl", "audio.zip"}
+    assert load(files[AUDIO])[1].endswith("unchanged")
+
+
+def test_the_migrations_match_the_models(db, capsys):
+    call_command("makemigrations", "--check", "--dry-run")
+    assert "No changes" in capsys.readouterr().out
+
+
+def test_every_setting_is_in_the_guide():
+    guide = (ROOT / "docs" / "hosting.md").read_text()
+    names = set(re.findall(r'"(PODIUM_\w+)"', (ROOT / site_settings.__file__).read_text()))
+    for kind in KINDS.values():
+        schema = kind.definition_type.model_json_schema()
+        tables = [
+            schema,
+            *(t for name, t in schema["$defs"].items() if "Phase" in name or "Track" in name),
+        ]
+        names |= {name for table in tables for name in table["properties"]}
+    assert [name for name in sorted(names) if not re.search(rf"`\[*{name}\]*`", guide)] == []

@@ -1,0 +1,193 @@
+"""From registration to final ranks, in Chromium, with real mail, a real worker and the sandbox."""
+
+import email
+import email.policy
+import os
+import re
+from pathlib import Path
+
+import pytest
+from aiosmtpd.controller import Controller
+from playwright.sync_api import expect
+
+from tests.server.entries import PLAYER, QUIZ, answers, artifact
+from tests.server.live import Site, eventually, free_port
+
+NAME = "<b>Ωwls</b>, =1+1"
+PATIENCE = 90_000
+
+
+class Mailbox(list):
+    async def handle_DATA(self, server, session, envelope):
+        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+
+@pytest.fixture
+def mailbox():
+    letters = Mailbox()
+    server = Controller(letters, hostname="127.0.0.1", port=free_port())
+    server.start()
+    letters.url = f"smtp://127.0.0.1:{server.port}"
+    yield letters
+    server.stop()
+
+
+class Person:
+    """A browser in New York. Every page that it looks at must fit a phone and raise no error."""
+
+    def __init__(self, browser, site):
+        context = browser.new_context(
+            base_url=site.url, timezone_id="America/New_York", locale="en-US"
+        )
+        self.page, self.faults = context.new_page(), []
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on("response", lambda got: got.status == 404 and self.faults.append(got.url))
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.on(
+            "console", lambda note: "Security Policy" in note.text and self.faults.append(note.text)
+        )
+        self.page.on(
+            "request", lambda sent: sent.url.startswith(site.url) or self.faults.append(sent.url)
+        )
+
+    def look(self, name):
+        """Set SCREENSHOTS to a folder to keep pictures of the pages."""
+        self.page.wait_for_load_state()
+        for width in (375, 1280):
+            self.page.set_viewport_size({"width": width, "height": 800})
+            assert self.page.evaluate("document.documentElement.scrollWidth") <= width, name
+            if folder := os.environ.get("SCREENSHOTS"):
+                self.page.screenshot(path=Path(folder) / f"{name}-{width}.png", full_page=True)
+        assert self.faults == []
+
+    def follow(self, link):
+        self.page.get_by_role("link", name=link).first.click()
+
+    def press(self, button):
+        with self.page.expect_navigation():
+            self.page.get_by_role("button", name=button).first.click()
+
+    def sees(self, text):
+        expect(self.page.locator("main")).to_contain_text(text, timeout=PATIENCE)
+
+    def sign_in(self, address, password):
+        self.page.get_by_label("Email").fill(address)
+        self.page.get_by_label("Password").fill(password)
+        self.press("Sign in")
+
+    def submit(self, track, entry):
+        self.follow("Your team")
+        form = self.page.get_by_role("form", name=track)
+        file = {"name": entry[0], "mimeType": "application/octet-stream", "buffer": entry[1]}
+        form.get_by_label("Entry").set_input_files(file)
+        with self.page.expect_navigation():
+            form.get_by_role("button", name="Submit").click()
+
+
+def register(team, mailbox):
+    team.page.goto("/")
+    team.look("home")
+    team.follow("Register")
+    for label, text in {
+        "Team name": NAME,
+        "Contact email": "owls@example.org",
+        "Password": "a long passphrase",
+        "Members": "A Member",
+    }.items():
+        team.page.get_by_label(label).fill(text)
+    team.page.get_by_label("Division").select_option("undergraduate")
+    team.page.get_by_label("Systems").check()
+    team.page.get_by_label("Agent").check()
+    team.look("register")
+    team.press("Register")
+    letter = eventually(lambda: mailbox and mailbox[0]).get_content()
+    assert NAME in letter
+    team.page.goto(re.search(r"http://\S+", letter)[0])
+    team.look("sign-in")
+    team.sign_in("owls@example.org", "a long passphrase")
+    eventually(lambda: len(mailbox) == 3)
+
+
+def submit_to_both(team):
+    team.sees(re.compile(r"23:59:59 UTC \(.* E[SD]T\)"))
+    team.submit("Agent", ("broken.jsonl", b"{oops"))
+    team.sees("broken.jsonl, line 1: not valid JSON")
+    team.look("refused")
+    team.submit("Agent", answers())
+    team.sees("1.0000")
+    team.look("audio-submission")
+    team.follow("Preliminary")
+    expect(team.page.locator("tr.ours")).to_contain_text(NAME)
+    team.look("audio-board")
+    team.submit("Systems", artifact(script=PLAYER.replace('"Orion"', '"Al-Jabbar"')))
+    team.sees("Full report")
+    team.look("submission")
+    team.follow("Your team")
+    team.sees("4 left")
+    team.look("team")
+    team.follow("API tokens")
+    team.page.get_by_label("Label").fill("laptop")
+    team.press("Make a token")
+    team.look("tokens")
+
+
+def test_from_registration_to_final_ranks(browser, mailbox, sandbox, tmp_path):
+    practice = f"/competitions/{QUIZ}/phases/practice/"
+    with Site(tmp_path / "site", PODIUM_SMTP_URL=mailbox.url) as site:
+        site.serve("--demo")
+        team, organiser = Person(browser, site), Person(browser, site)
+        register(team, mailbox)
+        submit_to_both(team)
+
+        organiser.page.goto("/organise/")
+        organiser.sign_in(
+            *re.search(
+                r"Organiser: sign in as (\S+) .* password (\S+)", site.log.read_text()
+            ).groups()
+        )
+        organiser.look("organise")
+        organiser.follow("Teams")
+        organiser.look("teams")
+        organiser.page.goto(f"/organise{practice}")
+        organiser.press("Close now")
+        organiser.press("Release the questions")
+        organiser.look("manage")
+
+        team.page.goto(f"/competitions/{QUIZ}/")
+        team.look("competition")
+        team.page.goto(practice)
+        expect(team.page.locator("tr.ours .score")).to_have_text("0.0000")
+        team.follow("Verdicts")
+        team.follow("Ours, not accepted")
+        case = team.page.locator("article", has_text="Al-Jabbar")
+        case.get_by_text("Protest", exact=True).click()
+        case.get_by_label("Why").fill("It is the Arabic name.")
+        team.look("verdicts")
+        case.get_by_label("Why").press("Enter")
+        team.sees("Your protest is at the desk")
+
+        organiser.follow("Desk")
+        organiser.sees("It is the Arabic name.")
+        organiser.look("desk")
+        while "Al-Jabbar" not in organiser.page.locator(".hearing:focus").inner_text():
+            organiser.page.keyboard.press("j")
+        organiser.page.keyboard.type("eAn accepted name.\n")
+        with organiser.page.expect_navigation():
+            organiser.page.keyboard.press("a")
+        organiser.follow("Manage")
+        organiser.follow("Finalise")
+        organiser.look("finalise")
+        organiser.page.get_by_label("in spite of").check()
+        organiser.press("Set the final ranks")
+
+        team.page.goto(practice)
+        expect(team.page.locator("h1")).to_have_text("Practice final")
+        expect(team.page.locator("tr.ours .score")).to_have_text(f"{15 / 149.94:.4f}")
+        expect(team.page.get_by_label("Awards")).to_contain_text("Sample Lab")
+        team.look("board")
+        team.follow("Adjudications")
+        team.sees("An accepted name.")
+        team.look("log")
+        assert "Traceback" not in site.log.read_text()
