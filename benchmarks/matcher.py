@@ -3,9 +3,11 @@
 import gzip
 import json
 import random
+import re
 import sys
 import time
 import zlib
+from collections import defaultdict
 
 from measure import DATA
 
@@ -75,6 +77,19 @@ def without_labels() -> None:
     pairs = zip(lines, others, strict=True)
     lists = [chance.choice(SEPARATORS).join(chance.sample([a.primary, b], 2)) for a, b in pairs]
     accepted("a list of the two", lists)
+
+    # A hedge names two things of one sort, which is harder to tell from a description.
+    asked = [(re.findall(r"[Tt]his (\w+)", q["question"]) or [""])[0] for q in questions]
+    alike = defaultdict(list)
+    for noun, line in zip(asked, lines, strict=True):
+        alike[noun].append(line.primary)
+    rivals = [
+        chance.choice([other for other in alike[noun] if other != line.primary] or others)
+        for noun, line in zip(asked, lines, strict=True)
+    ]
+    for form in ("{0} or {1}", "{0}, {1}", "{0} {1}", "{1} {0}", "{0} ({1})", "{1} ({0})"):
+        hedges = [form.format(a.primary, b) for a, b in zip(lines, rivals, strict=True)]
+        accepted(f"`{form.format('answer', 'rival')}`", hedges)
     accepted("the end of the question", [question["question"][-200:] for question in questions])
 
 

@@ -139,6 +139,8 @@ def test_a_description_beside_the_answer_is_accepted_for_review(rule, line, gues
         ("{Oslo}", "Oslo (Madrid)"),
         ("{Oslo}", "Oslo, Sweden, Finland"),
         ("{Ohio}", "Ohio, Peru"),
+        ("{Oslo}", "Oslo as well as Bergen"),
+        ("{Oslo}", "Oslo (aka Bergen)"),
         ("{tin}", "tin (zinc)"),
         ("{turtle}s", "turtles birds"),
         ("David {Hume}", "David Hume, Edmund Gettier"),

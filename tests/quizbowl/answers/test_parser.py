@@ -69,6 +69,7 @@ def test_directives_give_their_verdict(rule, directives, verdict):
     [
         ("{puma} or {cougar}", "cougar", "or"),
         ("<i>{Sink or Swim}</i>", "sink or swim", "Swim"),
+        ("{U}nion of {S}oviet {S}ocialist {R}epublics", "USSR", "Union"),
         ("AC/DC", "ACDC", "DC"),
         ("Eat, Pray, Love", "eat pray love", "Love"),
         ("Ringo Starr (Richard Starkey)", "Richard Starkey", "Richard"),

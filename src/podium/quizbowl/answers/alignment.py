@@ -6,7 +6,7 @@ from typing import NamedTuple
 from podium.quizbowl.answers.english import ABBREVIATIONS
 from podium.quizbowl.answers.likeness import Likeness, likeness
 from podium.quizbowl.answers.line import Alternative
-from podium.quizbowl.answers.places import is_region
+from podium.quizbowl.answers.sorts import PLACES, sort_of
 from podium.quizbowl.answers.words import Word, Words, content, initials
 
 _LONGEST_COMPOUND = 8
@@ -35,9 +35,9 @@ def align(alternative: Alternative, guess: Words, *, word_forms: bool = False) -
     if pairs.open():
         pairs.pair_compounds()
         pairs.pair_alike(word_forms=word_forms, name=alternative.name)
-        pairs.pair_acronym()
         if alternative.name:
             pairs.pair_initials()
+    pairs.pair_acronym()
     order = [pairs.places[at] for at in sorted(pairs.places)]
     scrambled = pairs.scrambled()
     pairs.pair_equals(glue=True)
@@ -126,11 +126,13 @@ class _Pairs:
                     self.pair(at, place, Likeness.SHORTENED)
 
     def pair_acronym(self) -> None:
-        if self.places:
+        stems = "".join(word.stem for word in self.answer)  # As in `{U}nited {K}ingdom`.
+        marked = ABBREVIATIONS.get(stems) == " ".join(word.text for word in content(self.guess))
+        if self.places and not marked:
             return
         answer = content(word for word in self.answer if word.text != "jr")
         guess = content(self.guess)
-        if _abbreviates(answer, guess) or _abbreviates(guess, answer):
+        if marked or _abbreviates(answer, guess) or _abbreviates(guess, answer):
             self.places = dict.fromkeys(range(len(self.answer)), 0)
             self.heard = set(range(len(self.guess)))
             self.likeness = Likeness.WORD_FORM
@@ -147,13 +149,13 @@ class _Pairs:
 
 
 def _abbreviates(short: Words, long: Words) -> bool:
-    """Two initials could stand for anything, so they count only for a country or a state."""
+    """Two initials could stand for anything, so they count only for a well-known place."""
     if not (short and short[0].capital and len(long) > 1):
         return False
     letters = "".join(word.text for word in short)
     if letters in ABBREVIATIONS:
         return ABBREVIATIONS[letters] == " ".join(word.text for word in long)
-    return letters == initials(long) and (len(long) > 2 or is_region(long))
+    return letters == initials(long) and (len(long) > 2 or sort_of(long) in PLACES)
 
 
 def _run_spelling(target: str, words: Words, taken: set[int]) -> range:

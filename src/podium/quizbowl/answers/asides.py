@@ -54,7 +54,8 @@ def may_follow(context: Context, breaks: list[int]) -> bool:
         if not _new(context, words):
             continue
         if words[0].text in english.INTRODUCERS or spelling(words[:2]) in ("eg", "ie"):
-            return len(guess) - start <= 2 * _LONGEST_GLOSS
+            rest = context.strangers(start + 1, len(guess))
+            return bracketed and len(rest) <= _LONGEST_GLOSS and not context.is_rival(rest)
         if _places_it(context, start, end):
             continue
         if not (_is_gloss if bracketed else _describes)(context, start, end):
@@ -116,9 +117,10 @@ def _describes(context: Context, start: int, end: int) -> bool:
         return False
     if words[0].text in english.ARTICLES:
         return context.proper or words[0].text != "the"
-    # With no article it could be an answer itself, unless it is a calling or has no name in it.
-    plain = not any(w.capital for w in front) and context.sort is not Sort.NATIONALITY
-    return context.proper and (is_person_noun(words[noun].text) or (plain and len(words) > 1))
+    # With no article it could be an answer itself, unless it is a calling or what was asked for.
+    text = words[noun].text
+    calling = is_person_noun(text) or text in english.TITLES
+    return context.proper and (calling or text in context.question.asks_for)
 
 
 def _is_gloss(context: Context, start: int, end: int) -> bool:

@@ -115,10 +115,13 @@ class Context:
         return len(words) == len(self.said) == 1 and len(one) > 3 and one[-3:] == other[-3:]
 
     def _extends_the_name(self, at: int) -> bool:
-        """A title stands in front. Behind, it is a surname: `Martin Luther King`."""
+        """Right behind the answer a title is a surname, and a number makes another: `H2O2`."""
         word, heard = self.guess[at], self.fit.heard
-        behind = at - 1 in heard and at not in heard and word.capital and not word.gap
-        return behind and word.text in TITLES and not self.in_line(word)
+        if at in heard or at - 1 not in heard or word.gap:
+            return False
+        if word.number:
+            return any(said.number == word.number for said in self.said)
+        return word.capital and word.text in TITLES and not self.in_line(word)
 
     def _is_vouched_for(self, word: Word) -> bool:
         if word.glue or word.text in FILLERS or word.text in VERBS or self.in_line(word):

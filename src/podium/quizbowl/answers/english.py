@@ -28,7 +28,7 @@ VERBS = table(
 )
 OPENERS = table("the this that these it its they my i")
 # What follows one of these is an example or another name, and not a second try.
-INTRODUCERS = table("specifically especially particularly namely including such like aka")
+INTRODUCERS = table("specifically especially particularly namely including such aka")
 _ROUGHLY = table("around approximately circa roughly between")
 APPROXIMATIONS = _ROUGHLY | table("early mid late")
 FILLERS = (
@@ -49,9 +49,9 @@ QUALIFIERS = table(
 )
 
 TITLES = table(
-    "mr mrs ms dr sir dame lord lady king queen prince princess emperor empress tsar czar sultan"
-    " pharaoh pope president general admiral captain senator governor chancellor professor"
-    " reverend st cardinal duke count baron prime minister god goddess mahatma"
+    """mr mrs ms miss madame mme dr sir dame lord lady king queen prince princess emperor empress
+    tsar czar sultan pharaoh pope president general admiral captain senator governor chancellor
+    professor reverend st cardinal duke count baron prime minister god goddess mahatma"""
 )
 
 # Nouns that say what kind of thing a name belongs to. Those in one group can stand for each other.
@@ -77,11 +77,11 @@ KINDS = by_first_word(
     colour, letter"""
 )
 
-# Nouns so broad that they change no answer that they follow: `copper metal`, `Roman legion unit`.
+# Nouns so broad that they change no answer that they stand by: `copper metal`, `the letter e`.
 BROAD_NOUNS = table(
-    """thing object item type kind class category family form shape piece unit structure system
-    concept idea term word name title phrase metaphor symbol logo flag legend myth text work place
-    site location landmark building monument capital event process phenomenon interaction
+    """thing item year epoch type kind class category family form shape piece unit structure
+    system concept idea term word name title phrase metaphor symbol logo flag legend myth text work
+    place site location landmark building monument capital event process phenomenon interaction
     relationship model movement style genre instrument device tool material substance element metal
     gas molecule ion protein enzyme hormone cell organ animal species language service chain letter
     number color"""
@@ -130,7 +130,7 @@ PERSON_NOUNS = table(
     " athlete player host comedian celebrity chef detective hero surname activist founder"
     " scientist physicist chemist biologist mathematician psychologist sociologist historian"
     " anthropologist linguist astronomer photographer designer king queen president general"
-    " member star anchor journalist ceo villain god goddess deity emperor saint prophet"
+    " member star anchor journalist ceo emperor"
 )
 
 GIVEN_NAMES = table(

@@ -46,6 +46,7 @@ _SOUNDS = (
     *(("chl", "cl"), ("chr", "cr"), ("w", "v"), ("z", "s"), ("y", "i"), ("ae", "e")),
 )
 _UMLAUT = re.compile(r"(?<=[ou])e(?=..)")
+_VOWEL = re.compile(r"(?<=.)[aeiouy]")
 _VOWELS = frozenset("aeiou")
 
 
@@ -115,6 +116,7 @@ def _short_for(a: str, b: str) -> bool:
     return (
         shared >= max(shortest - 1, min(shortest, 3))
         or (shortest >= 5 and (a[1:] == b or a == b[1:]))
+        or (len(consonants := _VOWEL.sub("", a)) >= 3 and consonants == _VOWEL.sub("", b))
         or NICKNAMES.get(a, a) == NICKNAMES.get(b, b)
     )
 

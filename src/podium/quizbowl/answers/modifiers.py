@@ -16,7 +16,7 @@ from podium.quizbowl.answers.words import Word, Words, content
 
 LONGEST_ATTRIBUTION = 4
 
-_ATTRIBUTIONS = english.table("by in of from at as")
+_ATTRIBUTIONS = english.table("by in of from at")
 _MOST_MODIFIERS = 3
 _WIDEST_GAP = 2
 
@@ -113,12 +113,11 @@ def fits_after(context: Context, start: int, end: int) -> bool:
         if word.text in VERBS:  # What a sentence says about its subject is not a guess.
             said_next = context.strangers(at, min(at + 2, end))
             return all(map(is_verb, said_next)) and not context.strangers(0, at)
-        if word.text in english.INTRODUCERS:
-            return True
         if credits(guess[at:end]) or word.text in _ATTRIBUTIONS:
             return _is_attribution(context, word, context.strangers(at, end))
         joins = (word.text == "the" or word.text in PARTICLES) and not word.capital
-        if at == start and context.proper and joins and not content(context.fit.omitted):
+        joins = joins and context.proper and context.sort not in PLACES
+        if at == start and joins and not content(context.fit.omitted):
             rest = context.strangers(at + 1, end)  # `Orion the Hunter`, `Rembrandt van Rijn`.
             return len(rest) <= 1 and not (context.is_rival(rest) or any(w.number for w in rest))
         if context.is_strange(at):
@@ -145,7 +144,8 @@ def _is_attribution(context: Context, preposition: Word, strangers: list[Word]) 
         named = context.proper and context.sort is None and context.question.wants_a_person
         placed = sort_of(strangers) in PLACES and not context.is_rival(strangers)
         return (whole and placed) or (named and len(strangers) == 1)
-    return len(strangers) <= LONGEST_ATTRIBUTION
+    same_place = context.sort in PLACES and context.is_rival(strangers)
+    return len(strangers) <= LONGEST_ATTRIBUTION and not same_place
 
 
 def wants_a_series(context: Context) -> bool:

@@ -25,7 +25,8 @@ def value(word: str) -> str:
     if word in _FRACTIONS:
         return _FRACTIONS[word]
     if digits := _DIGITS.fullmatch(word):
-        return "0" + digits[1] if word.startswith(".") else digits[1]
+        number = "0" + digits[1] if word.startswith(".") else digits[1]
+        return number.rstrip("0").rstrip(".") if "." in number else number
     # C, D and M are left out, as they would make numbers of `mix`, `DC` and `vitamin D`.
     if word.strip("ivxl") or word in ("l", "li", "liv"):
         return ""

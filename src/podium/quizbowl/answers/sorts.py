@@ -25,7 +25,7 @@ from podium.quizbowl.answers.words import Word, content
 
 _ADJECTIVE_ENDINGS = (
     *("al", "ar", "ic", "ed", "an", "ive", "ous", "ish", "ese", "ary", "ory", "ble"),
-    *("ing", "ful", "less", "ly"),
+    *("ful", "less", "ly"),
 )
 
 
