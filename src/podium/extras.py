@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-_MODULES = {
+MODULES = {
     "train": ("lightgbm", "scipy"),
     "endpoint": ("openai",),
     "server": ("django", "dbos", "ninja", "uvicorn"),
@@ -15,7 +15,7 @@ class MissingExtraError(ImportError):
 
 
 def installed(extra: str) -> bool:
-    return all(find_spec(module) is not None for module in _MODULES[extra])
+    return all(find_spec(module) is not None for module in MODULES[extra])
 
 
 def install_command(extra: str) -> str:

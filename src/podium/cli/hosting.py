@@ -43,7 +43,20 @@ def serve(
 
     with listen(host, port) as listener:
         _start(data or (Path("podium-demo-data") if demo else DEFAULT_DATA), new=True)
-        run_site(listener, files or [], demo=demo, with_worker=worker)
+        from podium.server.competitions.loading import load
+        from podium.server.demo import set_up_demo
+
+        for file in files or ():
+            print(*load(file), sep="\n")
+        for line in set_up_demo(pack_player=_pack_player) if demo else ():
+            print(line)
+        run_site(listener, with_worker=worker)
+
+
+def _pack_player(archive: Path) -> None:
+    from podium.players.packing import entries
+
+    entries.pack(archive)
 
 
 def worker(

@@ -1,7 +1,7 @@
 """The sample competitions, running today, with entries on their boards."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from podium.server.competitions import loading, preset_files
 from podium.server.decisions import case_key
 from podium.server.jobs.evaluation import Evaluation
 from podium.server.jobs.lanes import lane_for
-from podium.server.models import Account, Competition, Enrolment, Status, Submission, Team
+from podium.server.models import Account, Competition, Status, Submission, Team
 from podium.server.refusals import Refusal
 
 _QUIZ_BOWL, _AUDIO = "sample-quiz-bowl", "sample-audio"
@@ -45,8 +45,11 @@ _TEAMS = {
 }
 
 
-def set_up_demo() -> Iterator[str]:
-    """Safe to repeat: it moves the dates to today, and adds the entries only once."""
+def set_up_demo(*, pack_player: Callable[[Path], None]) -> Iterator[str]:
+    """Safe to repeat: it moves the dates to today, and adds the entries only once.
+
+    `pack_player` writes the artifact of a live entrant, which a worker plays like any other.
+    """
     if Competition.objects.exclude(slug__in=(_QUIZ_BOWL, _AUDIO)).exists():
         raise Refusal("this site has real competitions; give --demo a --data folder of its own")
     with storage.scratch() as folder:
@@ -56,41 +59,40 @@ def set_up_demo() -> Iterator[str]:
             text = preset_files.moved(file.read_text(encoding="utf-8"), start)
             file.write_text(text, encoding="utf-8")
             loading.load(file)
-    if not Submission.objects.exists():
-        _add_entries()
+        if not Submission.objects.exists():
+            pack_player(folder / "player.tar")
+            _add_entries(storage.store(folder / "player.tar", "entries", ".tar"))
     if account := Account.objects.filter(email=_address("Sample Lab"), last_login=None).first():
         password = registration.renew_password(account)
         yield f"Sample team: sign in as {account.email} with the password {password}"
 
 
 @transaction.atomic
-def _add_entries() -> None:
+def _add_entries(player: str) -> None:
     for (name, division), entries in _TEAMS.items():
         team = _team(name, division)
         for competition, track, sample, days_ago in entries:
-            enrolment = team.enrolments.get(competition__slug=competition)
-            files = (
-                {"record": storage.store_folder(samples.RUNS / sample, "records")}
-                if competition == _QUIZ_BOWL
-                else {"entry": _stored(samples.SUBMISSIONS / f"{sample}.jsonl", ".jsonl")}
-            )
-            submission = _enter(enrolment, track, sample, timedelta(days=days_ago), files)
+            submission = _submission(team, competition, track, sample, Status.QUEUED)
+            submission.received_at -= timedelta(days=days_ago)
+            if competition == _QUIZ_BOWL:
+                submission.record = storage.store_folder(samples.RUNS / sample, "records")
+            else:
+                file = samples.SUBMISSIONS / f"{sample}.jsonl"
+                submission.entry = storage.store(file, "entries", file.suffix)
+            submission.save()
             evaluation = Evaluation(str(submission.pk), submission.turn)
             while evaluation.advance() == "more":
                 pass
-    practice = Competition.objects.get(slug=_QUIZ_BOWL).phases.all()[0]
+    live = _submission(_team("Podium", "other"), _QUIZ_BOWL, "systems", "lightweight", Status.TRIAL)
+    live.entry = player
+    live.save()
     for each in quizbowl.read_adjudications(samples.ADJUDICATIONS):
-        adjudicating.decide(
-            practice, case_key(each.case), each.verdict, by=None, reason=each.reason
-        )
+        case = case_key(each.case)
+        adjudicating.decide(live.phase, case, each.verdict, by=None, reason=each.reason)
 
 
 def _address(name: str) -> str:
     return f"{name.lower().replace(' ', '-')}@example.org"
-
-
-def _stored(path: Path, suffix: str) -> str:
-    return storage.store(path, "entries", suffix)
 
 
 def _team(name: str, division: str) -> Team:
@@ -98,23 +100,20 @@ def _team(name: str, division: str) -> Team:
     account.set_unusable_password()
     account.save()
     team = Team.objects.create(account=account, name=name, division=division)
-    for competition in Competition.objects.all():
-        team.enrolments.create(
-            competition=competition, tracks=list(competition.track_titles), approved=True
-        )
+    for each in Competition.objects.all():
+        team.enrolments.create(competition=each, tracks=list(each.track_titles), approved=True)
     return team
 
 
-def _enter(
-    enrolment: Enrolment, track: str, name: str, age: timedelta, files: dict[str, str]
-) -> Submission:
+def _submission(team: Team, competition: str, track: str, name: str, status: Status) -> Submission:
+    enrolment = team.enrolments.get(competition__slug=competition)
     phase = enrolment.competition.phases.all()[0]
-    return enrolment.submissions.create(
+    return Submission(
+        enrolment=enrolment,
         phase=phase,
         track=track,
         name=name,
-        received_at=timezone.now() - age,
-        status=Status.QUEUED,
-        lane=lane_for(phase, Status.QUEUED),
-        **files,
+        received_at=timezone.now(),
+        status=status,
+        lane=lane_for(phase, status),
     )

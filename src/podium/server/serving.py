@@ -5,9 +5,8 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 
 import uvicorn
 from django.conf import settings
@@ -31,17 +30,11 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def run_site(
-    listener: socket.socket, files: Sequence[Path], *, demo: bool, with_worker: bool
-) -> None:
+def run_site(listener: socket.socket, *, with_worker: bool) -> None:
     from podium.server.asgi import application
-    from podium.server.competitions.loading import load
-    from podium.server.demo import set_up_demo
 
-    lines = [line for file in files for line in load(file)]
-    lines += [*(set_up_demo() if demo else ()), *_welcome()]
+    print(*_welcome(), sep="\n", flush=True)
     connection.close()
-    print(*lines, sep="\n", flush=True)
     config = uvicorn.Config(
         application, lifespan="off", log_level="warning", ws="none", timeout_graceful_shutdown=30
     )

@@ -1,12 +1,10 @@
 """Audio reasoning on the site: an entry is a file of answers and chains."""
 
 import random
-import shlex
 from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
-import tomli_w
 from pydantic import model_validator
 
 from podium import audio
@@ -21,7 +19,7 @@ from podium.server.competitions.definition import Count, Definition, PhaseTable,
 from podium.server.jobs.lease import Lease
 from podium.server.kinds import audio_replies
 from podium.server.kinds.audio_key import BENCHMARK, read_key, stratified, write_handouts, write_key
-from podium.server.kinds.interface import Board, Column, Kind, Outcome, fingerprint
+from podium.server.kinds.interface import Board, Column, Kind, Outcome, fingerprint, write_settings
 from podium.server.models import Edition, Submission
 
 _BATCH = 25
@@ -148,11 +146,11 @@ class AudioReasoning(Kind[Settings, AudioPhase]):
             if judge := audio_replies.replay(edition, benchmark, entry, settings.scoring):
                 cache = CachedJudge(judge, folder=folder / "cache" / "judge")
                 audio.assess(benchmark, entry, cache, rules=settings.scoring)
-        rules = tomli_w.dumps(settings.scoring.model_dump(mode="json"))
-        (folder / "rules.toml").write_text(rules, encoding="utf-8")
+        write_settings(folder / "rules.toml", settings.scoring)
+        write_settings(folder / "judge.toml", settings.judge)
         return (
             f"PODIUM_CACHE=cache podium audio score {BENCHMARK} submissions/* "
-            f"--rules rules.toml --lenient {shlex.join(_judge_options(settings.judge))}"
+            "--rules rules.toml --judge judge.toml --lenient"
         )
 
     def _judged(self, edition: Edition) -> bool:
@@ -170,12 +168,3 @@ class AudioReasoning(Kind[Settings, AudioPhase]):
         entry = [self._entry(submission, edition)]
         judge = audio_replies.replay(edition, benchmark, entry, rules)
         return audio.score(benchmark, entry, judge=judge, rules=rules)
-
-
-def _judge_options(judge: JudgeSettings) -> list[str]:
-    options = {
-        "--judge": judge.url or judge.kind,
-        "--model": judge.model,
-        "--revision": judge.revision,
-    }
-    return [word for option, value in options.items() if value for word in (option, value)]

@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
+import tomli_w
 from pydantic import BaseModel
 
 from podium.quizbowl import Adjudication
@@ -124,6 +125,11 @@ class Kind(ABC, Generic[S, P]):
     def asked(self, edition: Edition, qid: str, part: int) -> tuple[str, str] | None:
         """A question's text and its answer line, for those who adjudicate."""
         return None
+
+
+def write_settings(path: Path, settings: BaseModel) -> None:
+    table = settings.model_dump(mode="json", exclude_none=True)
+    path.write_text(tomli_w.dumps(table), encoding="utf-8")
 
 
 def fingerprint(*parts: Any) -> str:

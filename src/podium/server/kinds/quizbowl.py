@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-import tomli_w
 from pydantic import Field
 
 from podium import arena, quizbowl, samples
@@ -26,7 +25,7 @@ from podium.report.terminal import size_text
 from podium.server import storage
 from podium.server.competitions.definition import Definition, PhaseTable, Table
 from podium.server.jobs.lease import Lease
-from podium.server.kinds.interface import Board, Column, Kind, Outcome
+from podium.server.kinds.interface import Board, Column, Kind, Outcome, write_settings
 from podium.server.kinds.quizbowl_key import PACKETS, read_key, write_key
 from podium.server.models import Edition, Submission
 
@@ -187,8 +186,7 @@ class QuizBowl(Kind[Settings, QuizBowlPhase]):
     ) -> str:
         for name, submission in entries.items():
             shutil.copytree(storage.unpacked(submission.record), folder / "runs" / name)
-        rules = self.settings(edition).scoring.model_dump(mode="json", exclude_none=True)
-        (folder / "rules.toml").write_text(tomli_w.dumps(rules), encoding="utf-8")
+        write_settings(folder / "rules.toml", self.settings(edition).scoring)
         write_adjudications(folder / "adjudications.csv", decided)
         return (
             f"podium quizbowl score --questions {PACKETS} --runs runs "
