@@ -147,11 +147,10 @@ def _is_gloss(context: Context, start: int, end: int) -> bool:
 
 
 def _differs_in_shape(context: Context, said: Words, gloss: Words) -> bool:
+    one_for_several = len(gloss) == 1 < len(said)
     if not (context.proper and said[0].capital):
-        return len(gloss) != len(said)
+        return one_for_several or len(gloss) > len(said) + 1
     if not all(word.capital for word in gloss):  # A description, after a name.
         return True
-    if context.sort is Sort.PERSON:  # A stage name or a role, but no bare surname.
-        return len(gloss) > 1 and len(said) > 1
-    # An author, or a site.
-    return (len(gloss) == 1 and len(said) > 1) or sort_of(gloss) is Sort.PERSON
+    # A bare name is a second try, unless it can be the answer's author or site.
+    return context.sort is not Sort.PERSON and (one_for_several or sort_of(gloss) is Sort.PERSON)
