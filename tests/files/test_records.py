@@ -1,6 +1,8 @@
 import gzip
 import json
+import tracemalloc
 import zipfile
+from contextlib import suppress
 
 import pytest
 
@@ -137,3 +139,53 @@ def test_a_number_is_the_text_with_the_same_digits(save):
 
     rows = read(save('{"id": 12}\n{"id": 1.5}\n{"id": "12"}'))
     assert [record.parse(Answer, Problems()).id for record in rows] == ["12", "1.5", "12"]
+
+
+def test_a_log_line_at_the_top_is_one_broken_line_and_not_a_list(save):
+    problems = Problems()
+    rows = list(read_records(save("[INFO] loading\n" + "\n".join(LINES)), problems))
+    assert [record.fields for record in rows] == ROWS
+    assert [problem.line for problem in problems.found] == [1]
+
+
+@pytest.mark.parametrize(
+    "row", ["[" + "[]," * 500_000 + "0]", '"' + "x" * 1_500_000 + '"'], ids=str.__len__
+)
+def test_a_long_row_in_a_list_is_refused_before_it_is_built(save, monkeypatch, row):
+    monkeypatch.setattr(records, "MAX_ROW_CHARACTERS", 1_000)
+    monkeypatch.setattr(records, "_SLACK", 100)
+    path = save(f'[{{}},\n{{"a": {row}}}]')
+    monkeypatch.setattr(text, "MAX_FILE_BYTES", 2_000_000)
+    tracemalloc.start()
+    try:
+        assert "line 2: the row is over" in refusal(path)
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_long_list_reads_whole_and_names_the_line_of_a_late_fault(save, monkeypatch):
+    monkeypatch.setattr(records, "MAX_ROW_CHARACTERS", 60)
+    monkeypatch.setattr(records, "_SLACK", 40)
+    content = "[\n" + ",\n".join(LINES * 50)
+    assert [record.fields for record in read(save(content + "]"))] == ROWS * 50
+    message = refusal(save(content + ',\n{"a" 1}]'))
+    assert "line 102: not valid JSON" in message
+    assert "column 6" in message
+
+
+def test_endless_empty_lists_are_refused_early(save):
+    assert "stopped after 1,000 problems" in refusal(save("[]" * 100_000))
+
+
+def test_a_zip_of_countless_files_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(text, "_ZIP_INDEX_BYTES", 100_000)
+    path = zipped(tmp_path / "a.zip", {f"{n}.txt": "" for n in range(3_000)})
+    assert "list of files is far too large" in refusal(path)
+
+
+def test_no_damage_to_a_zip_is_a_crash(tmp_path, save):
+    whole = zipped(tmp_path / "a.zip", {"é.jsonl": LINES[0]}).read_bytes()
+    for at in range(len(whole)):
+        with suppress(InputError):
+            read(save(whole[:at] + b"\xff" + whole[at + 1 :], "b.zip"))

@@ -16,11 +16,14 @@ MAX_ROW_CHARACTERS = 10_000_000
 MAX_ROWS = 1_000_000
 MAX_NESTING = 100
 
+LAID_OUT = re.compile(r"[\s\ufeff]*+(?:\[\s*+(?:[{\[\]]|$)|\{[ \t]*\n)")
+"""The start of a list or of an indented row. `[INFO] …` is only a broken line of JSONL."""
+
 _TOO_LONG = f"the row is over the limit of {MAX_ROW_CHARACTERS:,} characters"
 _TOO_DEEP = f"the row is nested deeper than the limit of {MAX_NESTING} levels"
+_SLACK = 1_000_000
 _CONTENT = re.compile(r"[^\s\ufeff]")
 _PAST_COMMAS = re.compile(r"[^\s\ufeff,]")
-_LAID_OUT = re.compile(r"\[|\{[ \t]*\n")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _DECODER = json.JSONDecoder()
@@ -75,9 +78,7 @@ def read_records(path: Path, problems: Problems, *, member: str | None = None) -
 
 def parse_records(text: str, name: str | Path, problems: Problems) -> Iterator[Record]:
     """As `read_records`, for text that is already read."""
-    first = _CONTENT.search(text)
-    laid_out = first is not None and _LAID_OUT.match(text, first.start()) is not None
-    values = _laid_out(text, name) if laid_out else _line_by_line(text, name, problems)
+    values = _laid_out(text, name) if LAID_OUT.match(text) else _line_by_line(text, name, problems)
     for count, (line, source, value) in enumerate(values, 1):
         if count > MAX_ROWS:
             raise InputError(Problem(f"has more than the limit of {MAX_ROWS:,} rows", name))
@@ -114,17 +115,27 @@ def _line_by_line(
 def _laid_out(text: str, name: str | Path) -> Iterator[tuple[int, str, object]]:
     """A list of rows, or indented rows one after another. A fault ends the reading."""
     line, start, end, in_list = 1, 0, 0, False
+    base, window = 0, text[: MAX_ROW_CHARACTERS + _SLACK]
     while found := _PAST_COMMAS.search(text, end):
         line += text.count("\n", start, found.start())
         start = found.start()
-        if found.group() == ("]" if in_list else "["):
+        if (found[0] == "[" and not end) or (found[0] == "]" and in_list):
             in_list, end = not in_list, found.end()
             continue
+        # The decoder sees little more than one row's worth, or a bomb would be built whole.
+        if start - base > _SLACK // 2:
+            base, window = start, text[start : start + MAX_ROW_CHARACTERS + _SLACK]
         try:
-            value, end = _DECODER.raw_decode(text, start)
+            value, end = _DECODER.raw_decode(window, start - base)
+        except json.JSONDecodeError as error:
+            reached = len(window) if error.msg.startswith("Unterminated") else error.pos
+            if base + reached - start > MAX_ROW_CHARACTERS:
+                raise InputError(Problem(_TOO_LONG, name, line)) from None
+            fault = json.JSONDecodeError(error.msg, text, base + error.pos)
+            raise InputError(Problem(_not_json(fault), name, fault.lineno)) from None
         except (ValueError, RecursionError) as error:
-            where = getattr(error, "lineno", line)
-            raise InputError(Problem(_not_json(error), name, where)) from None
+            raise InputError(Problem(_not_json(error), name, line)) from None
+        end += base
         if end - start > MAX_ROW_CHARACTERS:
             raise InputError(Problem(_TOO_LONG, name, line))
         yield line, text[start:end], value

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from podium.files.archives import refusal
 from podium.files.problems import InputError, Problem, causes
-from podium.files.text import read_text
+from podium.files.text import decode
 
 MAX_SETTINGS_BYTES = 1_000_000
 
@@ -16,12 +17,26 @@ M = TypeVar("M", bound=BaseModel)
 
 def read_settings(path: Path, model: type[M]) -> M:
     """A TOML file as a `model`, or an InputError that names every setting at fault."""
-    if path.is_file() and path.stat().st_size > MAX_SETTINGS_BYTES:
-        raise InputError(Problem(f"is over the limit of {MAX_SETTINGS_BYTES:,} bytes", path))
-    text = read_text(path)
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_SETTINGS_BYTES + 1)
+    except OSError as error:
+        raise refusal(error, path) from None
+    return parse_settings(data, path, model)
+
+
+def parse_settings(data: bytes, path: Path, model: type[M]) -> M:
+    """As `read_settings`, for bytes that were read with a limit of `MAX_SETTINGS_BYTES + 1`."""
+    text = settings_text(data, path)
     try:
         return model.model_validate(tomllib.loads(text))
     except ValidationError as error:
         raise InputError(*(Problem(cause, path) for cause in causes(error))) from None
     except (ValueError, RecursionError) as error:
         raise InputError(Problem(f"not valid TOML: {error}", path)) from None
+
+
+def settings_text(data: bytes, path: Path) -> str:
+    if len(data) > MAX_SETTINGS_BYTES:
+        raise InputError(Problem(f"is over the limit of {MAX_SETTINGS_BYTES:,} bytes", path))
+    return decode(data, path)

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import TextIO
 
 from podium.files.problems import InputError, Problem, Problems
-from podium.files.records import MAX_ROW_CHARACTERS, Record, parse_records
+from podium.files.records import LAID_OUT, MAX_ROW_CHARACTERS, Record, parse_records
 
 _PIECE = 1 << 16
-_LAID_OUT = re.compile(r"\s*(?:\[|\{[ \t]*\n)")
 _BETWEEN_ROWS = re.compile(r"[\s,]*")
 
 
@@ -26,7 +25,7 @@ def stream_records(path: Path) -> Iterator[Record]:
         if not path.is_file():
             raise ValueError("a pipe could not be read a second time")
         with opener(path, "rt", encoding="utf-8-sig") as stream:
-            laid_out = _LAID_OUT.match(stream.read(_PIECE))
+            laid_out = LAID_OUT.match(stream.read(_PIECE))
             stream.seek(0)
             lines = iter(lambda: stream.readline(MAX_ROW_CHARACTERS + 1), "")
             for source in _laid_out_rows(stream) if laid_out else lines:
@@ -38,12 +37,13 @@ def stream_records(path: Path) -> Iterator[Record]:
 
 
 def _laid_out_rows(stream: TextIO) -> Iterator[str]:
-    decoder, text, in_list = json.JSONDecoder(), "", False
+    decoder, text = json.JSONDecoder(), stream.read(_PIECE).lstrip()
+    in_list, text = text.startswith("["), text.removeprefix("[")
     while True:
         gap = _BETWEEN_ROWS.match(text)
         text = text[gap.end() if gap else 0 :]
-        if text.startswith("]" if in_list else "["):
-            text, in_list = text[1:], not in_list
+        if in_list and text.startswith("]"):
+            text, in_list = text[1:], False
             continue
         try:
             _, end = decoder.raw_decode(text)

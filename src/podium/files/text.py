@@ -2,18 +2,18 @@
 
 import gzip
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from podium.files.archives import UNREADABLE, check_zipped, open_zip, refusal
 from podium.files.problems import InputError, Problem, some
 
 MAX_FILE_BYTES = 250_000_000
 _TOO_LARGE = f"is over the limit of {MAX_FILE_BYTES // 1_000_000} MB, unpacked"
-_DAMAGED = (gzip.BadGzipFile, zipfile.BadZipFile, EOFError, zlib.error)
+_ZIP_INDEX_BYTES = 5_000_000
 
 
 def read_text(path: Path, *, member: str | None = None) -> str:
@@ -24,10 +24,8 @@ def read_text(path: Path, *, member: str | None = None) -> str:
     try:
         with _open(path, member) as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
-    except _DAMAGED as error:
-        raise InputError(Problem(f"is a damaged archive ({error})", path)) from None
-    except OSError as error:
-        raise InputError(Problem(f"cannot be read: {error.strerror or error}", path)) from None
+    except UNREADABLE as error:
+        raise refusal(error, path) from None
     return decode(data, path)
 
 
@@ -54,7 +52,11 @@ def _open(path: Path, member: str | None) -> Iterator[IO[bytes] | BufferedIOBase
         raise InputError(Problem(_TOO_LARGE, path))
     suffix = path.suffix.lower()
     if suffix == ".zip":
-        with zipfile.ZipFile(path) as archive, _open_member(archive, member, path) as stream:
+        with (
+            path.open("rb") as file,
+            open_zip(file, _ZIP_INDEX_BYTES) as archive,
+            _open_member(archive, member, path) as stream,
+        ):
             yield stream
     else:
         with gzip.open(path) if suffix == ".gz" else path.open("rb") as stream:
@@ -72,12 +74,8 @@ def _open_member(archive: zipfile.ZipFile, member: str | None, path: Path) -> IO
     match named or files:
         case [info] if info.file_size > MAX_FILE_BYTES:
             raise InputError(Problem(_TOO_LARGE, path))
-        # zipfile bounds the memory of these two methods only, so the others can hide a bomb.
-        case [info] if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            cause = "uses an unusual compression method; zip it again with the default one"
-        case [info] if info.flag_bits & 1:
-            cause = "is protected by a password"
         case [info]:
+            check_zipped(info, path)
             return archive.open(info)
         case []:
             cause = f"holds no {member or 'JSON or JSONL file'}"

@@ -7,7 +7,6 @@ import os
 import stat
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -16,6 +15,15 @@ from typing import IO, Any, cast
 
 from podium.arena.artifacts.members import Member
 from podium.files import InputError, Problem, quote
+from podium.files.archives import (
+    OVERGROWN,
+    UNMETERED,
+    UNREADABLE,
+    Metered,
+    check_zipped,
+    open_zip,
+    refusal,
+)
 
 Content = Callable[[int], Iterator[bytes]]
 """Gives the first so many bytes of a member, in pieces, until the next member is taken."""
@@ -25,44 +33,11 @@ _ZIP_INDEX_BYTES = 50_000_000
 _TAR_HEADER_BYTES = 1_000_000
 _TAR_BYTES_PER_MEMBER = 4_096
 _TAR_GLOBAL_FIELDS = 100
-_OVERGROWN = "its list of files is far too large"
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-_DAMAGED = (
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    lzma.LZMAError,
-    EOFError,
-    OSError,
-    ValueError,
-    IndexError,
-    OverflowError,
-    RuntimeError,
-)
-
-
-class _Metered:
-    """A file with an allowance. Both libraries read a header whole, whatever length it claims."""
-
-    def __init__(self, file: IO[bytes], allowance: int) -> None:
-        self.allowance = allowance
-        self.seek, self.tell, self.seekable, self._read = (
-            file.seek,
-            file.tell,
-            file.seekable,
-            file.read,
-        )
-
-    def read(self, size: int = -1) -> bytes:
-        data = self._read(size if 0 <= size <= self.allowance else self.allowance + 1)
-        self.allowance -= len(data)
-        if self.allowance < 0:
-            raise ValueError(_OVERGROWN)
-        return data
 
 
 def read_archive(path: Path) -> Iterator[tuple[Member, Content]]:
@@ -77,16 +52,8 @@ def read_archive(path: Path) -> Iterator[tuple[Member, Content]]:
                 yield from _tar(file, start, path)
             else:
                 raise InputError(Problem("is not a folder, a zip or a tar", path))
-    except _DAMAGED as error:
-        raise _refusal(error, path) from None
-
-
-def _refusal(error: Exception, path: Path) -> InputError:
-    if isinstance(error, InputError):
-        return error
-    if reason := getattr(error, "strerror", None):
-        return InputError(Problem(f"cannot be read: {reason}", path))
-    return InputError(Problem(f"is a damaged archive ({error})", path))
+    except UNREADABLE as error:
+        raise refusal(error, path) from None
 
 
 def _pieces(open_member: Callable[[], Any], path: Path, wanted: int) -> Iterator[bytes]:
@@ -97,23 +64,16 @@ def _pieces(open_member: Callable[[], Any], path: Path, wanted: int) -> Iterator
                     raise EOFError("a file is shorter than it claims")
                 wanted -= len(piece)
                 yield piece
-    except _DAMAGED as error:
-        raise _refusal(error, path) from None
+    except UNREADABLE as error:
+        raise refusal(error, path) from None
 
 
 def _zip(file: IO[bytes], path: Path) -> Iterator[tuple[Member, Content]]:
-    metered = _Metered(file, _ZIP_INDEX_BYTES)
-    with zipfile.ZipFile(cast(IO[bytes], metered)) as archive:
-        metered.allowance = 1 << 62
+    with open_zip(file, _ZIP_INDEX_BYTES) as archive:
         for info in archive.infolist():
             name, mode = _zip_name(info), info.external_attr >> 16
             content = partial(_pieces, partial(archive.open, info), path)
-            if info.flag_bits & 1:
-                raise InputError(Problem("is protected by a password", path))
-            # zipfile bounds the memory of these two methods only.
-            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                cause = "uses an unusual compression method; zip it again with the default one"
-                raise InputError(Problem(cause, path))
+            check_zipped(info, path)
             if name.endswith("/"):
                 yield Member(name, "folder"), content
             elif stat.S_ISLNK(mode):
@@ -139,15 +99,15 @@ def _tar(file: IO[bytes], start: bytes, path: Path) -> Iterator[tuple[Member, Co
         for magic, decompress in _DECOMPRESSORS.items():
             if start.startswith(magic):
                 file = stack.enter_context(decompress(file))
-        metered = _Metered(file, _TAR_HEADER_BYTES)
+        metered = Metered(file, _TAR_HEADER_BYTES)
         archive = stack.enter_context(tarfile.open(fileobj=cast(IO[bytes], metered), mode="r:"))
         while (info := archive.next()) is not None:
             # tarfile keeps every header, and copies the archive's global fields into each.
             vars(archive)["members"].clear()
             if len(archive.pax_headers) > _TAR_GLOBAL_FIELDS:
-                raise ValueError(_OVERGROWN)
+                raise ValueError(OVERGROWN)
             headers_left = min(metered.allowance + _TAR_BYTES_PER_MEMBER, _TAR_HEADER_BYTES)
-            metered.allowance = 1 << 62
+            metered.allowance = UNMETERED
             content = partial(_pieces, partial(archive.extractfile, info), path)
             yield _tar_member(info, path), content
             metered.allowance = headers_left

@@ -11,13 +11,12 @@ from podium.arena.artifacts.settings import (
     PIPELINE_RUNTIME,
     SETTINGS_FILE,
     ArtifactSettings,
-    parse_settings,
     pipeline_kinds,
 )
 from podium.arena.artifacts.store import Stored, stored_model, stored_runtime
 from podium.arena.limits import DEFAULT_LIMITS, Limits
 from podium.files import InputError, Problem, Problems, quote, some
-from podium.files.settings import MAX_SETTINGS_BYTES
+from podium.files.settings import MAX_SETTINGS_BYTES, parse_settings
 
 _MARKERS = (SETTINGS_FILE, PIPELINE_FILE)
 
@@ -66,7 +65,7 @@ def read_artifact(path: Path, limits: Limits) -> Artifact:
         cause = f"the link {quote(link.path)} leaves the artifact; put the file itself there"
         raise InputError(Problem(cause, path))
     if SETTINGS_FILE in files:
-        settings = parse_settings(files[SETTINGS_FILE], path / SETTINGS_FILE)
+        settings = parse_settings(files[SETTINGS_FILE], path / SETTINGS_FILE, ArtifactSettings)
     elif PIPELINE_FILE in files:
         name = path.resolve().name.strip()[:200] or "pipeline"
         settings = ArtifactSettings(name=name, protocol="pipeline")

@@ -1,7 +1,6 @@
 """An artifact's podium.toml, and the config.json of a pipeline folder."""
 
 import json
-import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -11,15 +10,12 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
-    ValidationError,
     field_validator,
     model_validator,
 )
 
 from podium.files import InputError, Problem, quote
-from podium.files.problems import causes
-from podium.files.settings import MAX_SETTINGS_BYTES
-from podium.files.text import decode
+from podium.files.settings import settings_text
 
 SETTINGS_FILE = "podium.toml"
 PIPELINE_FILE = "config.json"
@@ -67,19 +63,9 @@ class ArtifactSettings(BaseModel):
         return self
 
 
-def parse_settings(data: bytes, file: Path) -> ArtifactSettings:
-    text = _text(data, file)
-    try:
-        return ArtifactSettings.model_validate(tomllib.loads(text))
-    except ValidationError as error:
-        raise InputError(*(Problem(cause, file) for cause in causes(error))) from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(Problem(f"not valid TOML: {error}", file)) from None
-
-
 def pipeline_kinds(data: bytes, file: Path) -> frozenset[str]:
     """The kinds of question that a config.json has a custom pipeline for."""
-    text = _text(data, file)
+    text = settings_text(data, file)
     try:
         config = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -92,9 +78,3 @@ def pipeline_kinds(data: bytes, file: Path) -> frozenset[str]:
     names = " nor ".join(PIPELINE_TASKS.values())
     cause = f"`custom_pipelines` has neither {names}; any other system needs a {SETTINGS_FILE}"
     raise InputError(Problem(cause, file))
-
-
-def _text(data: bytes, file: Path) -> str:
-    if len(data) > MAX_SETTINGS_BYTES:
-        raise InputError(Problem(f"is over the limit of {MAX_SETTINGS_BYTES:,} bytes", file))
-    return decode(data, file)
