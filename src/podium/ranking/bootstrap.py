@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -49,16 +50,26 @@ def resample(*strata: Sequence[tuple[float, float]]) -> Resamples:
     Each stratum, such as tossups or bonuses, is redrawn apart and keeps its size. Every entry must
     list the questions in the same order.
     """
+    drawn = [np.array(stratum, dtype=np.float64).T.copy() for stratum in strata if stratum]
+    earned, possible = np.zeros(RESAMPLES), np.zeros(RESAMPLES)
+    sizes = tuple(len(points) for points, _ in drawn)
+    for times, (points, worth) in zip(_times_drawn(sizes), drawn, strict=True):
+        earned += np.einsum("rq,q->r", times, points)
+        possible += np.einsum("rq,q->r", times, worth)
+    return Resamples(earned / possible)
+
+
+@lru_cache(maxsize=1)
+def _times_drawn(sizes: tuple[int, ...]) -> list[NDArray[np.uint8]]:
+    """For each stratum, how often each redraw holds each question. All entries share it."""
     # NumPy keeps RandomState's stream fixed for good, so every machine gets the same intervals.
     random = np.random.RandomState(0)
-    earned, possible = np.zeros(RESAMPLES), np.zeros(RESAMPLES)
-    for stratum in filter(None, strata):
-        size = len(stratum)
-        points, worth = np.array(stratum, dtype=np.float64).T.copy()
+    tables = [np.empty((RESAMPLES, size), dtype=np.uint8) for size in sizes]
+    for table, size in zip(tables, sizes, strict=True):
         step = max(1, _DRAWS_AT_ONCE // size)
         for start in range(0, RESAMPLES, step):
-            shape = (min(step, RESAMPLES - start), size)
-            draws = random.randint(size, size=shape, dtype=np.int32)
-            earned[start : start + step] += points.take(draws).sum(axis=1)
-            possible[start : start + step] += worth.take(draws).sum(axis=1)
-    return Resamples(earned / possible)
+            rows = table[start : start + step]
+            cells = random.randint(size, size=rows.shape, dtype=np.int32)
+            cells += np.arange(0, rows.size, size, dtype=np.int32)[:, None]
+            rows[:] = np.bincount(cells.ravel(), minlength=rows.size).reshape(rows.shape)
+    return tables

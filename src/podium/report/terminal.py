@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
-from podium.ranking import Standing
+if TYPE_CHECKING:
+    from podium.ranking import Standing
 
 CLOSE_MARK = "~"
 CLOSE_LEGEND = f"{CLOSE_MARK} a paired test cannot tell this entry from the next."
@@ -16,11 +18,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found.group())[1:-1], text)
 
 
-def rank_cell(standing: Standing) -> str:
+def rank_cell(standing: "Standing") -> str:
     return f"{standing.rank}{CLOSE_MARK if standing.close_to_next else ' '}"
 
 
-def interval_cell(standing: Standing) -> str:
+def interval_cell(standing: "Standing") -> str:
     return f"{standing.interval.low:.3f}–{standing.interval.high:.3f}"
 
 
