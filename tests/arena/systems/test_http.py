@@ -17,7 +17,7 @@ from tests.arena.entries.brain import look
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        self.reply(200, b"{}")
+        self.reply(200 if self.path == "/health" else 404, b"{}")
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -86,6 +86,23 @@ def test_each_bad_reply_costs_one_point_and_is_not_sent_again(server, run):
         *("<error>", "<nonsense>", "<error>", "<crash>", "<timeout>", "<nonsense>", "fine")
     ]
     assert len(server.bodies) == len(texts)
+
+
+def test_a_server_with_no_health_route_fails_at_once(server, run):
+    with open_system(f"{server.url}/wrong") as system:
+        summary = play(system, tossups("Go."), run)
+    assert summary.first_failures == {"start": "it has no GET /health (status 404)"}
+
+
+def test_a_server_that_has_died_is_not_given_its_whole_time_to_start(server, run, monkeypatch):
+    monkeypatch.setattr("podium.arena.systems.http._RESTART_PATIENCE", 0.1)
+    with open_system(server.url) as system:
+        play(system, tossups("Go.", "Go.", "Go."), run, stop_after=1)
+        server.shutdown()
+        server.server_close()
+        summary = play(system, tossups("Go.", "Go.", "Go."), run)
+    assert results(run) == [["fine"], ["<crash>"], ["<start>"]]
+    assert "cannot be reached" in summary.first_failures["start"]
 
 
 def test_an_address_where_nothing_listens_is_refused():

@@ -24,6 +24,9 @@ from podium.files import InputError, Problem, quote
 
 LONGEST_SIDE = 768
 _POLL_SECONDS = 0.02
+# A server that is loading says so. One that is not there at all is mistyped, or has died.
+_FIRST_PATIENCE, _RESTART_PATIENCE = 3, 10
+_NO_SUCH_ROUTE = ("status 404", "status 405", "status 501")
 _UNREACHABLE = (OSError, HTTPException, ValueError)
 
 
@@ -61,8 +64,7 @@ class _Client:
         try:
             return self._exchange(method, route, body, seconds)
         except OSError as error:
-            if error.errno in SHORTAGES:
-                raise HostError(f"cannot call the system: {error.strerror}") from error
+            _blame_the_host_if_short(error)
             raise
 
     def _exchange(
@@ -111,21 +113,31 @@ class UrlSystem(OpenSystem):
         super().__init__(url, Identity(protocol="url", address=url), limits, pictures)
         self.means = {"time": "deadlines"}
         self._client = _Client(connect, parts.netloc, parts.path.rstrip("/"))
-        self._ready = False
-        # A server that is loading says so; one that is not there at all is a mistyped address.
-        try:
-            _patiently(lambda: connect(limits.call_seconds).close(), min(limits.start_seconds, 3))
-        except OSError as error:
-            raise InputError(
-                Problem(f"cannot be reached: {error.strerror or error}", url)
-            ) from None
+        self._ready, self._connect = False, connect
+        if fault := self._absent(min(limits.start_seconds, _FIRST_PATIENCE)):
+            raise InputError(Problem(fault, url))
 
     def prepare(self, kind: Kind, seconds_left: float) -> None:
         if not self._ready:
             seconds = min(self.limits.start_seconds, seconds_left)
+            if fault := self._absent(min(seconds, _RESTART_PATIENCE)):
+                raise CallError(Cause.START, f"it {fault}")
             if fault := _await_health(self._client, seconds, lambda: True):
                 raise CallError(Cause.START, fault)
             self._ready = True
+
+    def _absent(self, seconds: float) -> str | None:
+        deadline = time.monotonic() + seconds
+        while True:
+            try:
+                self._connect(self.limits.call_seconds).close()
+            except OSError as error:
+                _blame_the_host_if_short(error)
+                if time.monotonic() >= deadline or not isinstance(error, ConnectionRefusedError):
+                    return f"cannot be reached: {error.strerror or error}"
+                time.sleep(5 * _POLL_SECONDS)
+            else:
+                return None
 
     def ask(self, call: Call, seconds_left: float) -> Reply:
         body, seconds = _body(call, self.pictures), min(self.limits.call_seconds, seconds_left)
@@ -206,18 +218,15 @@ def _await_health(client: _Client, seconds: float, running: Callable[[], bool]) 
     while running() and (left := deadline - time.monotonic()) > 0:
         if (found := client.unhealthy(left)) is None:
             return None
-        fault = found
+        if (fault := found) in _NO_SUCH_ROUTE:
+            return f"it has no GET /health ({fault})"
         time.sleep(_POLL_SECONDS)
     return f"GET /health gave no 200 in {seconds:.4g} s ({fault})"
 
 
-def _patiently(connect: Callable[[], None], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
-        with suppress(ConnectionRefusedError):
-            return connect()
-        time.sleep(5 * _POLL_SECONDS)
-    return connect()
+def _blame_the_host_if_short(error: OSError) -> None:
+    if error.errno in SHORTAGES:
+        raise HostError(f"cannot call the system: {error.strerror}") from error
 
 
 def _read_within_bounds(response: HTTPResponse) -> bytes:
