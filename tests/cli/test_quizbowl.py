@@ -1,6 +1,7 @@
 import pytest
 
 from podium import samples
+from podium.cli.arguments import spread
 from tests.quizbowl.made import played
 
 SCORE = ("quizbowl", "score", "--questions", samples.PACKET)
@@ -68,3 +69,21 @@ def test_a_name_cannot_drive_the_terminal(podium, jsonl):
     outcome = podium(*SCORE, "--runs", run.parent)
     assert "[red]\\x1b[2J" in outcome.out
     assert "\x1b" not in outcome.out + outcome.err
+
+
+def test_an_argument_after_a_site_folder_stays_an_argument():
+    arguments = ["backup", "--data", "site", "site.zip"]
+    assert list(spread(arguments)) == arguments
+
+
+def test_a_system_that_fits_no_class_does_not_vanish_in_silence(podium, tmp_path):
+    (tmp_path / "rules.toml").write_text("heavyweight_cap = 10_000_000_000")
+    outcome = podium(*SCORE, "--runs", samples.RUNS, "--rules", tmp_path / "rules.toml")
+    assert "sample-oracle: at 14,000,000,000 bytes it is over the Heavyweight cap" in outcome.err
+
+
+def test_points_too_large_to_count_with_are_refused(podium, tmp_path):
+    (tmp_path / "rules.toml").write_text(f"base = {10**400}")
+    outcome = podium(*SCORE, "--runs", samples.RUNS, "--rules", tmp_path / "rules.toml")
+    assert outcome.status == 2
+    assert "`base`" in outcome.err

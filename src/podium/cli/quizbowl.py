@@ -53,7 +53,8 @@ def score(
 
     with Problems() as problems:
         # A review may replace the adjudications, since it carries them on.
-        kept = [*questions, rules, human_buzzes, None if review == adjudications else adjudications]
+        renewed = review and adjudications and review.resolve() == adjudications.resolve()
+        kept = [*questions, rules, human_buzzes, None if renewed else adjudications]
         check_outputs([review, html], kept, problems)
         sizes = _sizes(size or (), problems)
         with problems.gather():

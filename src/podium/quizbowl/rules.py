@@ -3,8 +3,12 @@
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+
+_Points = Annotated[int, Field(ge=0, le=1_000_000)]
+_Cap = Annotated[int, Field(gt=0, le=10**18)]
 
 
 class SizeClass(StrEnum):
@@ -18,20 +22,15 @@ class Rules(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    base: PositiveInt = 10
-    quartile_bonus: tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt, NonNegativeInt] = (
-        3,
-        2,
-        1,
-        0,
-    )
-    power: NonNegativeInt = 2
+    base: Annotated[_Points, Field(gt=0)] = 10
+    quartile_bonus: tuple[_Points, _Points, _Points, _Points] = (3, 2, 1, 0)
+    power: _Points = 2
     bonus_part: Decimal = Field(Decimal("3.33"), gt=0, le=1_000_000, decimal_places=6)
     longest_step: PositiveInt = 7
     longest_guess: PositiveInt = 200
-    lightweight_cap: PositiveInt = 500_000_000
-    middleweight_cap: PositiveInt = 6_000_000_000
-    heavyweight_cap: PositiveInt | None = None
+    lightweight_cap: _Cap = 500_000_000
+    middleweight_cap: _Cap = 6_000_000_000
+    heavyweight_cap: _Cap | None = None
 
     def cap(self, size_class: SizeClass) -> int | None:
         """The size in bytes that a system in this class must stay under."""

@@ -158,7 +158,10 @@ def _warnings(cards: Sequence[Scorecard], adjudications: Sequence[Adjudication])
         commits = (result.commit for result in card.tossups.values() if result.commit)
         if moved := [call.qid for call in commits if call.position != call.output.at]:
             yield f"{card.name}: a commit between decision points moves to the next: {some(moved)}"
+        if card.adjusted(SizeClass.HEAVYWEIGHT) is None:
+            yield f"{card.name}: at {card.size_bytes:,} bytes it is over the Heavyweight cap"
     if adjudications:
         made = {call.case for card in cards for call, _ in card.stakes()}
-        if idle := [f"{quote(a.guess)} on {a.qid}" for a in adjudications if a.case not in made]:
+        unused = (a for a in adjudications if a.case not in made)
+        if idle := [f"{quote(a.guess)} on {a.qid} part {a.part}" for a in unused]:
             yield f"some adjudications match no commit or bonus answer: {some(idle)}"
