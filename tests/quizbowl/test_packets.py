@@ -70,3 +70,34 @@ def test_human_buzzes_come_from_the_packet_or_a_table(jsonl, tmp_path):
     table.write_text("nano,reveal_fraction,correct,censored\nX,0.5,1,0\nX,1.0,0,1\n")
     questions = with_human_buzzes(quizbowl.read_questions(jsonl("q.jsonl", [row])), table)
     assert questions.tossups["set-t-X"].human_buzzes == ((1, True), (40, False), (20, True))
+
+
+def test_a_run_inside_a_packet_is_not_read_as_questions(jsonl):
+    jsonl("packet/run/tossup.jsonl", [{"qid": "t", "run_outputs": []}])
+    packet = jsonl("packet/tossup.json", [tossup("t")]).parent
+    assert list(quizbowl.read_questions(packet).tossups) == ["t"]
+
+
+def test_a_token_with_no_position_stays_where_it_is(jsonl):
+    tokens = [{"content": "a", "position": 0}, {"content": "b", "position": 1}, {"content": "c"}]
+    questions = quizbowl.read_questions(jsonl("q.jsonl", [tossup("t") | {"tokens": tokens}]))
+    assert questions.tossups["t"].text == "a b c"
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ({"qid": "b", "leadin": "Name these."}, "bonus b has no parts"),
+        (tossup("t") | {"tokens": [{"text": "a"}]}, "tossup t has a text token with no `content`"),
+    ],
+)
+def test_a_question_with_nothing_to_read_is_named(jsonl, row, cause):
+    with pytest.raises(InputError, match=cause):
+        quizbowl.read_questions(jsonl("q.jsonl", [row]))
+
+
+def test_a_list_of_countless_faults_is_one_problem(jsonl):
+    path = jsonl("q.jsonl", [tossup("t") | {"tokens": [0] * 200_000}])
+    with pytest.raises(InputError, match="`tokens`: is over the limit of 100,000 items") as caught:
+        quizbowl.read_questions(path)
+    assert len(caught.value.problems) == 1

@@ -77,3 +77,11 @@ def test_faulty_decisions_are_named_by_line(tmp_path):
     with pytest.raises(InputError) as caught:
         quizbowl.read_adjudications(path)
     assert [problem.line for problem in caught.value.problems] == [3, 4, 5]
+
+
+def test_the_same_verdict_on_another_question_does_not_count_as_carried(contest, tmp_path):
+    path = tmp_path / "review.csv"
+    path.write_text("qid,part,guess,verdict\nt,0,massacre,accept\nu,0,massacre,accept\n")
+    results = contest(QUESTIONS, RUNS, adjudications=quizbowl.read_adjudications(path)[:1])
+    with pytest.raises(InputError, match="would be lost"):
+        quizbowl.write_review(path, results)

@@ -76,3 +76,42 @@ def test_the_size_comes_from_the_manifest(read, jsonl):
     jsonl("a/manifest.json", [{"format": 2, "size_bytes": 123}])
     with pytest.raises(InputError, match="format"):
         read(played(2))
+
+
+def test_a_manifest_needs_only_a_size_that_could_be_real(read, jsonl):
+    jsonl("a/manifest.json", [{"size_bytes": 123}])
+    assert read(played(2)).size_bytes == 123
+    jsonl("a/manifest.json", [{"size_bytes": 10**400}])
+    with pytest.raises(InputError, match="size_bytes"):
+        read(played(2))
+
+
+def test_a_row_torn_by_a_kill_is_unplayed_but_only_in_an_unfinished_run(questions, jsonl):
+    file = jsonl("a/tossup.jsonl", [played(2), played("set-t-1", (7, "Lima", True))])
+    file.write_bytes(file.read_bytes()[:-20])
+    jsonl("a/manifest.json", [{"size_bytes": None, "complete": False}])
+    [run] = quizbowl.read_runs(questions, file.parent)
+    assert list(run.tossups) == ["2"]
+    assert "1 of 2 tossups are missing" in run.warnings[0]
+    jsonl("a/manifest.json", [{"size_bytes": None, "complete": True}])
+    with pytest.raises(InputError, match="line 2: not valid JSON"):
+        quizbowl.read_runs(questions, file.parent)
+
+
+def test_parts_may_go_unnumbered_only_when_all_are_there(read):
+    outputs = [{"guess": guess} for guess in "abc"]
+    run = read({"qid": 2, "part_outputs": outputs})
+    assert [output[:2] for output in run.bonuses["2"]] == [(1, "a"), (2, "b"), (3, "c")]
+    with pytest.raises(InputError, match="has no `number`"):
+        read({"qid": 2, "part_outputs": outputs[:2]})
+
+
+def test_buzz_takes_the_rules_own_words_too(read):
+    run = read(played(2, (7, "Oslo", "do_not_commit"), (14, "Lima", "commit")))
+    assert [output.commit for output in run.tossups["2"]] == [False, True]
+
+
+def test_a_stray_file_in_a_folder_of_runs_hides_no_run(questions, jsonl):
+    jsonl("runs/good/bonus.jsonl", [answered(2)])
+    folder = jsonl("runs/tossup.jsonl", [played(2)]).parent
+    assert [run.name for run in quizbowl.read_runs(questions, folder)] == ["runs", "good"]

@@ -7,7 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
 
-from podium.files import InputError, Problem, Problems, Row, Text, quote, read_records, some
+from podium.files import InputError, Many, Problem, Problems, Row, Text, quote, read_records, some
 
 UNSPECIFIED = "unspecified"
 
@@ -70,7 +70,7 @@ def _filled(text: str) -> str:
 
 Filled = Annotated[Text, AfterValidator(_filled)]
 _Label = Annotated[Text | None, AfterValidator(lambda text: text and text.strip())]
-_Texts = Annotated[list[Text] | None, BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+_Texts = Annotated[Many[Text] | None, BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
 
 class _CriterionRow(Row):
@@ -82,7 +82,7 @@ class _CriterionRow(Row):
 class _ItemRow(Row):
     id: Filled
     question: Text
-    choices: list[Text]
+    choices: Many[Text]
     answer: Text
     audio_path: str | None = None
     modality: _Label = None
@@ -92,7 +92,7 @@ class _ItemRow(Row):
     )
     thinking: _Label = None
     cue: _Texts = None
-    rubric: list[_CriterionRow] | None = None
+    rubric: Many[_CriterionRow] | None = None
 
     def item(self) -> Item:
         return Item(

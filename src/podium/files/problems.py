@@ -81,6 +81,8 @@ def causes(error: ValidationError) -> Iterator[str]:
             yield f"`{field}` is missing"
         elif found["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
             yield f"`{field}` is not a known setting"
+        elif found["type"] == "too_long":
+            yield f"{prefix}is over the limit of {found['ctx']['max_length']:,} items"
         elif found["type"] == "value_error":
             yield f"{prefix}{found['ctx']['error']}"
         else:

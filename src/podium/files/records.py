@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from podium.files.problems import InputError, Problem, Problems, causes, quote
 from podium.files.text import read_text
@@ -15,6 +15,7 @@ from podium.files.text import read_text
 MAX_ROW_CHARACTERS = 10_000_000
 MAX_ROWS = 1_000_000
 MAX_NESTING = 100
+MAX_ITEMS = 100_000
 
 LAID_OUT = re.compile(r"[\s\ufeff]*+(?:\[\s*+(?:[{\[\]]|$)|\{[ \t]*\n)")
 """The start of a list or of an indented row. `[INFO] …` is only a broken line of JSONL."""
@@ -35,6 +36,10 @@ def _number_as_text(value: object) -> object:
 
 Text = Annotated[str, BeforeValidator(_number_as_text)]
 """Text that a program may have written as a number, such as an id or the answer 1984."""
+
+T = TypeVar("T")
+Many = Annotated[list[T], Field(max_length=MAX_ITEMS)]
+"""A list in a row. Pydantic keeps a finding for each bad item, so their number needs a bound."""
 
 
 class Row(BaseModel):

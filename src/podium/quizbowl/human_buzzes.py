@@ -3,18 +3,22 @@
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from podium.files import InputError, Problem, Problems, Row, read_table
 from podium.quizbowl.questions import HumanBuzz, Questions
 
+# A spreadsheet may write 1 as 1.0, and 0.5 as 0,5. Up to 1, a comma cannot mark thousands.
+_Number = BeforeValidator(lambda cell: cell.replace(",", ".").removesuffix(".0"))
+
 
 class _BuzzRow(Row):
     nano: str
-    reveal_fraction: float = Field(ge=0, le=1)
-    correct: bool
-    censored: bool = False
+    reveal_fraction: Annotated[float, Field(ge=0, le=1), _Number]
+    correct: Annotated[bool, _Number]
+    censored: Annotated[bool, _Number] = False
 
 
 def with_human_buzzes(questions: Questions, path: Path) -> Questions:

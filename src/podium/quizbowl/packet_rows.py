@@ -1,13 +1,14 @@
 """The rows of a packet file, and the questions that they describe."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, NonNegativeInt, PositiveInt, StringConstraints
 
-from podium.files import Row, Text
+from podium.files import Many, Row, Text
 from podium.quizbowl.questions import Answer, Bonus, HumanBuzz, Part, Token, Tossup
 
 MAX_TOKENS = 5_000
@@ -23,6 +24,7 @@ def _path_of(picture: object) -> object:
 
 
 _Picture = Annotated[str | None, BeforeValidator(_path_of)]
+_Piece = tuple[Literal["text", "image", "delay"], str, int | None]
 
 
 class PacketError(ValueError):
@@ -32,7 +34,7 @@ class PacketError(ValueError):
 class _Answered(Row):
     answer: Text | None = None
     answerline: Text | None = None
-    clean_answers: list[Text] | Text | None = None
+    clean_answers: Many[Text] | Text | None = None
 
     def to_answer(self, name: str) -> Answer:
         if not self.model_fields_set & {"answer", "answerline", "clean_answers"}:
@@ -50,20 +52,20 @@ class _TokenRow(Row):
 
 
 class _Metadata(Row):
-    human_buzz_positions: list[tuple[int, float]] | None = None
+    human_buzz_positions: Many[tuple[int, float]] | None = None
 
 
 class TossupRow(_Answered):
     qid: Qid
     question: str | None = None
-    tokens: list[_TokenRow] | None = None
-    image_paths: list[_Picture] | None = None
-    run_indices: list[NonNegativeInt] | None = None
+    tokens: Many[_TokenRow] | None = None
+    image_paths: Many[_Picture] | None = None
+    run_indices: Many[NonNegativeInt] | None = None
     metadata: _Metadata | None = None
 
     def to_question(self, folder: Path) -> Tossup:
         name = f"tossup {self.qid}"
-        tokens = tuple(self._tokens(folder))
+        tokens = tuple(islice(self._tokens(folder), MAX_TOKENS + 1))
         if not tokens:
             raise PacketError(f"{name} has no `question`")
         if len(tokens) > MAX_TOKENS:
@@ -81,11 +83,16 @@ class TossupRow(_Answered):
         return Tossup(self.qid, tokens, self.to_answer(name), points, buzzes)
 
     def _tokens(self, folder: Path) -> Iterator[Token]:
+        pieces: Iterable[_Piece]
         if self.tokens:
-            ordered = sorted(self.tokens, key=lambda token: token.position or 0)
+            if any(token.type == "text" and token.content is None for token in self.tokens):
+                raise PacketError(f"tossup {self.qid} has a text token with no `content`")
+            ordered = self.tokens
+            if all(token.position is not None for token in ordered):
+                ordered = sorted(ordered, key=lambda token: token.position or 0)
             pieces = [(token.type, token.content or "", token.mm_index) for token in ordered]
         else:
-            pieces = list(_split(self.question or ""))
+            pieces = _split(self.question or "")
         pictures_seen = 0
         for kind, text, index in pieces:
             if kind == "image":
@@ -106,8 +113,8 @@ class BonusRow(Row):
     qid: Qid
     leadin: str | None = None
     leadin_image: _Picture = None
-    parts: list[_PartRow] | None
-    part_images: list[_Picture] | None = None
+    parts: Many[_PartRow] | None = None
+    part_images: Many[_Picture] | None = None
 
     def to_question(self, folder: Path) -> Bonus:
         if not self.parts:
@@ -137,7 +144,7 @@ def _read_out(text: str) -> str:
     return " ".join(_NEVER_READ_OUT.sub("", " ".join(text.split())).split())
 
 
-def _split(question: str) -> Iterator[tuple[Literal["text", "image", "delay"], str, None]]:
+def _split(question: str) -> Iterator[_Piece]:
     for index, piece in enumerate(_TAG.split(question)):
         if index % 2:
             yield "image" if piece == "img" else "delay", "", None

@@ -19,16 +19,18 @@ def read_questions(*paths: str | Path) -> Questions:
     """Read packet folders, folders of packets, and JSON or JSONL files, gzipped or not."""
     tossups: dict[str, Tossup] = {}
     bonuses: dict[str, Bonus] = {}
-    first_seen: dict[tuple[type, str], Record] = {}
+    first_seen: dict[tuple[type, str], str] = {}
     with Problems() as problems:
         for record in _records(map(Path, paths), problems):
             if (question := _question(record, problems)) is None:
                 continue
-            first = first_seen.setdefault((type(question), question.qid), record)
-            if first is not record:
-                where = f"{first.file}, line {first.line}"
-                record.report(f"{question.qid} is given twice, first in {where}", problems)
-            elif isinstance(question, Tossup):
+            key = type(question), question.qid
+            if key in first_seen:
+                cause = f"{question.qid} is given twice, first in {first_seen[key]}"
+                record.report(cause, problems)
+                continue
+            first_seen[key] = f"{record.file}, line {record.line}"
+            if isinstance(question, Tossup):
                 tossups[question.qid] = question
             else:
                 bonuses[question.qid] = question
@@ -59,7 +61,10 @@ def question_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     inside = [file for folder in subfolders(path) for file in json_files(folder, KINDS)]
-    found = json_files(path, KINDS) + inside or json_files(path)
+    if own := json_files(path, KINDS):
+        # A packet's own runs may well lie in its folder.
+        inside = [file for file in inside if ".jsonl" not in file.suffixes]
+    found = own + inside or json_files(path)
     if not found:
         raise InputError(Problem("holds no tossup.json or bonus.json, nor do its folders", path))
     return found

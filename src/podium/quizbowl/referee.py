@@ -55,7 +55,7 @@ class Referee:
         if verdicts not in ("matcher", "recorded"):
             raise InputError(f"verdicts should be matcher or recorded, not {verdicts!r}")
         self.verdicts = verdicts
-        self.adjudications = tuple(_with_packet_qid(each, questions) for each in adjudications)
+        self.adjudications = tuple(with_packet_qid(each, questions) for each in adjudications)
         self._rules = rules
         self._precedents = Precedents(self.adjudications)
         self._rulings: dict[tuple[str, int, str, int | None], Ruling] = {}
@@ -92,7 +92,7 @@ class Referee:
         return self._rulings[key]
 
 
-def _with_packet_qid(decision: Adjudication, questions: Questions) -> Adjudication:
+def with_packet_qid(decision: Adjudication, questions: Questions) -> Adjudication:
     question = (
         find(decision.qid, questions.tossups)
         if decision.part == TOSSUP

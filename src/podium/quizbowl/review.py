@@ -17,7 +17,7 @@ from podium.quizbowl.adjudications import (
 )
 from podium.quizbowl.answers import Ruling
 from podium.quizbowl.questions import Answer, Questions
-from podium.quizbowl.referee import Call
+from podium.quizbowl.referee import Call, with_packet_qid
 from podium.quizbowl.scoring import Results
 
 _COLUMNS = (
@@ -66,7 +66,7 @@ def write_review(path: str | Path, results: Results) -> int:
     The adjudications that were in force follow them, so one file can go round many times.
     """
     path, decided = Path(path), results.referee.adjudications
-    _keep_decisions(path, decided)
+    _keep_decisions(path, decided, results.questions)
     open_cases = doubts(results)
     table = io.StringIO()
     write_table(table, _COLUMNS, _rows(open_cases, decided, results.questions))
@@ -86,13 +86,12 @@ def asked(questions: Questions, qid: str, part: int) -> tuple[str, Answer] | Non
     return None
 
 
-def _keep_decisions(path: Path, carried: tuple[Adjudication, ...]) -> None:
+def _keep_decisions(path: Path, carried: tuple[Adjudication, ...], questions: Questions) -> None:
     if path.is_file() and path.stat().st_size:
-        kept = {(d.part, d.guess, d.verdict, d.reason, d.last_position) for d in carried}
-        for d in read_adjudications(path):
-            if (d.part, d.guess, d.verdict, d.reason, d.last_position) not in kept:
-                cause = "holds verdicts that would be lost; give it as the adjudications too"
-                raise InputError(Problem(cause, path))
+        held = {with_packet_qid(each, questions) for each in read_adjudications(path)}
+        if held.difference(carried):
+            cause = "holds verdicts that would be lost; give it as the adjudications too"
+            raise InputError(Problem(cause, path))
 
 
 def _rows(

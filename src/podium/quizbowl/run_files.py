@@ -7,6 +7,8 @@ from pathlib import Path
 
 from podium.files import InputError, Problem, Problems, Record, read_records, some
 from podium.files.folders import json_files, subfolders
+from podium.files.records import parse_records
+from podium.files.text import read_text
 from podium.quizbowl.packets import KINDS
 from podium.quizbowl.questions import Bonus, Question, Questions, Tossup, find
 from podium.quizbowl.run_rows import (
@@ -43,8 +45,10 @@ def _run_folders(path: Path) -> list[Path]:
     if not path.is_dir():
         cause = "is a file; give the folder that holds it" if path.exists() else "does not exist"
         raise InputError(Problem(cause, path))
+    if json_files(path, KINDS):
+        return [path, *(folder for folder in subfolders(path) if json_files(folder, KINDS))]
     # Every folder in a folder of runs must be a run: to pass one over would lose an entry.
-    return [path] if json_files(path, KINDS) else subfolders(path) or [path]
+    return subfolders(path) or [path]
 
 
 class _RunReader:
@@ -53,7 +57,7 @@ class _RunReader:
         self.problems = Problems()
         self.tossups: dict[str, tuple[Output, ...]] = {}
         self.bonuses: dict[str, tuple[Output, ...]] = {}
-        self.first_seen: dict[tuple[type, str], str] = {}
+        self.first_seen: dict[tuple[type, str], tuple[str | Path, int]] = {}
         self.unknown: list[str] = []
         self.notes: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
@@ -61,22 +65,27 @@ class _RunReader:
         with self.problems:
             if not (files := json_files(folder, KINDS)):
                 self.problems.add("holds no tossup.jsonl or bonus.jsonl", folder)
+            manifest = self._manifest(folder / MANIFEST)
             for file in files:
                 with self.problems.gather():
-                    for record in read_records(file, self.problems):
-                        self._add(record)
-            size = self._size(folder / MANIFEST)
+                    self._read_file(file, manifest.complete)
         if not self.tossups and not self.bonuses:
             raise InputError(Problem(self._no_match(), folder))
         name = Path(os.path.abspath(folder)).name  # noqa: PTH100 (a link keeps its own name)
         warnings = tuple(f"{name}: {warning}" for warning in self._warnings())
-        return Run(name, self.tossups, self.bonuses, size, warnings)
+        return Run(name, self.tossups, self.bonuses, manifest.size_bytes, warnings)
 
-    def _add(self, record: Record) -> None:
-        in_bonus_file = Path(record.file).name.lower().startswith("bonus")
-        if "part_outputs" in record.fields or (
-            in_bonus_file and "run_outputs" not in record.fields
-        ):
+    def _read_file(self, file: Path, complete: bool) -> None:
+        text = read_text(file)
+        if not complete and not text.endswith("\n"):
+            # The arena ends every row with a line feed, so this one was torn by a kill.
+            text = text[: text.rfind("\n") + 1]
+        for record in parse_records(text, file, self.problems):
+            self._add(record, file.name.lower().startswith("bonus"))
+
+    def _add(self, record: Record, in_bonus_file: bool) -> None:
+        fields = record.fields
+        if "part_outputs" in fields or (in_bonus_file and "run_outputs" not in fields):
             row = record.parse(BonusRunRow, self.problems)
             if row and (bonus := self._claim(row.qid, self.questions.bonuses, record)):
                 self.bonuses[bonus.qid] = self._parts(row, bonus, record)
@@ -91,9 +100,11 @@ class _RunReader:
             return None
         key = type(question), question.qid
         if key in self.first_seen:
-            record.report(f"{qid} is given twice, first in {self.first_seen[key]}", self.problems)
+            file, line = self.first_seen[key]
+            cause = f"{qid} is given twice, first in {Path(file).name}, line {line}"
+            record.report(cause, self.problems)
             return None
-        self.first_seen[key] = f"{Path(record.file).name}, line {record.line}"
+        self.first_seen[key] = record.file, record.line
         return question
 
     def _steps(self, row: TossupRunRow, tossup: Tossup, record: Record) -> tuple[Output, ...]:
@@ -111,13 +122,20 @@ class _RunReader:
         return self._ordered(outputs, "position", record)
 
     def _parts(self, row: BonusRunRow, bonus: Bonus, record: Record) -> tuple[Output, ...]:
-        numbers = {part.number for part in bonus.parts}
+        numbers = [part.number for part in bonus.parts]
+        said = [part.number for part in row.part_outputs]
+        # Order can stand for the numbers only when no part is left out.
+        if said == [None] * len(numbers):
+            said = list(numbers)
         outputs = []
-        for part in row.part_outputs:
-            if part.number not in numbers:
-                record.report(f"{row.qid} has no part {part.number}", self.problems)
+        for number, part in zip(said, row.part_outputs, strict=True):
+            if number is None:
+                record.report(f"an output of {row.qid} has no `number`", self.problems)
+                continue
+            if number not in numbers:
+                record.report(f"{row.qid} has no part {number}", self.problems)
             explanation = part.explanation if isinstance(part.explanation, str) else ""
-            outputs.append(self._output(part, row.qid, part.number, False, explanation))
+            outputs.append(self._output(part, row.qid, number, False, explanation))
         return self._ordered(outputs, "part", record)
 
     def _output(self, row: OutputRow, qid: str, at: int, commit: bool, explanation: str) -> Output:
@@ -136,12 +154,12 @@ class _RunReader:
             record.report(f"{unit} {at} is given twice", self.problems)
         return tuple(sorted(outputs, key=lambda output: output.at))
 
-    def _size(self, manifest: Path) -> int | None:
+    def _manifest(self, manifest: Path) -> ManifestRow:
         records = read_records(manifest, self.problems) if manifest.exists() else iter(())
         # Another tool's manifest.json says nothing about size as the rules measure it.
         ours = (record for record in records if "size_bytes" in record.fields)
-        row = (record := next(ours, None)) and record.parse(ManifestRow, self.problems)
-        return row.size_bytes if row else None
+        record = next(ours, None)
+        return (record and record.parse(ManifestRow, self.problems)) or ManifestRow()
 
     def _no_match(self) -> str:
         if not self.unknown:

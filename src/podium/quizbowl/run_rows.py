@@ -2,13 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BeforeValidator, Field, NonNegativeInt, PositiveInt
+from pydantic import AliasChoices, BeforeValidator, Field, PositiveInt
 
-from podium.files import Row, Text, quote
+from podium.files import Many, Row, Text, quote
 from podium.quizbowl.packet_rows import Qid
 
 MANIFEST = "manifest.json"
-RUN_FORMAT = 1
 
 
 def _commit_word(value: object) -> object:
@@ -37,27 +36,28 @@ class OutputRow(Row):
 
 class StepRow(OutputRow):
     token_position: PositiveInt
-    buzz: bool | None = None
+    buzz: Commit | None = None
     commit: Commit | None = None
 
 
 class PartRow(OutputRow):
-    number: PositiveInt
+    number: PositiveInt | None = None
     explanation: Any = None
 
 
 class TossupRunRow(Row):
     qid: Qid
-    run_outputs: list[StepRow]
+    run_outputs: Many[StepRow]
 
 
 class BonusRunRow(Row):
     qid: Qid
-    part_outputs: list[PartRow]
+    part_outputs: Many[PartRow]
 
 
 class ManifestRow(Row):
     """What scoring needs from the manifest of a run that Podium played."""
 
-    format: Literal[1]
-    size_bytes: NonNegativeInt | None = None
+    format: Literal[1] = 1
+    size_bytes: int | None = Field(default=None, ge=0, le=10**18)
+    complete: bool = True
