@@ -143,3 +143,19 @@ def test_every_real_choice_is_found_in_a_sentence_and_after_its_letter(data):
             assert pick_choice(f"The answer is {choice}.", item.choices).choice == choice
             assert pick_choice(f"({letter}) {choice}", item.choices).choice == choice
             assert pick_choice(f"It is not {choice}", item.choices).choice != choice
+
+
+@pytest.mark.parametrize(
+    ("prediction", "choice"),
+    [
+        ("I think B", "Violin"),
+        ("Therefore, B.", "Violin"),
+        ("I'd go for B", "Violin"),
+        ("I don't think B", None),
+        ("I think B or A", None),
+        ("I think a violin", "Violin"),
+        ("So a violin.", "Violin"),
+    ],
+)
+def test_a_letter_may_follow_a_word_of_conclusion(prediction, choice):
+    assert pick_choice(prediction, ["Piano", "Violin"]).choice == choice

@@ -14,7 +14,8 @@ _NAMED = r"\b(?:option|choice|letter)|选项"
 _ANNOUNCED = (
     r"\b(?:answer|option|choice|guess)(?: to \w+ question)?(?: (?:is|would be|should be|must be))?"
     r"(?: (?:probably|(?:most )?likely|clearly|definitely))?"
-    r"|\b(?:choose|pick|select|say|go with|either)"
+    r"|\b(?:choose|pick|select|say|go (?:with|for)|either|think|believe)"
+    r"|\b(?:so|therefore|thus|hence),?"
     r"|(?:^|\bthink |\bbelieve )it(?: is|'s)|答案[是为]?|选择?"
 )
 # A letter that a word follows is an article or a note: "A dog", "C major".
