@@ -3,9 +3,9 @@ import re
 import pytest
 from django.core.mail.backends.locmem import EmailBackend
 
-from podium.server import mail
+from podium.server import mail, registration
 from podium.server.competitions.loading import load
-from podium.server.models import Enrolment, Letter, Team
+from podium.server.models import Account, Enrolment, Letter, Team
 from tests.server.entries import AUDIO, QUIZ, edit
 
 FORM = {
@@ -69,6 +69,8 @@ def test_a_team_confirms_its_address_and_gets_each_tracks_instructions(anyone, i
         ({"members": "Again, owls@example.org"}, "owls@example.org is already registered"),
         ({"name": "<B>ωWLS</B>,  =1+1"}, "Another team has this name"),
         ({"members": "A a@example.org, B b@example.org"}, "should be one name"),
+        ({"name": "\u3164\u200e"}, "no visible character"),
+        ({"name": FORM["name"] + "\u200e"}, "Another team has this name"),
         ({"password": "password"}, "too common"),
     ],
 )
@@ -93,6 +95,12 @@ def test_instructions_wait_for_approval_where_it_is_required(files, register, or
     assert inbox() == []
     organiser.post(f"/organise/teams/{Enrolment.objects.get().pk}/", {"action": "approve"})
     assert len(inbox()) == 1
+
+
+def test_naming_an_organiser_retires_the_password_in_the_log(db):
+    registration.appoint(registration.FIRST_ORGANISER)
+    registration.appoint("Chair@example.org")
+    assert [account.email for account in Account.objects.all()] == ["chair@example.org"]
 
 
 def test_a_password_is_reset_by_email(anyone, register, inbox):

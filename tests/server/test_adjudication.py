@@ -10,7 +10,7 @@ import pytest
 
 from podium.server import adjudicating, scores
 from podium.server.competitions.loading import load
-from podium.server.models import Decision, Submission
+from podium.server.models import Decision, Enrolment, Submission
 from tests.server.conftest import AFTERWARDS, IN_FINALS, body, path, work
 from tests.server.entries import AUDIO, PLAYER, QUIZ, answers, artifact, edit
 
@@ -125,8 +125,15 @@ def test_finalising_warns_then_sets_the_awards_and_holds_the_ranks(
         "Best system from secondary education": ["Larks"],
     }
     assert decide(organiser, "Rimaq", "reversed").status_code == 409
-    with pytest.raises(ValueError, match="is final"):
-        load(edit(files[QUIZ], "[[tracks]]", "[scoring]\npower = 0\n[[tracks]]"))
+    table = anyone.board(FINAL)
+    assert (
+        "left as it was"
+        in load(edit(files[QUIZ], "[[tracks]]", "[scoring]\npower = 0\n[[tracks]]"))[1]
+    )
+    enrolment = Enrolment.objects.get(team__name="Larks", competition__slug=QUIZ)
+    form = {"action": "disqualify", "reason": "Later conduct."}
+    assert organiser.post(f"/organise/teams/{enrolment.pk}/", form).status_code == 302
+    assert anyone.board(FINAL) == table
     organiser.act(FINAL, "reopen")
     assert decide(organiser, "Rimaq", "reversed").status_code == 201
 
@@ -138,6 +145,28 @@ def test_a_corrected_answer_line_rescores_without_playing_again(final, organiser
     work()
     assert organiser.ranks(FINAL, live=True) == [(1, "Larks"), (2, "Owls")]
     assert set(Submission.objects.values_list("record")) == records
+
+
+def test_a_decision_on_a_corrected_answer_is_heard_again(final, organiser, files):
+    decide(organiser, "Quito", "reject")
+    edit(files[QUIZ].with_name("final.jsonl"), "Lima</u></b> [", "Quito</u></b> [")
+    assert "1 adjudications on a changed answer" in load(files[QUIZ])[1]
+    work()
+    assert "Quito" in organiser.get(f"{API}cases", {"open": True}).text
+    decide(organiser, "Quito", "accept")
+    assert "Quito" not in organiser.get(f"{API}cases", {"open": True}).text
+
+
+def test_a_freeze_holds_back_the_guesses_too(files, organiser, anyone):
+    organiser.act(f"{QUIZ}/practice", "freeze")
+    assert anyone.get(f"/api{path(f'{QUIZ}/practice')}cases").status_code == 403
+
+
+def test_new_limits_leave_the_board_alone(final, organiser, files):
+    assert load(edit(files[QUIZ], "[[tracks]]", "[limits]\ncall_seconds = 5\n[[tracks]]"))[
+        1
+    ].endswith("updated")
+    assert len(organiser.ranks(FINAL, live=True)) == 2
 
 
 def recomputed(organiser, phase, track, folder):

@@ -10,7 +10,7 @@ from podium import InputError, audio
 from podium.server import settings as site_settings
 from podium.server.competitions.loading import load
 from podium.server.kinds import KINDS
-from podium.server.kinds.audio_key import stratified
+from podium.server.kinds.audio_key import read_key, stratified
 from podium.server.models import Phase
 from tests.conftest import ROOT
 from tests.server.conftest import IN_FINALS, phase_row
@@ -27,6 +27,7 @@ from tests.server.entries import AUDIO, QUIZ, answers, edit
             "practice and final overlap",
         ),
         (QUIZ, "closes = 2026-01-28", "closes = 2025-01-28", "closes before it opens"),
+        (QUIZ, "closes = 2026-02-04", "closes = 9999-12-31", "a year from 2000 to 2999"),
         (QUIZ, "T00:00:00Z", "T00:00:00", "needs a time and its zone"),
         (QUIZ, '["packet"]', '["packet/tossup.json"]', "has 6 tossups and 0 bonuses"),
         (QUIZ, '["final.jsonl"]', '["packet"]', "would give away 12 questions"),
@@ -54,15 +55,45 @@ def test_loading_again_changes_only_what_changed(files):
     ]
 
 
-def test_a_phase_with_submissions_keeps_its_questions_and_tracks(files, team, clock):
+@pytest.mark.parametrize("old", ["How does the ambulance", "It stays parked"])
+def test_a_phase_with_submissions_keeps_its_questions_and_tracks(files, team, clock, old):
     clock.set(IN_FINALS)
     team().entered(AUDIO, answers())
-    edit(files[AUDIO].with_name("benchmark.jsonl"), "How does the ambulance", "How does the van")
+    edit(files[AUDIO].with_name("benchmark.jsonl"), old, "Other words")
     with pytest.raises(InputError) as caught:
         load(edit(files[AUDIO], '"agent"', '"tools"'))
     assert "the track agent has submissions" in str(caught.value)
     assert "no question added or changed" in str(caught.value)
     assert phase_row(f"{AUDIO}/final").scores.count() == 1
+
+
+def test_an_item_is_dropped_without_redrawing_the_subset(files, team):
+    team().entered(AUDIO, answers())
+    first, *rest = read_key(phase_row(f"{AUDIO}/preliminary").edition.key).ids
+    load(edit(files[AUDIO], "per_day", f'exclude = ["{first}"]\nper_day'))
+    assert list(read_key(phase_row(f"{AUDIO}/preliminary").edition.key).ids) == rest
+
+
+def test_no_load_can_expose_a_secret_phase_that_is_still_to_close(files, organiser, clock):
+    clock.set(IN_FINALS)
+    organiser.act(f"{AUDIO}/final", "close")
+    organiser.act(f"{AUDIO}/preliminary", "release")
+    with pytest.raises(InputError, match="would give away questions"):
+        load(edit(files[AUDIO], "closes = 2026-02-01", "closes = 2026-02-09"))
+    edit(files[QUIZ].with_name("final.jsonl"), "sample-final", "renamed")
+    with pytest.raises(InputError, match="would give away questions"):
+        load(edit(edit(files[QUIZ], QUIZ, "another"), "total = 3", "public = true"))
+
+
+def test_loading_warns_of_blank_answers_and_missing_pictures(files):
+    (files[QUIZ].parent / "packet/images/1.png").unlink()
+    edit(files[QUIZ].with_name("final.jsonl"), "<b><u>Mercury</u></b>", "")
+    warnings = []
+    load(files[QUIZ], warn=warnings.extend)
+    assert [text.split(": ")[1] for text in warnings] == [
+        "the text plays without the pictures that are missing",
+        "a blank answer can be won only by adjudication",
+    ]
 
 
 def test_the_presets_carry_the_published_rules_to_any_date(podium, tmp_path):

@@ -86,7 +86,7 @@ def test_two_judges_never_share_a_board(team, organiser, judged, clock):
     assert larks.shown(larks.entered(AUDIO, answers()))["status"] == "failed"
     organiser.act(PRELIMINARY, "rescore")
     work()
-    assert [row["score"] for row in larks.board(PRELIMINARY)["rows"]] == [0.2]
+    assert [row["score"] for row in larks.board(PRELIMINARY)["rows"]] == [0.2, 0.2]
 
     clock.set(AFTERWARDS)
     organiser.act(PRELIMINARY, "release")
@@ -144,7 +144,7 @@ def test_nothing_that_a_sealed_entry_does_reaches_its_team(team, clock, sandbox,
         run = Evaluation(pk, 1)
         while True:
             step = run.advance()
-            seen.add(json.dumps(owls.shown(pk) | {"id": "", "received_at": ""}))
+            seen.add(json.dumps(owls.shown(pk) | dict.fromkeys(("id", "received_at", "sha256"))))
             assert owls.get(f"/submissions/{pk}/report/").status_code == 403
             assert owls.get(f"/submissions/{pk}/files/record").status_code == 404
             if step == "done":
@@ -196,3 +196,18 @@ def test_a_worker_that_is_asked_to_stop_puts_its_work_down(team):
     finally:
         STOPPING.clear()
     assert Submission.objects.get().attempts == 0
+
+
+def test_scores_come_back_after_a_rescoring_that_failed(team, organiser, judged):
+    owls = team()
+    judged(FaultyJudge(1))
+    owls.entered(AUDIO, answers())
+    broken = judged(FaultyJudge(float("nan")))
+    broken.info = replace(broken.info, revision="2")
+    organiser.act(PRELIMINARY, "rescore")
+    work()
+    assert (owls.ranks(PRELIMINARY), left(owls, AUDIO)) == ([], 1)
+    judged(FaultyJudge(1))
+    organiser.act(PRELIMINARY, "rescore")
+    work()
+    assert owls.ranks(PRELIMINARY) == [(1, "Owls")]

@@ -101,6 +101,11 @@ def test_an_upload_that_is_sent_again_takes_one_slot(team):
     assert [shown["queue_place"] for shown in owls.get("/api/submissions").json()] == [1, 2]
 
 
+def test_another_file_under_the_same_key_is_not_dropped_in_silence(team):
+    owls, same = team(), {"Idempotency-Key": "k"}
+    assert [owls.submit(AUDIO, answers(n), headers=same).status_code for n in (1, 2)] == [201, 409]
+
+
 def test_only_the_agent_track_takes_logs(team):
     owls = team()
     refused = owls.submit(AUDIO, answers(), "single-model", logs=SimpleUploadedFile("a.log", b"x"))

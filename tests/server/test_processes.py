@@ -4,15 +4,18 @@ import json
 import re
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
+from podium import samples
 from tests.conftest import ROOT
 from tests.server.entries import AUDIO, QUIZ, answers, artifact, competition_files, edit
 from tests.server.live import Site, eventually, free_port
@@ -176,6 +179,48 @@ def test_the_production_setting_passes_djangos_checks(tmp_path):
     site = Site(tmp_path / "site", PODIUM_URL="https://podium.example.org")
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     assert b"no issues" in subprocess.check_output(command, env=site.environment)
+
+
+def test_slow_downloads_leave_the_database_free(cluster, running, tmp_path):
+    clip = (
+        running[AUDIO].parent
+        / json.loads(samples.BENCHMARK.read_text().splitlines()[0])["audio_path"]
+    )
+    clip.parent.mkdir(exist_ok=True)
+    clip.write_bytes(bytes(20_000_000))
+    edit(running[AUDIO], "items = 8\nsubset_seed = 2026", "")
+    with (
+        Site(tmp_path / "site", PODIUM_DATABASE_URL=cluster.database()) as site,
+        ExitStack() as held,
+    ):
+        site.serve(running[AUDIO], "--no-worker")
+        [token] = site.teams(1)
+        route, headers = (
+            f"/api/competitions/{AUDIO}/phases/preliminary/files/audio.zip",
+            {"Authorization": f"Bearer {token}"},
+        )
+        for _ in range(20):
+            held.enter_context(site.http.stream("GET", route, headers=headers)).raise_for_status()
+        assert site.submit(token, AUDIO, answers(), "agent").status_code == 201
+
+
+def test_the_server_stops_only_when_its_worker_has(tmp_path):
+    with Site(tmp_path / "site") as site:
+        server = site.serve()
+        eventually(lambda: "taking jobs" in site.log.read_text())
+        server.terminate()
+        assert server.wait() == 0
+        with closing(sqlite3.connect(site.data / "podium.sqlite3")) as database:
+            assert database.execute("SELECT * FROM server_worker").fetchall() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("PODIUM_WORKER_TIMEOUT", "2m"), ("PODIUM_SMTP_URL", "smtp://a:se/cret@mail")],
+)
+def test_a_faulty_variable_is_named_and_never_quoted(tmp_path, name, value):
+    done = Site(tmp_path / "site", **{name: value}).podium("manage", "check", check=False)
+    assert (done.returncode, done.stderr.split()[1], "se/" in done.stderr) == (2, name, False)
 
 
 def test_a_mistyped_data_folder_is_not_taken_for_a_new_site(tmp_path):

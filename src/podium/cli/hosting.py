@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from podium import extras
-from podium.cli.output import say
+from podium.cli.output import say, warn
 from podium.files import InputError, Problem
 
 DEFAULT_DATA = Path("podium-data")
@@ -47,7 +47,7 @@ def serve(
         from podium.server.demo import set_up_demo
 
         for file in files or ():
-            print(*load(file), sep="\n")
+            print(*load(file, warn=warn), sep="\n")
         for line in set_up_demo(pack_player=_pack_player) if demo else ():
             print(line)
         run_site(listener, with_worker=worker)
@@ -140,13 +140,17 @@ def check(file: CompetitionFile) -> None:
 
     with TemporaryDirectory() as folder:
         _start(Path(folder), migrate=False, new=True)
-        from podium.server.competitions.loading import prepare
+        from podium.server.competitions.checking import prepare
 
-        for phase in prepare(file, Path(folder) / "phases").phases:
+        prepared = prepare(file, Path(folder) / "phases")
+        warn(prepared.warnings)
+        for phase in prepared.phases:
             dates = (
                 f"{phase.table.opens:%Y-%m-%d %H:%M:%S} to {phase.table.closes:%Y-%m-%d %H:%M:%S}"
             )
-            print(f"{phase.table.slug}: {len(phase.fingerprints):,} questions, {dates} UTC")
+            print(
+                f"{phase.table.slug}: {len(phase.contents.fingerprints):,} questions, {dates} UTC"
+            )
 
 
 @competition_app.command()
@@ -155,7 +159,7 @@ def load(file: CompetitionFile, data: Data = DEFAULT_DATA) -> None:
     _start(data, new=True)
     from podium.server.competitions import loading
 
-    print(*loading.load(file), sep="\n")
+    print(*loading.load(file, warn=warn), sep="\n")
 
 
 COMMANDS = (serve, worker, organiser, backup, restore)

@@ -29,7 +29,8 @@ def team_of(request: HttpRequest) -> Team:
 
 
 def phase_named(competition: str, phase: str) -> Phase:
-    phases = Phase.objects.select_related("competition", "edition").defer("edition__fingerprints")
+    phases = Phase.objects.select_related("competition", "edition")
+    phases = phases.defer("edition__fingerprints", "edition__subjects")
     return get_object_or_404(phases, competition__slug=competition, slug=phase)
 
 
@@ -39,8 +40,8 @@ def with_public_questions(request: HttpRequest, phase: Phase) -> Phase:
     return phase
 
 
-def with_public_results(request: HttpRequest, phase: Phase) -> Phase:
-    if not (phase.results_public or is_organiser(request)):
+def with_public_verdicts(request: HttpRequest, phase: Phase) -> Phase:
+    if not (phase.verdicts_public or is_organiser(request)):
         raise Refusal("this opens when the phase's questions and scores are public", status=403)
     return phase
 

@@ -9,7 +9,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 
 from podium.quizbowl.adjudications import TOSSUP
 from podium.server import scores
-from podium.server.decisions import REVERSED, standing_decisions
+from podium.server.decisions import REVERSED, answer_line, outdated_decisions, standing_decisions
 from podium.server.kinds import kind_of
 from podium.server.models import Account, Decision, Phase, Protest, Stake, Submission, Team
 from podium.server.models.adjudication import Guess
@@ -42,9 +42,7 @@ def cases(
     phase: Phase, *, only_open: bool = False, having: Mapping[str, object] | None = None
 ) -> QuerySet[Stake, Any]:
     """Cases with their totals, those that move most points first. `having` filters stakes."""
-    stakes = Stake.objects.filter(
-        phase=phase, submission__disqualification="", submission__enrolment__disqualification=""
-    )
+    stakes = Stake.objects.filter(phase=phase, submission__disqualification="")
     if having:
         stakes = stakes.filter(case__in=stakes.filter(**having).values("case"))
     if only_open:
@@ -53,7 +51,9 @@ def cases(
         doubts = stakes.filter(doubtful=True, adjudicated=False).exclude(case__in=closed)
         protests = Protest.objects.filter(phase=phase, decision=None)
         stakes = stakes.filter(
-            Q(case__in=doubts.values("case")) | Q(case__in=protests.values("case"))
+            Q(case__in=doubts.values("case"))
+            | Q(case__in=protests.values("case"))
+            | Q(case__in=[d.case for d in outdated_decisions(phase)])
         )
     totals = stakes.values("case").annotate(total=Sum("points"), systems=Count("pk"))
     return totals.order_by("-total", "case")
@@ -89,7 +89,7 @@ def decide(
     last_position: int | None = None,
 ) -> Decision:
     """Add a line to the log, and rescore everyone whom it touches."""
-    with unfinalised(phase):
+    with unfinalised(phase) as phase:
         log = Decision.objects.filter(phase=phase, case=case)
         guess = log.first() or _stake(phase, case)
         if last_position and guess.part != TOSSUP:
@@ -99,6 +99,7 @@ def decide(
             raise Refusal("that case has no decision to reverse")
         decision = Decision.objects.create(
             **_naming(guess),
+            answer_line=answer_line(phase, guess) or "",
             verdict=verdict,
             last_position=last_position,
             reason=reason.strip() or _PLAIN_REASONS[verdict],
@@ -124,9 +125,7 @@ def protest(phase: Phase, case: str, team: Team, reason: str) -> Protest:
     with transaction.atomic():
         if not phase.locked().takes_protests:
             raise Refusal("this phase takes no protests now")
-        if not phase.submissions.filter(
-            enrolment__team=team, enrolment__disqualification=""
-        ).exists():
+        if not phase.submissions.filter(enrolment__team=team, disqualification="").exists():
             raise Refusal("only a team that took part in this phase can protest", status=403)
         if Protest.objects.filter(phase=phase, case=case, team=team).exists():
             raise Refusal("your team has already protested this verdict")

@@ -11,6 +11,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
@@ -92,11 +93,21 @@ def _in_use() -> bool:
     return False
 
 
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """A reading transaction. Django's own would take SQLite's write lock, and hold up uploads."""
+    level = " ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else ""
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN{level}")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
 def _write_rows(archive: zipfile.ZipFile) -> list[str]:
     """Write every table, and name the stored files that the rows refer to."""
-    with transaction.atomic():
-        if connection.vendor == "postgresql":
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    with _snapshot():
         for model in apps.get_app_config(_APP).get_models():
             if model._meta.model_name not in _PASSING:
                 with archive.open(_member(model), "w", force_zip64=True) as stream:

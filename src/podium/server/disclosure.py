@@ -40,6 +40,7 @@ class Disclosure:
             "track": submission.track,
             "name": submission.name,
             "received_at": submission.received_at,
+            "sha256": submission.sha256,
             "uses_quota": submission.counted,
             "warnings": submission.warnings,
             "disqualification": submission.disqualification,

@@ -69,8 +69,6 @@ def write_bundle(phase: Phase, target: IO[bytes]) -> None:
 
 def _entries(phase: Phase, track: str) -> Iterator[tuple[str, Submission]]:
     """Named so that they sort in the order received, which is how equals are listed."""
-    standing = phase.submissions.filter(
-        track=track, status=Status.SCORED, disqualification="", enrolment__disqualification=""
-    )
+    standing = phase.submissions.filter(track=track, status=Status.SCORED, disqualification="")
     for number, submission in enumerate(standing.select_related("enrolment__team"), 1):
         yield f"{number:06}-{slugify(submission.enrolment.team.name) or 'team'}", submission

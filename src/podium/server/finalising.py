@@ -24,7 +24,7 @@ def obstacles(phase: Phase) -> Iterator[str]:
     if phase.released_at is None:
         yield "The phase must be closed and released first."
     pending = phase.submissions.filter(Q(status__in=UNFINISHED) | Q(stale=True))
-    if count := pending.filter(disqualification="", enrolment__disqualification="").count():
+    if count := pending.filter(disqualification="").count():
         yield f"Submissions still being scored: {count:,}."
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from typing import Any
 
+from anyascii import anyascii
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth import password_validation
@@ -28,6 +29,8 @@ class Line(forms.CharField):
         text = " ".join((super().to_python(value) or "").split())
         if any(unicodedata.category(c) == "Cc" or c in "\u202d\u202e\u200b" for c in text):
             raise forms.ValidationError("This holds an invisible control character.")
+        if text and not anyascii(text).strip():
+            raise forms.ValidationError("This has no visible character.")
         return text
 
 

@@ -1,9 +1,11 @@
 """Taking a submission: its phase, its checks and its slot."""
 
+import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 
 from django.core.files.storage import default_storage
@@ -38,6 +40,11 @@ class Upload:
     logs: TemporaryUploadedFile | None = None
     name: str = ""
     request_key: str | None = None
+
+    @cached_property
+    def sha256(self) -> str:
+        with Path(self.entry.temporary_file_path()).open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def quota(enrolment: Enrolment, phase: Phase, track: str, moment: datetime) -> Quota:
@@ -76,10 +83,10 @@ def admitted(team: Team, competition: Competition) -> Enrolment:
 def submit(team: Team, competition: Competition, upload: Upload) -> Submission:
     """Accept an upload, or raise an InputError, in which case no quota is used."""
     enrolment = admitted(team, competition)
-    if earlier := _sent_before(enrolment, upload):
-        return earlier
     if not upload.track and len(enrolment.tracks) == 1:
         upload = replace(upload, track=enrolment.tracks[0])
+    if earlier := _sent_before(enrolment, upload):
+        return earlier
     phase = phase_at(competition, upload.received_at)
     _check_track(enrolment, competition, upload)
     if earlier := _sent_before_or_room(enrolment, phase, upload):
@@ -94,6 +101,7 @@ def submit(team: Team, competition: Competition, upload: Upload) -> Submission:
         name=printable(name)[:_NAME_LENGTH],
         received_at=upload.received_at,
         request_key=upload.request_key,
+        sha256=upload.sha256,
         warnings=warnings,
         status=status,
         lane=lane_for(phase, status),
@@ -114,6 +122,7 @@ def submit(team: Team, competition: Competition, upload: Upload) -> Submission:
 @transaction.atomic
 def _take_slot(submission: Submission, upload: Upload) -> Submission | None:
     enrolment = Enrolment.objects.select_for_update(no_key=True).get(pk=submission.enrolment_id)
+    admitted(enrolment.team, enrolment.competition)
     if earlier := _sent_before_or_room(enrolment, submission.phase, upload):
         return earlier
     if Phase.objects.get(pk=submission.phase_id).finalised_at:
@@ -125,7 +134,11 @@ def _take_slot(submission: Submission, upload: Upload) -> Submission | None:
 def _sent_before(enrolment: Enrolment, upload: Upload) -> Submission | None:
     if upload.request_key is None:
         return None
-    return enrolment.submissions.filter(request_key=upload.request_key).first()
+    earlier = enrolment.submissions.filter(request_key=upload.request_key).first()
+    if earlier and (earlier.track, earlier.sha256) != (upload.track, upload.sha256):
+        sent = f"this form, or this key, has already submitted another file as {earlier.name}"
+        raise Refusal(f"{sent}; send this one afresh to make a second submission")
+    return earlier
 
 
 def _sent_before_or_room(enrolment: Enrolment, phase: Phase, upload: Upload) -> Submission | None:

@@ -1,5 +1,6 @@
 """What happens around every request."""
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -21,6 +22,8 @@ class Arrival(MiddlewareMixin):
         response.headers.setdefault("Content-Security-Policy", _POLICY)
         # What a page shows depends on who asks and when, so no proxy may keep one.
         response.headers.setdefault("Cache-Control", "private, no-store")
+        if response.streaming and not connection.in_atomic_block:
+            connection.close()  # Or a few slow downloads would hold the whole pool.
         return response
 
 

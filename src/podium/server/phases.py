@@ -1,7 +1,8 @@
 """What an organiser does to a phase and its entries, short of finalising."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import permutations
 
 from django.db import transaction
 from django.db.models import F
@@ -37,17 +38,23 @@ def release(phase: Phase) -> None:
     with unfinalised(phase) as phase:
         if not phase.has_ended:
             raise Refusal("a phase must close before it is released")
-        questions = set(phase.edition.fingerprints)
-        for other in Phase.objects.filter(public=False).select_related("edition", "competition"):
-            if not other.has_ended and questions.intersection(other.edition.fingerprints):
-                raise Refusal(f"that would give away questions of {other}, which has not closed")
         if phase.released_at is None:
             phase.released_at, phase.hidden = timezone.now(), None
             phase.save()
+            if found := list(leaks()):
+                raise Refusal(*found)
             _set_frozen(phase, frozen=False)
             teams = phase.submissions.values_list("enrolment__team__account__email", flat=True)
             for address in set(teams):
                 mail.send(address, "released", phase=phase, adjudicated=kind_of(phase).adjudicated)
+
+
+def leaks() -> Iterator[str]:
+    """Each secret phase, still to close, whose questions another phase of the site gives away."""
+    for shown, secret in permutations(Phase.objects.select_related("edition", "competition"), 2):
+        exposed = (shown.public or shown.released_at) and not (secret.public or secret.has_ended)
+        if exposed and set(shown.edition.subjects).intersection(secret.edition.subjects):
+            yield f"{shown} would give away questions of {secret}, which has not closed"
 
 
 def hide(phase: Phase, *, hidden: bool) -> None:
@@ -68,6 +75,7 @@ def rescore(phase: Phase) -> None:
         edition.pk, edition.judge = None, None
         edition.save()
         scores.start_again(phase, edition)
+        resume_all(phase)
 
 
 def disqualify(submission: Submission, reason: str) -> None:
@@ -83,13 +91,19 @@ def disqualify(submission: Submission, reason: str) -> None:
 
 @transaction.atomic
 def disqualify_team(enrolment: Enrolment, reason: str) -> None:
-    """From the whole competition. An empty reason reinstates the team."""
+    """From every phase that is not yet final. An empty reason reinstates the team."""
     phases = [phase.locked() for phase in enrolment.competition.phases.all()]
-    Enrolment.objects.filter(pk=enrolment.pk).update(disqualification=reason)
+    enrolment = Enrolment.objects.select_for_update(no_key=True).get(pk=enrolment.pk)
     for phase in phases:
-        if phase.submissions.filter(enrolment=enrolment).exists():
-            with unfinalised(phase):
-                scores.choose_best(phase, submission__enrolment=enrolment)
+        if phase.finalised_at is None:
+            # A submission that was disqualified for a reason of its own keeps that.
+            own = enrolment.submissions.filter(
+                phase=phase, disqualification=enrolment.disqualification
+            )
+            own.update(disqualification=reason)
+            scores.choose_best(phase, submission__enrolment=enrolment)
+    enrolment.disqualification = reason
+    enrolment.save()
     subject = f"team in {enrolment.competition}"
     mail.send(enrolment.team.account.email, "disqualified", what=subject, reason=reason)
 
@@ -108,6 +122,13 @@ def resume(submission: Submission) -> None:
         Submission.objects.filter(pk=submission.pk).update(
             status=status, turn=F("turn") + 1, attempts=0, counted=True
         )
+
+
+def resume_all(phase: Phase) -> None:
+    """Those whose slots have since been used stay failed."""
+    for submission in phase.submissions.filter(status=Status.FAILED):
+        with suppress(Refusal):
+            resume(submission)
 
 
 def _set_frozen(phase: Phase, *, frozen: bool) -> None:

@@ -17,6 +17,7 @@ from podium.server.kinds import kind_of
 from podium.server.models import Account, Competition, Enrolment, Member, Team
 from podium.server.refusals import Refusal
 
+FIRST_ORGANISER = "organiser@localhost"
 LINK_LIFE = timedelta(days=3)
 _SALT = "podium.confirm"
 
@@ -88,6 +89,8 @@ def appoint(email: str) -> str:
         raise Refusal(f"{quote(email)} is not an email address") from None
     if Team.objects.filter(account__email=email.lower()).exists():
         raise Refusal(f"{email} is a team's address, and an organiser sees the answers")
+    # Its password was printed to a log, and is needed no more.
+    Account.objects.filter(email=FIRST_ORGANISER, last_login=None).exclude(email=email).delete()
     account, _ = Account.objects.get_or_create(
         email=email.lower(), is_organiser=True, confirmed=True
     )

@@ -47,7 +47,10 @@ def start_again(phase: Phase, edition: Edition) -> int:
     Phase.objects.filter(pk=phase.pk).update(edition=edition, revision=F("revision") + 1)
     phase.scores.all().delete()
     Stake.objects.filter(phase=phase).delete()
-    return phase.submissions.filter(status=Status.SCORED).update(
+    had_a_score = phase.submissions.filter(status__in=(Status.SCORED, Status.FAILED)).exclude(
+        scored_at=None
+    )
+    return had_a_score.update(
         status=Status.QUEUED,
         lane=lane_for(phase, Status.QUEUED),
         turn=F("turn") + 1,
@@ -60,9 +63,7 @@ def start_again(phase: Phase, edition: Edition) -> int:
 def choose_best(phase: Phase, **only: object) -> None:
     """Flag each team's best on each board of a locked phase; of equals, the earliest."""
     scores = phase.scores.filter(**only)
-    eligible = scores.filter(
-        submission__disqualification="", submission__enrolment__disqualification=""
-    ).order_by("-merit", "received_at")
+    eligible = scores.filter(submission__disqualification="").order_by("-merit", "received_at")
     chosen: defaultdict[str, dict[tuple[object, ...], int]] = defaultdict(dict)
     for pk, received_at, *place in eligible.values_list(
         "pk", "received_at", "submission__enrolment", "track", "board"

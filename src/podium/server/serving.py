@@ -1,6 +1,7 @@
 """`podium serve`: the web server, and a worker that is restarted if it dies."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -14,17 +15,19 @@ from django.db import connection
 
 from podium.files import InputError
 
-_FIRST_ORGANISER = "organiser@localhost"
-
 
 def listen(host: str, port: int) -> socket.socket:
     """Take the port before anything else, and tell the settings what address that makes."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server(
+            (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
+        )
     except OSError as error:
         raise InputError(f"cannot listen on {host} port {port}: {error.strerror}") from None
-    name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    name = {"0.0.0.0": "127.0.0.1", "::": "127.0.0.1"}.get(
+        host, f"[{host}]" if ":" in host else host
+    )
     if not os.environ.get("PODIUM_URL"):
         os.environ["PODIUM_URL"] = f"http://{name}:{listener.getsockname()[1]}"
     return listener
@@ -33,27 +36,32 @@ def listen(host: str, port: int) -> socket.socket:
 def run_site(listener: socket.socket, *, with_worker: bool) -> None:
     from podium.server.asgi import application
 
-    print(*_welcome(), sep="\n", flush=True)
+    print(*_welcome(listener), sep="\n", flush=True)
     connection.close()
     config = uvicorn.Config(
         application, lifespan="off", log_level="warning", ws="none", timeout_graceful_shutdown=30
     )
+    # uvicorn raises the signal again once it has stopped, and the worker must still be awaited.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with _worker() if with_worker else nullcontext():
         uvicorn.Server(config).run(sockets=[listener])
 
 
-def _welcome() -> Iterator[str]:
+def _welcome(listener: socket.socket) -> Iterator[str]:
     from podium.server import registration
     from podium.server.models import Account, Competition
 
-    organisers = Account.objects.filter(is_organiser=True)
-    if not organisers.exclude(email=_FIRST_ORGANISER, last_login=None).exists():
-        password = registration.appoint(_FIRST_ORGANISER)
-        yield f"Organiser: sign in as {_FIRST_ORGANISER} with the password {password}"
+    first, organisers = registration.FIRST_ORGANISER, Account.objects.filter(is_organiser=True)
+    if not organisers.exclude(email=first, last_login=None).exists():
+        password = registration.appoint(first)
+        yield f"Organiser: sign in as {first} with the password {password}"
     else:
-        yield f"Organiser: sign in as {organisers[0].email}; `podium organiser` renews a password."
+        email = organisers.latest("pk").email
+        yield f"Organiser: sign in as {email}. `podium organiser` gives a new password."
     if not settings.SMTP_URL:
         yield f"Mail is not sent, but written to {settings.EMAIL_FILE_PATH}. Set PODIUM_SMTP_URL."
+    if listener.getsockname()[0] in ("0.0.0.0", "::") and "127.0.0.1" in settings.SITE_URL:
+        yield "Other machines are turned away until PODIUM_URL gives the address that they use."
     if not Competition.objects.exists():
         yield "There is no competition yet: see `podium competition --help`."
     yield f"Podium is at {settings.SITE_URL}/ and keeps its data in {settings.DATA}"

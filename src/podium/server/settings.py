@@ -1,5 +1,6 @@
 """Django's settings, from the `PODIUM_*` environment variables. Importing this writes nothing."""
 
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,10 +12,22 @@ _env = environ.Env()
 
 
 def _url(name: str, *schemes: str) -> str:
+    """The message never quotes the value, which may hold a password."""
     url: str = _env.str(name, "").strip()
-    if url and urlsplit(url).scheme not in schemes:
-        raise InputError(f"{name} must start with {' or '.join(f'{s}://' for s in schemes)}")
-    return url
+    with suppress(ValueError):
+        if not url or ((parts := urlsplit(url)).scheme in schemes and parts.port != 0):
+            return url
+    starts = " or ".join(f"{scheme}://" for scheme in schemes)
+    raise InputError(
+        f"{name} must be a URL that starts with {starts}, any password in it percent-encoded"
+    )
+
+
+def _seconds(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 1 <= (seconds := float(_env.str(name, str(default)))) <= 86_400:
+            return seconds
+    raise InputError(f"{name} must be a number of seconds, from 1 to 86400")
 
 
 DATA = Path(_env.str("PODIUM_DATA", "podium-data")).resolve()
@@ -23,7 +36,7 @@ SITE_TITLE = _env.str("PODIUM_TITLE", "Podium")
 DATABASE_URL = _url("PODIUM_DATABASE_URL", "postgresql", "postgres")
 STORAGE_URL = _url("PODIUM_STORAGE_URL", "s3")
 SMTP_URL = _url("PODIUM_SMTP_URL", "smtp+tls", "smtp+ssl", "smtp")
-WORKER_TIMEOUT = _env.float("PODIUM_WORKER_TIMEOUT", 30.0)
+WORKER_TIMEOUT = _seconds("PODIUM_WORKER_TIMEOUT", 30.0)
 
 SECRET_KEY_FILE = DATA / "secret-key"
 SECRET_KEY = _env.str("PODIUM_SECRET_KEY", "") or (

@@ -145,7 +145,7 @@ def cases(
     request: HttpRequest, competition: str, phase: str, page: Query[Page], open: bool = False
 ) -> Any:
     """The guesses that points hang on, most points first. `open` keeps those awaiting the desk."""
-    found = access.with_public_results(request, access.phase_named(competition, phase))
+    found = access.with_public_verdicts(request, access.phase_named(competition, phase))
     totals = list(adjudicating.cases(found, only_open=open)[page.rows])
     shared = ("case", "qid", "part", "guess", "verdict", "reason")
     return [

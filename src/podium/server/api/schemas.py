@@ -58,6 +58,7 @@ class SubmissionOut(Schema):
     track: str
     name: str
     received_at: datetime
+    sha256: str
     uses_quota: bool
     warnings: list[str]
     disqualification: str
@@ -129,6 +130,7 @@ class DecisionOut(Schema):
     case: str
     qid: str
     part: int
+    answer_line: str
     guess: str
     last_position: int | None
     verdict: str

@@ -11,6 +11,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 def _in_utc(moment: datetime) -> datetime:
     if moment.tzinfo is None:
         raise ValueError("needs a time and its zone, as in 2026-01-29T23:59:59Z")
+    if not 2000 <= moment.year < 3000:
+        raise ValueError("must be in a year from 2000 to 2999")
     return moment.astimezone(UTC).replace(microsecond=0)
 
 

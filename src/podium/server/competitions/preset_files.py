@@ -20,5 +20,7 @@ def preset(name: str, start: date | None = None) -> str:
 
 
 def moved(text: str, start: date) -> str:
+    if not 2000 <= start.year < 2999:
+        raise InputError("the start must be in a year from 2000 to 2998")
     shift = start - min(map(date.fromisoformat, _PHASE_DATE.findall(text)))
     return _PHASE_DATE.sub(lambda found: str(date.fromisoformat(found[0]) + shift), text)

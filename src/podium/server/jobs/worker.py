@@ -9,11 +9,12 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from dbos import DBOS, DBOSPortableJSONSerializer
 from django.conf import settings
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from podium.files import InputError
 from podium.server import mail, rate_limits, scores, startup
@@ -49,6 +50,7 @@ def work(kinds: Sequence[str], *, until_input_ends: bool = False) -> NoReturn:
     _every(1, _refresh_stale)
     _every(600, rate_limits.forget_old)
     _every(_POLL_SECONDS, workflow.Reconciler(lanes).reconcile)
+    connection.close()
     logger.info("Worker %s is taking jobs from: %s", name, ", ".join(lanes) or "no lane")
 
     while not STOPPING.is_set():
@@ -57,7 +59,8 @@ def work(kinds: Sequence[str], *, until_input_ends: bool = False) -> NoReturn:
     time.sleep(_POLL_SECONDS)
     while workflow.busy and time.monotonic() < deadline:
         time.sleep(0.1)
-    Worker.objects.filter(pk=name).delete()
+    with suppress(DatabaseError):
+        Worker.objects.filter(pk=name).delete()
     os._exit(0)  # Paused workflows wait for ever, on threads that Python would join.
 
 

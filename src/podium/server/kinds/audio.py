@@ -1,13 +1,13 @@
 """Audio reasoning on the site: an entry is a file of answers and chains."""
 
 import random
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
 from pydantic import model_validator
 
-from podium import audio
+from podium import audio, extras
 from podium.audio.scoring import check_gradable
 from podium.files import InputError, Text
 from podium.judge import CachedJudge, JudgeSettings
@@ -18,8 +18,23 @@ from podium.server import storage
 from podium.server.competitions.definition import Count, Definition, PhaseTable, Table
 from podium.server.jobs.lease import Lease
 from podium.server.kinds import audio_replies
-from podium.server.kinds.audio_key import BENCHMARK, read_key, stratified, write_handouts, write_key
-from podium.server.kinds.interface import Board, Column, Kind, Outcome, fingerprint, write_settings
+from podium.server.kinds.audio_key import (
+    BENCHMARK,
+    missing_clips,
+    read_key,
+    stratified,
+    write_handouts,
+    write_key,
+)
+from podium.server.kinds.interface import (
+    Board,
+    Column,
+    Contents,
+    Kind,
+    Outcome,
+    fingerprint,
+    write_settings,
+)
 from podium.server.models import Edition, Submission
 
 _BATCH = 25
@@ -35,6 +50,7 @@ class AudioPhase(PhaseTable):
     items: Count | None = None
     ids: list[Text] | None = None
     subset_seed: int | None = None
+    exclude: tuple[Text, ...] = ()
 
     @model_validator(mode="after")
     def _picks_in_one_way(self) -> Self:
@@ -50,6 +66,7 @@ class AudioDefinition(Definition[AudioPhase], Settings):
 class AudioReasoning(Kind[Settings, AudioPhase]):
     settings_type = Settings
     definition_type = AudioDefinition
+    scored_by = ("scoring", "judge")
     suffixes = (".jsonl.gz", ".json.gz", ".jsonl", ".json", ".zip", ".txt")
 
     def located(self, settings: Settings, base: Path) -> Settings:
@@ -60,9 +77,9 @@ class AudioReasoning(Kind[Settings, AudioPhase]):
 
     def prepare(
         self, settings: Settings, phase: AudioPhase, base: Path, key: Path, handouts: Path
-    ) -> list[str]:
+    ) -> Contents:
         source = base / phase.benchmark
-        chosen = audio.read_benchmark(source)
+        chosen = whole = audio.read_benchmark(source)
         if phase.ids is not None:
             chosen = chosen.subset(phase.ids)
         elif phase.items and phase.subset_seed is not None:
@@ -72,11 +89,20 @@ class AudioReasoning(Kind[Settings, AudioPhase]):
                 f"`items` is {phase.items:,}, but there are {len(chosen.items):,}; "
                 "choose some with `ids` or `subset_seed`"
             )
+        if phase.exclude:
+            chosen = chosen.subset(set(chosen.ids) - set(whole.subset(phase.exclude).ids))
         if settings.judge.kind != "none":
             check_gradable(chosen, settings.scoring)
         write_key(source, chosen, key)
         write_handouts(chosen.items, source.parent, handouts)
-        return [fingerprint(item.id, item.question) for item in chosen.items]
+        return Contents(
+            [
+                fingerprint(item.id, item.question, item.choices, item.audio_path)
+                for item in chosen.items
+            ],
+            [fingerprint(item.id, item.question) for item in chosen.items],
+            [*missing_clips(chosen.items, source.parent), *_judge_warnings(settings.judge)],
+        )
 
     def instructions(self, edition: Edition) -> str:
         limit = self.settings(edition).scoring.chain_limit
@@ -168,3 +194,12 @@ class AudioReasoning(Kind[Settings, AudioPhase]):
         entry = [self._entry(submission, edition)]
         judge = audio_replies.replay(edition, benchmark, entry, rules)
         return audio.score(benchmark, entry, judge=judge, rules=rules)
+
+
+def _judge_warnings(judge: JudgeSettings) -> Iterator[str]:
+    """Only warnings, since the workers may be other machines."""
+    extra = {"local": "judge", "endpoint": "endpoint"}.get(judge.kind)
+    if extra and not extras.installed(extra):
+        yield f"a worker needs the `{extra}` extra for this judge: {extras.install_command(extra)}"
+    if judge.kind == "local" and judge.model and not Path(judge.model).is_absolute():
+        yield f"the judge {judge.model} is no folder here, so workers will ask Hugging Face for it"

@@ -49,6 +49,11 @@ def write_handouts(items: Sequence[audio.Item], clips: Path, handouts: Path) -> 
                 archive.writestr(zipfile.ZipInfo(path.as_posix()), (clips / path).read_bytes())
 
 
+def missing_clips(items: Sequence[audio.Item], clips: Path) -> Iterator[str]:
+    if count := sum(bool(item.audio_path) for item in items) - len(list(_clips(items, clips))):
+        yield f"{count:,} clips are not beside the benchmark, so teams must get them elsewhere"
+
+
 @lru_cache(maxsize=8)
 def read_key(key: str) -> audio.Benchmark:
     return audio.read_benchmark(storage.unpacked(key) / BENCHMARK)

@@ -47,6 +47,15 @@ class Outcome:
     stakes: Sequence[tuple[Call, Fraction]] = ()
 
 
+@dataclass(frozen=True)
+class Contents:
+    """A phase's questions, by the two hashes that an Edition keeps of each."""
+
+    fingerprints: list[str]
+    subjects: list[str]
+    warnings: Sequence[str] = ()
+
+
 S = TypeVar("S", bound=BaseModel)
 P = TypeVar("P", bound=PhaseTable)
 
@@ -59,6 +68,8 @@ class Kind(ABC, Generic[S, P]):
     """The whole competition file: a Definition that is also an `S`."""
     suffixes: ClassVar[tuple[str, ...]]
     """How an entry's file name may end, the longer endings first."""
+    scored_by: ClassVar[tuple[str, ...]] = ("scoring",)
+    """The settings whose change outdates a score."""
     runs_programs: ClassVar[bool] = False
     """Whether entries are programs, which get a trial and need a sandbox."""
     adjudicated: ClassVar[bool] = False
@@ -71,8 +82,8 @@ class Kind(ABC, Generic[S, P]):
         return settings
 
     @abstractmethod
-    def prepare(self, settings: S, phase: P, base: Path, key: Path, handouts: Path) -> list[str]:
-        """Check a phase's questions, write them to two folders, and give their fingerprints."""
+    def prepare(self, settings: S, phase: P, base: Path, key: Path, handouts: Path) -> Contents:
+        """Check a phase's questions, and write them to two folders."""
 
     @abstractmethod
     def instructions(self, edition: Edition) -> str:
@@ -130,6 +141,13 @@ class Kind(ABC, Generic[S, P]):
 def write_settings(path: Path, settings: BaseModel) -> None:
     table = settings.model_dump(mode="json", exclude_none=True)
     path.write_text(tomli_w.dumps(table), encoding="utf-8")
+
+
+def file_fingerprint(path: Path | None) -> str | None:
+    if path is None or not path.is_file():
+        return None
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def fingerprint(*parts: Any) -> str:

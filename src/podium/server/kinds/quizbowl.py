@@ -25,7 +25,7 @@ from podium.report.terminal import size_text
 from podium.server import storage
 from podium.server.competitions.definition import Definition, PhaseTable, Table
 from podium.server.jobs.lease import Lease
-from podium.server.kinds.interface import Board, Column, Kind, Outcome, write_settings
+from podium.server.kinds.interface import Board, Column, Contents, Kind, Outcome, write_settings
 from podium.server.kinds.quizbowl_key import PACKETS, read_key, write_key
 from podium.server.models import Edition, Submission
 
@@ -67,7 +67,7 @@ class QuizBowl(Kind[Settings, QuizBowlPhase]):
 
     def prepare(
         self, settings: Settings, phase: QuizBowlPhase, base: Path, key: Path, handouts: Path
-    ) -> list[str]:
+    ) -> Contents:
         return write_key([base / path for path in phase.questions], key, settings.scoring)
 
     def instructions(self, edition: Edition) -> str:

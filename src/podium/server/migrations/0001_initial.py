@@ -79,6 +79,7 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(max_length=64)),
                 ("settings", models.JSONField()),
                 ("fingerprints", models.JSONField()),
+                ("subjects", models.JSONField()),
                 ("judge", models.JSONField(null=True)),
             ],
         ),
@@ -199,6 +200,7 @@ class Migration(migrations.Migration):
                 ("guess", podium.server.models.fields.AnyText()),
                 ("verdict", models.CharField(max_length=10)),
                 ("last_position", models.PositiveIntegerField(null=True)),
+                ("answer_line", podium.server.models.fields.AnyText()),
                 ("reason", podium.server.models.fields.AnyText()),
                 ("decided_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
@@ -229,6 +231,7 @@ class Migration(migrations.Migration):
                 ("received_at", models.DateTimeField()),
                 ("request_key", models.CharField(max_length=100, null=True)),
                 ("entry", models.CharField(blank=True, max_length=200)),
+                ("sha256", models.CharField(blank=True, max_length=64)),
                 ("logs", models.CharField(blank=True, max_length=200)),
                 ("record", models.CharField(blank=True, max_length=200)),
                 ("warnings", models.JSONField(default=list)),

@@ -49,6 +49,8 @@ class Decision(Guess):
     verdict = models.CharField(max_length=10)
     """`accept`, `reject`, or `reversed`, which hands the case back to the matcher."""
     last_position = models.PositiveIntegerField(null=True)
+    answer_line = AnyText()
+    """As it stood then. If it is corrected, the case is heard again."""
     reason = AnyText()
     decided_by = models.ForeignKey(Account, models.PROTECT, null=True)
     decided_at = models.DateTimeField(default=timezone.now)

@@ -38,7 +38,9 @@ class Edition(models.Model):
     digest = models.CharField(max_length=64)
     settings = models.JSONField()
     fingerprints = models.JSONField()
-    """A hash of each question as an entry sees it, which is without its answer."""
+    """A hash of each question exactly as an entry sees it, which is without its answer."""
+    subjects = models.JSONField()
+    """A looser hash of each, by which the same question is known in another phase."""
     judge = models.JSONField(null=True)
     """The judge of its first score. No other judge's score may join that one."""
 
@@ -135,10 +137,15 @@ class Phase(models.Model):
         return self.questions_public and self.scores_public
 
     @property
+    def verdicts_public(self) -> bool:
+        """Whether everyone's guesses may be shown, which would tell what a freeze holds back."""
+        return self.results_public and self.frozen_at is None
+
+    @property
     def protests_end(self) -> datetime | None:
         return self.released_at and self.released_at + timedelta(days=self.protest_days)
 
     @property
     def takes_protests(self) -> bool:
         in_window = self.protests_end is None or timezone.now() < self.protests_end
-        return self.results_public and in_window and self.finalised_at is None
+        return self.verdicts_public and in_window and self.finalised_at is None

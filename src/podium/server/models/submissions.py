@@ -42,6 +42,7 @@ class Submission(models.Model):
     request_key = models.CharField(max_length=100, null=True)
     """The client's name for the upload, so that sending it again takes no second slot."""
     entry = models.CharField(max_length=200, blank=True)
+    sha256 = models.CharField(max_length=64, blank=True)
     logs = models.CharField(max_length=200, blank=True)
     record = models.CharField(max_length=200, blank=True)
     """The stored folder of what evaluating it produced."""

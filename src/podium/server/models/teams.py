@@ -69,7 +69,8 @@ class Team(models.Model):
 
     @staticmethod
     def fold(name: str) -> str:
-        return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+        visible = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
+        return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 
 
 class Member(models.Model):

@@ -40,6 +40,7 @@ _ACTIONS: dict[str, tuple[Callable[[Phase], None], str]] = {
     "freeze": (partial(phases.freeze, frozen=True), "The board is frozen."),
     "unfreeze": (partial(phases.freeze, frozen=False), "The board is live."),
     "rescore": (phases.rescore, "Every submission is being scored again."),
+    "resume": (phases.resume_all, "Every failed evaluation that still has a slot is resumed."),
     "reopen": (finalising.reopen, "The ranks can change again."),
 }
 
@@ -111,6 +112,7 @@ def phase(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
         "phase": found,
         "adjudicated": kind_of(found).adjudicated,
         "open_cases": adjudicating.cases(found, only_open=True).count(),
+        "failed": found.submissions.filter(status=Status.FAILED).count(),
         "page": page,
         "submissions": [disclose(each, to_organiser=True) for each in page],
     }

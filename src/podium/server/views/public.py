@@ -62,12 +62,10 @@ def log(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
     found = access.with_public_log(request, access.phase_named(competition, phase))
     decisions = Decision.objects.filter(phase=found).order_by("-pk")
     page = Paginator(decisions, PAGE_SIZE).get_page(request.GET.get("page"))
-    asked = partial(kind_of(found).asked, found.edition)
     values = {
         "phase": found,
         "adjudicated": True,
         "page": page,
-        "lines": [(each, asked(each.qid, each.part)) for each in page],
         "standing": {each.pk for each in standing_decisions(found)},
     }
     return render(request, "log.html", values)
@@ -82,7 +80,7 @@ def log_csv(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
 def verdicts(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
     """Every guess that points hang on. A team protests from here."""
     found = access.with_public_log(request, access.phase_named(competition, phase))
-    access.with_public_results(request, found)
+    access.with_public_verdicts(request, found)
     team, show = getattr(request.user, "team", None), request.GET.get("show")
     ours = {"submission__enrolment__team": team}
     filters = {"ours": ours, "lost": ours | {"verdict__in": ("reject", "prompt")}} if team else {}

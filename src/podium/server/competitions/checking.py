@@ -1,0 +1,75 @@
+"""Reading a competition file and its questions, with every check that needs no database."""
+
+from dataclasses import dataclass
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, field_validator
+
+from podium.files import InputError, Problem, Problems, quote, read_settings
+from podium.server.competitions.definition import Definition, PhaseTable
+from podium.server.kinds import KINDS
+from podium.server.kinds.interface import Contents
+
+
+class _Heading(BaseModel):
+    kind: str
+
+    @field_validator("kind")
+    @classmethod
+    def _is_known(cls, kind: str) -> str:
+        if kind not in KINDS:
+            raise ValueError(f"should be {' or '.join(KINDS)}, not {quote(kind)}")
+        return kind
+
+
+@dataclass(frozen=True)
+class PreparedPhase:
+    table: PhaseTable
+    folder: Path
+    contents: Contents
+
+
+@dataclass(frozen=True)
+class Prepared:
+    definition: Definition[Any]
+    settings: dict[str, Any]
+    phases: list[PreparedPhase]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [
+            f"phase {p.table.slug}: {text}" for p in self.phases for text in p.contents.warnings
+        ]
+
+
+def prepare(path: Path, scratch: Path) -> Prepared:
+    kind = KINDS[read_settings(path, _Heading).kind]
+    definition = read_settings(path, kind.definition_type)
+    settings = kind.settings_type(
+        **{f: getattr(definition, f) for f in kind.settings_type.model_fields}
+    )
+    base, phases = path.parent, []
+    with Problems() as problems:
+        with problems.gather():
+            settings = kind.located(settings, base)
+        for table in definition.phases:
+            key, handouts = (scratch / table.slug / name for name in ("key", "handouts"))
+            key.mkdir(parents=True)
+            handouts.mkdir()
+            try:
+                contents = kind.prepare(settings, table, base, key, handouts)
+            except InputError as error:
+                problems.found += (
+                    found if found.file else Problem(f"phase {table.slug}: {found.cause}", path)
+                    for found in error.problems
+                )
+            else:
+                phases.append(PreparedPhase(table, key.parent, contents))
+        for shown, secret in permutations(phases, 2):
+            shared = set(shown.contents.subjects).intersection(secret.contents.subjects)
+            if shared and shown.table.public and not secret.table.public:
+                cause = f"{len(shared):,} questions of the secret phase {secret.table.slug}"
+                problems.add(f"the public phase {shown.table.slug} would give away {cause}", path)
+    return Prepared(definition, settings.model_dump(mode="json"), phases)
