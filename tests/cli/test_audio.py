@@ -22,7 +22,7 @@ def cache(tmp_path, monkeypatch):
 def model(monkeypatch):
     """Put a function in the model's place, with or without the extra."""
     monkeypatch.setattr(extras, "installed", lambda extra: True)
-    return lambda entails: monkeypatch.setattr(LocalJudge, "_entails", lambda *_: entails())
+    return lambda chance: monkeypatch.setattr(LocalJudge, "assess", lambda *_: [chance()] * 5)
 
 
 def test_without_a_judge_accuracy_ranks_and_the_rest_is_null(podium, tmp_path):
@@ -46,7 +46,7 @@ def test_the_tables_name_the_judge_and_call_its_score_an_estimate(podium, model)
     assert "Judging" in err
     for words in ("by modality", "by category", "by sub-category", "answer rule differs"):
         assert words in out
-    for words in ("Reasoning (estimate)", "facebook/bart-large-mnli", "draws"):
+    for words in ("Reasoning (estimate)", "nli-deberta-v3-xsmall", "draws"):
         assert words in out
 
 

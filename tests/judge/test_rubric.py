@@ -1,13 +1,21 @@
 import pytest
 
 from podium.audio import Criterion
-from podium.judge.rubric import claims, nearest, sentences
+from podium.judge.rubric import claims, sentences
 from tests.audio.builders import item
 
 
-def test_a_scoring_point_becomes_a_statement():
-    point = Criterion("Bark", "Award 1 point if the test-taker correctly identifies a bark.")
-    assert claims(item(rubric=(point,)), 1) == ["There is a bark."]
+@pytest.mark.parametrize(
+    ("scoring_point", "claim"),
+    [
+        ("Award 1 point if the test-taker correctly identifies a bark.", "There is a bark."),
+        ("Assign 1 if the rater infers that the dog is near.", "The dog is near."),
+        ("Give a point if the response links a bark to dogs.", "The text links a bark to dogs."),
+        ("A dog barks.", "A dog barks."),
+    ],
+)
+def test_a_scoring_point_becomes_a_statement(scoring_point, claim):
+    assert claims(item(rubric=(Criterion("Bark", scoring_point),)), 1) == [claim]
 
 
 @pytest.mark.parametrize(
@@ -27,8 +35,8 @@ def test_sentences_lose_their_markdown_and_their_repeats():
     assert sentences(chain) == ["Steps", "A bark at 1.5 s.", "A door.", "狗叫。", "门响。"]
 
 
-def test_the_end_of_the_longest_chain_can_count():
-    filler = " ".join(f"word{n}" for n in range(1_200))
-    passage = nearest("The text notices the barking.", sentences(f"{filler} a dog barking"))
-    assert "dog barking" in passage
-    assert len(passage) < 1_300
+def test_an_endless_sentence_comes_in_pieces_with_no_word_lost():
+    words = [f"word{n}" for n in range(1_200)]
+    pieces = sentences(" ".join(words))
+    assert " ".join(pieces).split() == words
+    assert max(map(len, pieces)) <= 400

@@ -14,7 +14,7 @@ ENDPOINT = {"kind": "endpoint", "url": "http://127.0.0.1:8080/v1", "model": "lar
     [
         ({"kind": "endpoint", "model": "large"}, "both a `url` and a `model`"),
         ({"url": ENDPOINT["url"]}, "needs `kind"),
-        ({"estimate": False}, "need a `model`"),
+        ({"estimate": False}, "need a pretrained `model`"),
         (ENDPOINT | {"calibration": (1, 0)}, "for a local model"),
         (ENDPOINT | {"url": "localhost:8080"}, "an address such as"),
         (ENDPOINT | {"url": "http://me:secret@localhost/v1"}, "key goes in PODIUM_JUDGE_KEY"),

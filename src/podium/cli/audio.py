@@ -149,6 +149,7 @@ def audit(
     from podium.audio.judging import ask_all
     from podium.judge.audit import Audit
     from podium.judge.labels import read_labels
+    from podium.judge.settings import names_a_model
     from podium.report.audit_table import print_audit
 
     rules = _rules(rules_file, seed=seed)
@@ -164,8 +165,8 @@ def audit(
     plan = Audit(judge.info, benchmark, submissions, labels or [], rules=rules, sample=sample)
     with judges.at_work(judge, plan.cases) as progress:
         replies = ask_all(judge, plan.cases, rules.attempts, progress)
-    uncalibrated = settings.kind == "local" and settings.model and not settings.calibration
-    findings = plan.findings(replies, calibrate=bool(uncalibrated))
+    uncalibrated = settings.kind == "local" and names_a_model(settings) and not settings.calibration
+    findings = plan.findings(replies, calibrate=uncalibrated)
     if as_json:
         print_json(findings.to_json())
     else:

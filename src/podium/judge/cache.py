@@ -21,7 +21,7 @@ class CachedJudge:
     def __init__(self, judge: Judge, *, folder: str | Path | None = None) -> None:
         self.judge = judge
         self.concurrency: int = getattr(judge, "concurrency", 1)
-        self.folder = _default_folder() if folder is None else Path(folder)
+        self.folder = default_folder() if folder is None else Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
 
     @property
@@ -51,7 +51,7 @@ class CachedJudge:
         return self.folder / digest[:2] / f"{digest[2:]}.json"
 
 
-def _default_folder() -> Path:
+def default_folder() -> Path:
     from platformdirs import user_cache_path
 
     chosen = os.environ.get("PODIUM_CACHE")

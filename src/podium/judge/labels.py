@@ -22,7 +22,7 @@ class Label:
 class _LabelRow(Row):
     id: Filled
     submission: Filled
-    criteria: list[Literal[0, 1] | bool]
+    criteria: list[Literal[0, 1]]
 
 
 def read_labels(

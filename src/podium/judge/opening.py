@@ -7,7 +7,7 @@ from podium.judge.cache import CachedJudge
 from podium.judge.endpoint import EndpointJudge
 from podium.judge.local import LocalJudge
 from podium.judge.pretrained import PretrainedJudge
-from podium.judge.settings import JudgeSettings
+from podium.judge.settings import JudgeSettings, names_a_model
 
 
 def open_judge(settings: JudgeSettings, *, cache: str | Path | None = None) -> Judge | None:
@@ -23,4 +23,6 @@ def open_judge(settings: JudgeSettings, *, cache: str | Path | None = None) -> J
 def _uncached(settings: JudgeSettings) -> Judge:
     if settings.kind == "endpoint":
         return EndpointJudge(settings)
-    return PretrainedJudge(settings) if settings.model else LocalJudge()
+    if names_a_model(settings):
+        return PretrainedJudge(settings)
+    return LocalJudge(head=Path(settings.model).expanduser()) if settings.model else LocalJudge()

@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import inspect
 import math
 import threading
 from collections.abc import Sequence
@@ -156,16 +157,22 @@ class _Chat(_Marker):
 
     def _answers(self, prompts: list[list[int]]) -> list[float]:
         """The chain is read once, and each question carries on from there."""
-        shared = min(len(_common_start(prompts)), *(len(ids) - 1 for ids in prompts))
-        memory = self._next(prompts[0][:shared], None).past_key_values
-        outputs = (self._next(ids[shared:], copy.deepcopy(memory)) for ids in prompts)
+        # transformers 5 has two names for what a model has read, and some models have neither.
+        taken = inspect.signature(self._model.forward).parameters
+        name = next((name for name in ("cache", "past_key_values") if name in taken), None)
+        if name is None:
+            outputs = (self._read(ids) for ids in prompts)
+        else:
+            shared = min(len(_common_start(prompts)), *(len(ids) - 1 for ids in prompts))
+            memory = {name: self._read(prompts[0][:shared])[name]}
+            outputs = (self._read(ids[shared:], **copy.deepcopy(memory)) for ids in prompts)
         return [float(self._yes_over_no(output.logits[0, -1])) for output in outputs]
 
-    def _next(self, ids: list[int], memory: Any) -> Any:
+    def _read(self, ids: list[int], **memory: Any) -> Any:
         import torch
 
         tokens = torch.tensor([ids], device=self._model.device)
-        return self._model(tokens, past_key_values=memory, use_cache=True, logits_to_keep=1)
+        return self._model(tokens, use_cache=True, logits_to_keep=1, **memory)
 
 
 def _common_start(prompts: list[list[int]]) -> list[tuple[int, ...]]:

@@ -1,14 +1,10 @@
 """A rubric as claims that a model can test, and a chain as the sentences to test them on."""
 
-import math
 import re
 import textwrap
-from collections import Counter
-from collections.abc import Sequence
 
 from podium.audio import Item
 
-NEAREST = 3
 _LONGEST_SENTENCE = 400
 
 _AWARD = re.compile(
@@ -36,8 +32,6 @@ _SENTENCE_END = re.compile(
 )
 _MARKDOWN = re.compile(r"[*`|]+|^\s*(?:#+|[->]|\d+[.)])\s")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
-_TERM = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
-_STEM = 5
 
 
 def points(item: Item, count: int) -> list[str]:
@@ -65,18 +59,10 @@ def sentences(text: str) -> list[str]:
     return list(dict.fromkeys(filter(_LETTER_OR_DIGIT.search, pieces)))
 
 
-def nearest(claim: str, told: Sequence[str]) -> str:
-    """The sentences that share the most with a claim, rare words first, in their own order."""
-    terms = [_terms(sentence) for sentence in told]
-    wanted = _terms(claim)
-    spread = Counter(term for own in terms for term in own & wanted)
-
-    def closeness(index: int) -> float:
-        shared = math.fsum(math.log(1 + len(told) / spread[t]) for t in terms[index] & wanted)
-        return shared / math.log(8 + len(terms[index]))
-
-    best = sorted(range(len(told)), key=closeness, reverse=True)[:NEAREST]
-    return " ".join(told[index] for index in sorted(best))
+def unframed(sentence: str) -> str:
+    """A sentence without any "Award 1 point if…" before it, so that only its substance counts."""
+    order = _AWARD.match(sentence)
+    return _point(sentence) if order and "point" in order.group().lower() else sentence
 
 
 def _point(scoring_point: str) -> str:
@@ -92,7 +78,3 @@ def _claim(point: str) -> str:
     elif point.split(" ")[0].endswith("s"):
         point = f"The text {point}"
     return point[:1].upper() + point[1:]
-
-
-def _terms(text: str) -> set[str]:
-    return {term[:_STEM] for term in _TERM.findall(text.casefold())}

@@ -63,6 +63,11 @@ class JudgeSettings(BaseModel):
         if self.kind == "endpoint" and self.calibration:
             raise ValueError("a `calibration` is for a local model; an endpoint gives verdicts")
         changed = self.revision or self.calibration or self.estimate is False
-        if self.kind == "local" and changed and not self.model:
-            raise ValueError("`revision`, `calibration` and `estimate` need a `model`")
+        if self.kind == "local" and changed and not names_a_model(self):
+            raise ValueError("`revision`, `calibration` and `estimate` need a pretrained `model`")
         return self
+
+
+def names_a_model(settings: JudgeSettings) -> bool:
+    """Whether `model` is a pretrained one, and not Podium's own judge with another head."""
+    return settings.model is not None and not settings.model.endswith(".safetensors")

@@ -1,0 +1,1 @@
+"""Podium's own judge: two small language models, and a head trained on what they see."""

@@ -1,0 +1,147 @@
+"""The trained part: from the evidence on a criterion to the probability that it is met."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+
+from podium.audio import JudgeError
+from podium.judge.trained.evidence import Evidence
+
+# Raise it with any change to the layers below, to the evidence, or to the models that give it.
+FORMAT = "1"
+
+# A meaning is cut down to its main directions: enough to tell "a cue" from "the answer", and too
+# little to learn items by heart.
+_DIRECTIONS = 32
+_HIDDEN = 32
+_POOLS = 4
+
+
+class Batch(NamedTuple):
+    """The words of several criteria in one run, with the criterion that owns each."""
+
+    words: Tensor
+    owners: Tensor
+    whole: Tensor
+
+    @classmethod
+    def of(cls, inputs: Sequence[tuple[Tensor, Tensor]]) -> Self:
+        words, whole = zip(*inputs, strict=True)
+        owners = torch.repeat_interleave(torch.tensor([len(own) for own in words]))
+        return cls(torch.cat(words), owners, torch.stack(whole))
+
+
+class Scale(nn.Module):
+    """Measures in standard units, beside a meaning's main directions."""
+
+    centre: Tensor
+    spread: Tensor
+    origin: Tensor
+    axes: Tensor
+
+    def __init__(self, measures: int, meaning: int, directions: int) -> None:
+        super().__init__()
+        self.width = measures + directions
+        self.register_buffer("centre", torch.zeros(measures))
+        self.register_buffer("spread", torch.ones(measures))
+        self.register_buffer("origin", torch.zeros(meaning))
+        self.register_buffer("axes", torch.zeros(meaning, directions))
+
+    def fit(self, measures: Tensor, meanings: Tensor) -> None:
+        self.centre, self.spread = measures.mean(0), measures.std(0).clamp(min=0.01)
+        self.origin = meanings.mean(0)
+        variances, axes = torch.linalg.eigh(meanings.T.cov())
+        # At half the measures' scale, so that training leans on the measures first.
+        main = slice(-self.axes.shape[1], None)
+        self.axes = axes[:, main] / variances[main].mean().sqrt() / 2
+
+    def forward(self, measures: Tensor, meanings: Tensor) -> Tensor:
+        standard = (measures - self.centre) / self.spread
+        return torch.cat([standard, (meanings - self.origin) @ self.axes], dim=-1)
+
+
+class Marker(nn.Module):
+    """Learns which words of a criterion matter and whether the chain has them, then decides."""
+
+    def __init__(self, word: int, whole: int) -> None:
+        super().__init__()
+        self.word = nn.Sequential(
+            nn.Linear(word, _HIDDEN), nn.GELU(), nn.Linear(_HIDDEN, 2 * _POOLS)
+        )
+        self.verdict = nn.Sequential(
+            nn.Dropout(0.1),
+            nn.Linear(2 * _POOLS + whole, _HIDDEN),
+            nn.GELU(),
+            nn.Linear(_HIDDEN, 1),
+        )
+
+    def forward(self, batch: Batch) -> Tensor:
+        matters, found = self.word(batch.words).chunk(2, dim=1)
+        weights = nn.functional.softplus(matters)
+        blank = torch.zeros(len(batch.whole), _POOLS)
+        total = blank.index_add(0, batch.owners, weights * found.tanh())
+        mean = total / (blank.index_add(0, batch.owners, weights) + 0.1)
+        logits: Tensor = self.verdict(torch.cat([3 * mean, total / 5, batch.whole], dim=1))
+        return logits[:, 0]
+
+
+class Head(nn.Module):
+    """Several markers, each trained without some of the items, averaged and calibrated."""
+
+    calibration: Tensor
+
+    def __init__(self, word: int, whole: int, meaning: int, markers: int) -> None:
+        super().__init__()
+        self._shape = (word, whole, meaning, markers)
+        self.word_scale = Scale(word, meaning, _DIRECTIONS)
+        self.whole_scale = Scale(whole, 2 * meaning, _DIRECTIONS)
+        widths = self.word_scale.width, self.whole_scale.width
+        self.markers = nn.ModuleList(Marker(*widths) for _ in range(markers))
+        self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
+
+    @classmethod
+    def untrained(cls, evidence: Sequence[Evidence], markers: int) -> Self:
+        """A head whose scales suit this evidence."""
+        words, word_meanings, whole, *meanings = (
+            torch.from_numpy(np.vstack(column)) for column in zip(*evidence, strict=True)
+        )
+        head = cls(words.shape[1], whole.shape[1], word_meanings.shape[1], markers)
+        head.word_scale.fit(words, word_meanings)
+        head.whole_scale.fit(whole, torch.hstack(meanings))
+        return head
+
+    def inputs(self, evidence: Evidence) -> tuple[Tensor, Tensor]:
+        words, word_meanings, whole, *meanings = map(torch.from_numpy, evidence)
+        return self.word_scale(words, word_meanings), self.whole_scale(
+            whole, torch.hstack(meanings)
+        )
+
+    def probabilities(self, evidence: Sequence[Evidence]) -> list[float]:
+        with torch.inference_mode():
+            batch = Batch.of([self.inputs(one) for one in evidence])
+            logits = torch.stack([marker(batch) for marker in self.markers]).mean(0)
+            return (self.calibration[0] * logits + self.calibration[1]).sigmoid().tolist()
+
+    def save(self, path: Path) -> None:
+        weights = {name: tensor.contiguous() for name, tensor in self.state_dict().items()}
+        weights["shape"] = torch.tensor(self._shape)
+        save_file(weights, path, metadata={"format": FORMAT})
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            with safe_open(path, "pt") as file:
+                if (file.metadata() or {}).get("format") != FORMAT:
+                    raise JudgeError(f"{path} is not a judge's head of format {FORMAT}")
+                weights = {name: file.get_tensor(name) for name in file.offset_keys()}
+            head = cls(*weights.pop("shape").tolist())
+            head.load_state_dict(weights)
+        except (SafetensorError, KeyError) as error:
+            raise JudgeError(f"{path} is not a judge's head: {error}") from error
+        return head.eval()
