@@ -43,6 +43,14 @@ def test_of_many_uploads_at_once_only_one_takes_the_last_slot(site, running):
     assert len(list((site.data / "files" / "entries").iterdir())) == 3
 
 
+def test_processes_that_start_together_on_a_new_database_all_come_up(site):
+    site.podium("manage", "migrate")
+    for _ in range(3):
+        site.start("worker")
+    eventually(lambda: site.log.read_text().count("taking jobs") == 3)
+    assert "Traceback" not in site.log.read_text()
+
+
 def test_a_job_outlives_its_worker_and_a_backup_outlives_the_site(site, running, sandbox, tmp_path):
     site.serve(*running.values(), "--no-worker")
     [token] = site.teams(1)

@@ -4,6 +4,7 @@ import fcntl
 import os
 import secrets
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -50,7 +51,10 @@ def alone() -> Iterator[None]:
         cause = " ".join(str(error).split())
         raise InputError(f"cannot reach the database at PODIUM_DATABASE_URL: {cause}") from None
     with holder:
-        holder.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+        # Polled, because DBOS builds indexes concurrently, and that waits for any waiting query.
+        attempt = "SELECT pg_try_advisory_lock(%s)"
+        while holder.execute(attempt, [_MIGRATION_LOCK]).fetchone() != (True,):
+            time.sleep(0.2)
         yield
 
 
