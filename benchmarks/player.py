@@ -1,18 +1,17 @@
 """The Lightweight player against its targets, packed and played in the sandbox.
 
 `python benchmarks/player.py` measures the shipped weights, or with `--weights DIR` others. With
-`--budgets 5 10 20` it also trains a player for each size, in megabytes, and draws the plot.
+`--budgets 5 10 20` it also prunes the index to each size, in megabytes, and draws the plot.
 """
 
 import argparse
-import json
+import os
 import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from dataclasses import replace
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
 
@@ -24,7 +23,7 @@ from podium.players import Player
 from podium.players.lightweight.candidates import SHORTLIST
 from podium.players.lightweight.index import K1, B, Index
 from podium.players.lightweight.player import SHIPPED
-from podium.players.lightweight.store import Store
+from podium.players.lightweight.store import Store, write_store
 from podium.players.lightweight.text import read_sentences
 from podium.players.packing import pack
 from podium.quizbowl.analysis import profile
@@ -32,20 +31,37 @@ from podium.quizbowl.analysis import profile
 DEV = [DATA / "quizbowl" / f"dev-{kind}.jsonl.gz" for kind in ("tossups", "bonuses")]
 PLOT = Path(__file__).parent.parent / "docs" / "lightweight.png"
 RULES = quizbowl.Rules()
-BUDGET_REHEARSALS = 6_000
 TOSSUPS_A_TURN = 20
 
 
-def played(weights: Path, questions: quizbowl.Questions, folder: Path) -> quizbowl.Run:
+def played(
+    weights: Path, questions: quizbowl.Questions, folder: Path
+) -> tuple[quizbowl.Run, float]:
+    """The run, and the peak resident memory of all that ran in the sandbox."""
     pack(folder / "entry", weights)
     with arena.open_system(arena.inspect_artifact(folder / "entry")) as system:
         summary = arena.play(system, questions, folder / "lightweight")
+        megabytes = sum(map(peak_megabytes, descendants(os.getpid())))
     assert not summary.failures, summary.first_failures
+    assert megabytes, "the player's process was not found"
     [run] = quizbowl.read_runs(questions, folder / "lightweight")
-    return run
+    return run, megabytes
 
 
-def figures(run: quizbowl.Run, questions: quizbowl.Questions) -> dict[str, float]:
+def descendants(pid: int) -> Iterator[int]:
+    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in map(int, listing.read_text().split()):
+            yield child
+            yield from descendants(child)
+
+
+def peak_megabytes(pid: int) -> float:
+    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(peak[1]) * 1024 / 1e6 if peak else 0
+
+
+def figures(weights: Path, questions: quizbowl.Questions, folder: Path) -> dict[str, float]:
+    run, megabytes = played(weights, questions, folder)
     results = quizbowl.score(questions, [run])
     card = results.systems[run.name]
     sooner = []
@@ -62,6 +78,7 @@ def figures(run: quizbowl.Run, questions: quizbowl.Questions) -> dict[str, float
         "Lightweight adjusted overall": float(card.adjusted("lightweight")),
         "Right before the median correct human buzz": statistics.mean(sooner),
         "Expected calibration error": profile(card, results).calibration_error,
+        "Memory, MB": megabytes,
     }
 
 
@@ -83,23 +100,6 @@ def meets_targets(measured: dict[str, float]) -> bool:
             target = f" (at {side} {bound}: {'met' if verdicts[-1] else 'MISSED'})"
         print(f"{label}: {value:.4g}{target}", flush=True)
     return all(verdicts)
-
-
-def peak_megabytes(entry: Path, questions: quizbowl.Questions) -> float:
-    """The most that one process of the packed player has resident, over all the questions."""
-    requests = [{"type": "tossup", "question_text": t.text} for t in questions.tossups.values()]
-    requests += [
-        {"type": "bonus", "leadin": bonus.leadin, "part": part.text}
-        for bonus in questions.bonuses.values()
-        for part in bonus.parts
-    ]
-    command, pipe = [sys.executable, "-S", "-B", "-m", "lightweight"], subprocess.PIPE
-    with subprocess.Popen(command, cwd=entry, stdin=pipe, stdout=pipe, text=True) as player:
-        for request in requests:
-            print(json.dumps(request), file=player.stdin, flush=True)
-            assert "answer" in json.loads(player.stdout.readline())
-        status = Path(f"/proc/{player.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
 def terms(text: str) -> list[str]:
@@ -161,7 +161,7 @@ def place_in_2026(weights: Path, folder: Path) -> None:
     """The real entrants saw the pictures, which are not among these files."""
     questions = quizbowl.read_questions(DATA / "qanta2026" / "packets")
     runs = [*quizbowl.read_runs(questions, DATA / "qanta2026" / "runs")]
-    run = replace(played(weights, questions, folder), name="lightweight")
+    run, _ = played(weights, questions, folder)
     cards = quizbowl.score(questions, [*runs, run]).systems.values()
     print("On the 2026 packets: points a tossup, raw accuracy, bonus accuracy, overall")
     for card in sorted(cards, key=lambda card: -card.overall):
@@ -170,17 +170,19 @@ def place_in_2026(weights: Path, folder: Path) -> None:
         print(f"  {card.name:18} {card.tossup_points / len(card.tossups):5.2f} {row}")
 
 
-def at_budgets(budgets: list[float], questions: quizbowl.Questions, folder: Path) -> list[dict]:
-    from podium.players.training.recipe import fit, prepare
+def at_budgets(
+    budgets: list[float], weights: Path, questions: quizbowl.Questions, folder: Path
+) -> list[dict]:
+    """Each budget gets the index that `train --megabytes` would give it, and the same trees."""
+    from podium.players.training import recipe
 
-    def quiet(step: str, done: int, total: int) -> None:
-        pass
-
-    material, measured = prepare([DATA / "quizbowl"], quiet), []
+    material, measured = recipe.prepare([DATA / "quizbowl"], lambda *_: None), []
+    trees = Store(weights).raw("trees")
     for budget in budgets:
         here = folder / f"{budget}"
-        fit(material, here / "weights", budget, BUDGET_REHEARSALS, 0, quiet)
-        measured.append(figures(played(here / "weights", questions, here), questions))
+        _, postings, tables = recipe.index_within(material, budget)
+        write_store(here / "weights", postings, {**tables, "trees": trees}, {})
+        measured.append(figures(here / "weights", questions, here))
         print(f"Within {budget:g} MB:", *(f"{k} {v:.4g};" for k, v in measured[-1].items()))
     return measured
 
@@ -218,13 +220,14 @@ def main() -> None:
     questions = quizbowl.read_questions(*DEV)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        shipped = figures(played(options.weights, questions, folder / "dev"), questions)
-        memory = peak_megabytes(folder / "dev" / "entry", questions)
-        met = meets_targets({**shipped, "Memory, MB": memory})
+        shipped = figures(options.weights, questions, folder / "dev")
+        met = meets_targets(shipped)
         met &= keeps_up_with_bm25s(options.weights, questions)
         place_in_2026(options.weights, folder / "2026")
         if options.budgets:
-            draw([*at_budgets(sorted(options.budgets), questions, folder), shipped])
+            draw(
+                [*at_budgets(sorted(options.budgets), options.weights, questions, folder), shipped]
+            )
     sys.exit(not met)
 
 

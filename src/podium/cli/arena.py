@@ -2,11 +2,13 @@
 
 import shlex
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from podium.cli import players
 from podium.cli.output import print_json, progress_bar, say
 from podium.files import InputError, Problems, read_settings
 
@@ -30,7 +32,11 @@ def play(
     ],
     system: Annotated[
         str,
-        typer.Option("--system", metavar="SYSTEM", help="An artifact, a pipeline folder or a URL."),
+        typer.Option(
+            "--system",
+            metavar="SYSTEM",
+            help="`lightweight`, a trained player, an artifact, a pipeline folder or a URL.",
+        ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run to write, or to resume.")],
     runtime: _Runtime = None,
@@ -57,15 +63,15 @@ def play(
     from podium.quizbowl.packets import stream_questions
     from podium.quizbowl.rules import Rules
 
-    with playing.host_errors_reported():
+    with playing.host_errors_reported(), ExitStack() as held:
         with Problems() as problems:
             with problems.gather():
                 bounds = read_settings(limits, arena.Limits) if limits else arena.Limits()
             settings = read_settings(rules, Rules) if rules else Rules()
         source: arena.Artifact | str = system
         if "://" not in system:
-            models = base_model or []
-            source = playing.find_artifact(Path(system), runtime, models, bounds, not no_sandbox)
+            path, models = held.enter_context(players.as_artifact(system)), base_model or []
+            source = playing.find_artifact(path, runtime, models, bounds, not no_sandbox)
             playing.check_nothing_secret_is_mounted(source, questions, out)
         with (
             arena.open_system(source, limits=bounds, sandbox=not no_sandbox) as opened,
@@ -87,7 +93,7 @@ def play(
 
 
 def size(
-    artifact: Annotated[Path, typer.Argument(help="A folder, zip or tar.")],
+    artifact: Annotated[str, typer.Argument(help="A folder, zip or tar, or `lightweight`.")],
     runtime: _Runtime = None,
     base_model: _BaseModels = None,
     rules: _Rules = None,
@@ -101,8 +107,8 @@ def size(
     from podium.report.size_tables import print_size, size_json
 
     settings = read_settings(rules, Rules) if rules else Rules()
-    with playing.host_errors_reported():
-        measured = playing.find_artifact(artifact, runtime, base_model or [], Limits(), True)
+    with playing.host_errors_reported(), players.as_artifact(artifact) as path:
+        measured = playing.find_artifact(path, runtime, base_model or [], Limits(), True)
     if as_json:
         print_json(size_json(measured, settings))
     else:

@@ -7,7 +7,10 @@ from typing import Annotated
 import typer
 
 from podium import extras, samples
+from podium.cli import players
 from podium.cli.output import say
+
+_NOTE = f"{samples.NOTE} The exception is lightweight, Podium's own player, which was played live."
 
 
 def demo(
@@ -24,15 +27,15 @@ def demo(
     questions = quizbowl.read_questions(samples.PACKET)
     played = quizbowl.score(
         questions,
-        quizbowl.read_runs(questions, samples.RUNS),
+        [*quizbowl.read_runs(questions, samples.RUNS), players.live_run(questions)],
         adjudications=quizbowl.read_adjudications(samples.ADJUDICATIONS),
     )
     benchmark = audio.read_benchmark(samples.BENCHMARK)
     files = sorted(samples.SUBMISSIONS.glob("*.jsonl"))
     heard = audio.score(benchmark, [audio.read_submission(file, benchmark) for file in files])
-    write_html(html, quizbowl=played, audio=heard, title="Sample results", note=samples.NOTE)
+    write_html(html, quizbowl=played, audio=heard, title="Sample results", note=_NOTE)
 
-    print(f"{samples.NOTE}\n")
+    print(f"{_NOTE}\n")
     print_quizbowl(played)
     print()
     print_audio_board(heard)

@@ -41,7 +41,7 @@ def train(
     rehearsals: Annotated[
         int,
         typer.Option(metavar="N", min=0, help="Questions held out to learn reranking and timing."),
-    ] = 20_000,
+    ] = 12_000,
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**31 - 1)] = 0,
     as_json: _Json = False,
 ) -> None:
@@ -65,8 +65,8 @@ def train(
     if as_json:
         print_json({**card, "size_bytes": size})
         return
-    read = ", ".join(f"{card[kind]:,} {kind}" for kind in ("tossups", "bonuses", "articles"))
-    print(printable(f"Wrote {out}: {card['answers']:,} answers in {size:,} bytes, from {read}"))
+    counts = (f"{kind}: {card[kind]:,}" for kind in ("tossups", "bonuses", "articles", "answers"))
+    print(printable(f"Wrote {out}, {size:,} bytes ({'; '.join(counts)})"))
     say(f"Try it: {shlex.join(['podium', 'quizbowl', 'ask', '--system', str(out)])}")
 
 
@@ -143,7 +143,7 @@ def serve(
     except OSError as error:
         raise InputError(f"cannot listen on {host}:{port}: {error.strerror or error}") from None
     with server, suppress(KeyboardInterrupt):
-        say(f"Playing at http://{host}:{server.server_port}. Press Ctrl-C to stop.")
+        say(f"Playing at http://{host}:{server.server_address[1]}. Press Ctrl-C to stop.")
         server.serve_forever()
 
 

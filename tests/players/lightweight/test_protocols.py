@@ -13,7 +13,7 @@ from tests.players.builders import BONUS
 def request_(player):
     with PlayerServer(player, "127.0.0.1", 0) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        connection = HTTPConnection("127.0.0.1", server.server_port, timeout=30)
+        connection = HTTPConnection(*server.server_address, timeout=30)
 
         def send(route, body=None, **headers):
             data = json.dumps(body) if isinstance(body, dict | list) else body

@@ -3,7 +3,8 @@
 import json
 import threading
 from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from urllib.parse import urlsplit
 
 from .player import Player
@@ -15,8 +16,13 @@ MAX_BODY_BYTES = 200_000_000
 _ROUTES = {"/predict/tossup": predict_tossup, "/predict/bonus": predict_bonus}
 
 
-class PlayerServer(ThreadingHTTPServer):
-    """Connections have their own threads, so that a stalled one holds nobody up."""
+class PlayerServer(ThreadingTCPServer):
+    """Connections have their own threads, so that a stalled one holds nobody up.
+
+    It is no `HTTPServer`, which looks up its own name and can stall where there is no network.
+    """
+
+    allow_reuse_address = daemon_threads = True
 
     def __init__(self, player: Player, host: str, port: int) -> None:
         super().__init__((host, port), _Handler)

@@ -32,7 +32,7 @@ from podium.quizbowl.answers import parse_answer_line
 Progress = Callable[[str, int, int], None]
 """Is told a step's name, how much of it is done, and how much there is."""
 
-REHEARSALS = 20_000
+REHEARSALS = 12_000
 _FOLDS = 5
 _ROOM_FOR_CODE_AND_TREES = 300_000
 _FITTING_STEPS = 8
