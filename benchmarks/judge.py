@@ -79,7 +79,7 @@ def main() -> bool:
 
     # The baseline's time grows faster with length than the judge's, so short chains favour it.
     chains = cases_of(benchmark, [short], LocalJudge().info, FIVE_RUNS)
-    few = sorted((c for c in chains if len(c.chain) >= 500), key=lambda c: len(c.chain))[:3]
+    few = sorted((c for c in chains if len(c.chain) >= 300), key=lambda c: len(c.chain))[:3]
     ours = fmean(seconds(judges[FIVE_RUNS].assess, case) for case in few)
     baseline = plain_prompting()
     theirs = fmean(seconds(baseline, case) for case in few)

@@ -40,7 +40,8 @@ def read_labels(
             name = quote(row.submission)
             if row.submission not in entries:
                 absent.add(row.submission)
-                record.report(f"the submission {name} is labelled, but was not given", problems)
+                cause = f"the submission {name} is labelled, but was not given"
+                record.report(f"{cause}; name its file after the benchmark", problems)
             elif row.id not in items:
                 record.report(f"the benchmark has no item {quote(row.id)}", problems)
             elif row.id not in entries[row.submission]:
