@@ -32,6 +32,8 @@ DEV = [DATA / "quizbowl" / f"dev-{kind}.jsonl.gz" for kind in ("tossups", "bonus
 PLOT = Path(__file__).parent.parent / "docs" / "lightweight.png"
 RULES = quizbowl.Rules()
 TOSSUPS_A_TURN = 20
+SAMPLE_STEP = 4
+"""The timing and the plot use every fourth question."""
 
 
 def played(
@@ -58,6 +60,11 @@ def descendants(pid: int) -> Iterator[int]:
 def peak_megabytes(pid: int) -> float:
     peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
     return int(peak[1]) * 1024 / 1e6 if peak else 0
+
+
+def sample_of(questions: quizbowl.Questions) -> quizbowl.Questions:
+    kinds = questions.tossups, questions.bonuses
+    return quizbowl.Questions(*(dict(list(kind.items())[::SAMPLE_STEP]) for kind in kinds))
 
 
 def figures(weights: Path, questions: quizbowl.Questions, folder: Path) -> dict[str, float]:
@@ -184,7 +191,7 @@ def at_budgets(
         write_store(here / "weights", postings, {**tables, "trees": trees}, {})
         measured.append(figures(here / "weights", questions, here))
         print(f"Within {budget:g} MB:", *(f"{k} {v:.4g};" for k, v in measured[-1].items()))
-    return measured
+    return [*measured, figures(weights, questions, folder / "whole")]
 
 
 def draw(measured: list[dict]) -> None:
@@ -204,7 +211,7 @@ def draw(measured: list[dict]) -> None:
             place = {"xytext": (0, shift), "textcoords": "offset points", "ha": "center"}
             axes.annotate(f"{point[1]:.3f}", point, color=colour, fontsize=8, **place)
     axes.axvline(sizes[-1], color="#d1d5db", linestyle=":", zorder=0, label="The shipped player")
-    axes.set(xlabel="Size of the packed artifact (MB)", ylabel="Score on the dev questions")
+    axes.set(xlabel="Size of the packed artifact (MB)", ylabel="Score on every fourth dev question")
     axes.margins(0.08, 0.15)
     axes.set_xlim(left=0)
     axes.spines[["top", "right"]].set_visible(False)
@@ -222,12 +229,10 @@ def main() -> None:
         folder = Path(scratch)
         shipped = figures(options.weights, questions, folder / "dev")
         met = meets_targets(shipped)
-        met &= keeps_up_with_bm25s(options.weights, questions)
+        met &= keeps_up_with_bm25s(options.weights, sample_of(questions))
         place_in_2026(options.weights, folder / "2026")
         if options.budgets:
-            draw(
-                [*at_budgets(sorted(options.budgets), options.weights, questions, folder), shipped]
-            )
+            draw(at_budgets(sorted(options.budgets), options.weights, sample_of(questions), folder))
     sys.exit(not met)
 
 

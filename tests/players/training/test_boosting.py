@@ -32,6 +32,15 @@ def test_the_policy_waits_for_a_better_guess_but_never_past_the_end():
             plays.right.append(draw.random() < chance)
             plays.points.append(points)
             plays.question.append(question)
+            plays.tournament.append("")
     policy = Policy(*fit_policy(plays, seed=0))
     cases = [state(0.35, last=False), state(0.75, last=False), state(0.7, last=True)]
     assert [policy.commits(each, policy.confidence(each)) for each in cases] == [False, True, True]
+
+
+def test_a_side_event_on_other_subjects_does_not_lower_its_confidence():
+    tournaments = ["Open"] * 300 + ["Trash"] * 200
+    right = [name == "Open" and number % 2 == 0 for number, name in enumerate(tournaments)]
+    states = list(np.random.default_rng(0).normal(0, 0.01, (500, len(STATE))).astype(np.float32))
+    policy = Policy(*fit_policy(Plays(states, right, [10] * 500, [*range(500)], tournaments), 0))
+    assert policy.confidence(states[0]) == pytest.approx(0.5, abs=0.1)

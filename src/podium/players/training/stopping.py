@@ -26,6 +26,7 @@ class Plays:
     right: list[bool] = field(default_factory=list)
     points: list[int] = field(default_factory=list)
     question: list[int] = field(default_factory=list)
+    tournament: list[str] = field(default_factory=list)
 
     def add(self, index: Index, hearing: Hearing, reranker: Reranker, item: Item) -> None:
         question = len(self.states)
@@ -37,15 +38,17 @@ class Plays:
                 self.right.append(accepts(turn.answer, name, item, turn.text))
                 self.points.append(turn.points)
                 self.question.append(question)
+                self.tournament.append(item.origin.tournament or "")
 
 
 def fit_policy(plays: Plays, seed: int) -> tuple[list[Tree], list[Tree]]:
     """The trees of `Policy`, or none if too few tossups were played."""
-    points, question = np.array(plays.points), np.array(plays.question)
+    usual = _on_usual_subjects(plays)
+    points, question = np.array(plays.points)[usual], np.array(plays.question)[usual]
     timed = points > 0
     if len(np.unique(question[timed])) < _FEWEST_TOSSUPS:
         return [], []
-    states, right = np.stack(plays.states), np.array(plays.right, float)
+    states, right = np.stack(plays.states)[usual], np.array(plays.right, float)[usual]
     # A tossup's points are much alike, so a leaf needs many rows to span many questions.
     calibration = boost(
         states,
@@ -64,6 +67,19 @@ def fit_policy(plays: Plays, seed: int) -> tuple[list[Tree], list[Tree]]:
     rows = states[:, : len(STOPPING)].copy()
     rows[:, 0] = 1 / (1 + np.exp(-odds))
     return export(calibration), _fit_stopping(rows[timed], points[timed], question[timed], seed)
+
+
+def _on_usual_subjects(plays: Plays) -> NDArray[np.bool_]:
+    """Leave out a tournament on which the player is right under half as often as on all of them.
+
+    A fold has only a few tournaments, so one side event on pop culture would teach it to doubt
+    itself everywhere.
+    """
+    if not plays.right:
+        return np.zeros(0, bool)
+    _, tournament = np.unique(plays.tournament, return_inverse=True)
+    accuracy = np.bincount(tournament, plays.right) / np.bincount(tournament)
+    return np.asarray(accuracy[tournament] >= np.mean(plays.right) / 2)
 
 
 def _fit_stopping(rows: Floats, points: Floats, question: Floats, seed: int) -> list[Tree]:
