@@ -120,9 +120,8 @@ def under_fire(site: Site, file: Path) -> bool:
         "stored unasked": len(rows) - len(owed),
     }
     counts = ", ".join(f"{count} {fault}" for fault, count in faults.items())
-    print(
-        f"{len(owed):,} accepted through {KILLS} kills in {time.monotonic() - began:.0f} s: {counts}"
-    )
+    seconds = time.monotonic() - began
+    print(f"{len(owed):,} accepted through {KILLS} kills in {seconds:.0f} s: {counts}")
     return len(owed) == CLIENTS * QUOTA and not any(faults.values())
 
 
