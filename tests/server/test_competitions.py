@@ -48,6 +48,13 @@ def test_a_faulty_competition_is_refused_and_changes_nothing(files, competition,
     assert list(Phase.objects.values()) == before
 
 
+def test_a_file_that_two_phases_miss_is_named_once(files):
+    files[AUDIO].with_name("benchmark.jsonl").unlink()
+    with pytest.raises(InputError) as caught:
+        load(files[AUDIO])
+    assert len(caught.value.problems) == 1
+
+
 def test_loading_again_changes_only_what_changed(files):
     assert load(edit(files[QUIZ], "total = 3", "total = 4")) == [
         f"{QUIZ}/practice: unchanged",

@@ -1,6 +1,7 @@
 """The tree of commands, and the one place where a refusal becomes a message and exit status 2."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -49,6 +50,8 @@ def _podium(
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # PyTorch's threads spin as they wait, which slows the judge severalfold beside any other work.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A terminal may lack a name's letters.
     try:

@@ -31,7 +31,8 @@ class InputError(ValueError):
     """Input that Podium refuses. `problems` holds every fault that was found."""
 
     def __init__(self, *problems: Problem | str) -> None:
-        self.problems = tuple(Problem(p) if isinstance(p, str) else p for p in problems)
+        found = (Problem(p) if isinstance(p, str) else p for p in problems)
+        self.problems = tuple(dict.fromkeys(found))
         super().__init__(*self.problems)
 
     def __str__(self) -> str:
