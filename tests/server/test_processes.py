@@ -57,7 +57,8 @@ def test_a_job_outlives_its_worker_and_a_backup_outlives_the_site(site, running,
     pk = site.submit(token, QUIZ, artifact("import time; time.sleep(0.2)")).json()["id"]
 
     def progress():
-        return site.get(token, f"submissions/{pk}")["progress"]
+        shown = site.get(token, f"submissions/{pk}")
+        return 1 if shown["status"] == "scored" else shown["progress"]
 
     killed = site.start("worker")
     eventually(lambda: progress() is not None)
