@@ -1,6 +1,5 @@
 """Taking a submission: its phase, its checks and its slot."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -43,8 +42,7 @@ class Upload:
 
     @cached_property
     def sha256(self) -> str:
-        with Path(self.entry.temporary_file_path()).open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
+        return storage.sha256(Path(self.entry.temporary_file_path()))
 
 
 def quota(enrolment: Enrolment, phase: Phase, track: str, moment: datetime) -> Quota:

@@ -24,9 +24,9 @@ def settle(lease: Lease, edition: Edition) -> bool:
     while (phase := _phase_of(submission)).edition_id == edition.pk:
         outcome = kind_of(phase).score(submission, phase.edition, in_force(phase))
         with transaction.atomic():
-            if phase.locked().revision == phase.revision:
+            if (held := phase.locked()).revision == phase.revision:
                 lease.write(status=Status.SCORED, scored_at=timezone.now(), error="", lease=None)
-                _write(submission, phase, outcome)
+                _write(submission, held, outcome)
                 return True
     return False
 
@@ -38,8 +38,8 @@ def refresh(submission: Submission) -> None:
         phase = _phase_of(submission)
         outcome = kind_of(phase).score(submission, phase.edition, in_force(phase))
         with transaction.atomic():
-            if phase.locked().revision == phase.revision and stale.exists():
-                _write(submission, phase, outcome)
+            if (held := phase.locked()).revision == phase.revision and stale.exists():
+                _write(submission, held, outcome)
 
 
 def start_again(phase: Phase, edition: Edition) -> int:
@@ -88,6 +88,7 @@ def _phase_of(submission: Submission) -> Phase:
 
 
 def _write(submission: Submission, phase: Phase, outcome: Outcome) -> None:
+    """`phase` is the row as it was read under the lock, since a freeze raises no revision."""
     columns = {
         key: float(value) if isinstance(value, Fraction) else value
         for key, value in outcome.columns.items()
@@ -127,4 +128,4 @@ def _write(submission: Submission, phase: Phase, outcome: Outcome) -> None:
         if call.output.guess.strip()
     )
     Submission.objects.filter(pk=submission.pk).update(stale=False)
-    choose_best(phase.locked(), submission__enrolment=submission.enrolment_id)
+    choose_best(phase, submission__enrolment=submission.enrolment_id)

@@ -57,13 +57,16 @@ def files_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
+def sha256(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 def digest(folder: Path) -> str:
     """A hash of a folder's file names and contents."""
     total = hashlib.sha256()
     for path in files_in(folder):
-        with path.open("rb") as stream:
-            content = hashlib.file_digest(stream, "sha256").digest()
-        total.update(os.fsencode(path.relative_to(folder)) + b"\0" + content)
+        total.update(os.fsencode(path.relative_to(folder)) + b"\0" + bytes.fromhex(sha256(path)))
     return total.hexdigest()
 
 

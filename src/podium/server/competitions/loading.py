@@ -32,10 +32,9 @@ def load(path: Path, *, warn: Callable[[Iterable[str]], None] | None = None) -> 
             phase.table.slug: _phase(competition, phase.table, edition, path, problems)
             for phase, edition in zip(prepared.phases, editions, strict=True)
         }
-        for waiting in (
-            () if competition.approval else competition.enrolments.filter(approved=False)
-        ):
-            registration.approve(waiting)
+        if not competition.approval:
+            for waiting in competition.enrolments.filter(approved=False):
+                registration.approve(waiting)
         for leak in leaks():
             problems.add(leak, path)
     return [f"{competition.slug}/{slug}: {outcome}" for slug, outcome in outcomes.items()]

@@ -143,12 +143,5 @@ def write_settings(path: Path, settings: BaseModel) -> None:
     path.write_text(tomli_w.dumps(table), encoding="utf-8")
 
 
-def file_fingerprint(path: Path | None) -> str | None:
-    if path is None or not path.is_file():
-        return None
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def fingerprint(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()

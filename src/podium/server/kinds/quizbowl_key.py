@@ -12,7 +12,7 @@ from podium.quizbowl.packet_rows import row_type
 from podium.quizbowl.packets import question_files
 from podium.quizbowl.questions import Bonus, Tossup
 from podium.server import storage
-from podium.server.kinds.interface import Contents, file_fingerprint, fingerprint
+from podium.server.kinds.interface import Contents, fingerprint
 
 PACKETS = "packets"
 
@@ -31,8 +31,9 @@ def write_key(paths: Sequence[Path], key: Path, rules: quizbowl.Rules) -> Conten
     warnings = list(questions.warnings)
     if missing := [path for each in asked for path in _pictures(each) if not path.is_file()]:
         warnings.append(f"the text plays without the pictures that are missing: {some(missing)}")
-    fingerprints = [_fingerprint(each, rules) for each in asked]
-    return Contents(fingerprints, list(map(_subject, asked)), warnings)
+    subjects = list(map(_subject, asked))
+    fingerprints = [_fingerprint(*pair, rules) for pair in zip(asked, subjects, strict=True)]
+    return Contents(fingerprints, subjects, warnings)
 
 
 @lru_cache(maxsize=8)
@@ -70,13 +71,16 @@ def _subject(question: Tossup | Bonus) -> str:
         if isinstance(question, Tossup)
         else [question.leadin, *(part.text for part in question.parts)]
     )
-    return fingerprint(texts, [file_fingerprint(path) or path.name for path in _pictures(question)])
+    pictures = [
+        storage.sha256(path) if path.is_file() else path.name for path in _pictures(question)
+    ]
+    return fingerprint(texts, pictures)
 
 
-def _fingerprint(question: Tossup | Bonus, rules: quizbowl.Rules) -> str:
+def _fingerprint(question: Tossup | Bonus, subject: str, rules: quizbowl.Rules) -> str:
     layout = (
         [question.decision_points(rules), [token.kind for token in question.tokens]]
         if isinstance(question, Tossup)
         else [part.number for part in question.parts]
     )
-    return fingerprint(question.qid, _subject(question), layout)
+    return fingerprint(question.qid, subject, layout)
