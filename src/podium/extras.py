@@ -7,6 +7,8 @@ MODULES = {
     "endpoint": ("openai",),
     "server": ("django", "dbos", "ninja", "uvicorn"),
     "judge": ("torch", "transformers"),
+    "vision": ("onnxruntime", "torch", "transformers"),
+    "listen": ("av", "faster_whisper", "librosa", "torch", "transformers"),
 }
 
 

@@ -1,0 +1,1 @@
+"""Podium's own contestants for the audio reasoning competition."""

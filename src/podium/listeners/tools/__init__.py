@@ -1,0 +1,1 @@
+"""What the agent hears with. Each tool is a small class behind `evidence.Tool`."""
