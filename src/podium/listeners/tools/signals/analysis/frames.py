@@ -1,0 +1,132 @@
+"""A clip as spectra and levels, a hundred to the second."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from scipy import fft, ndimage
+
+from podium.listeners.clips import RATE, Clip
+
+HOP = 160
+FPS = RATE // HOP
+WINDOW = 512
+HERTZ = fft.rfftfreq(WINDOW, 1 / RATE)
+INAUDIBLE = -75.0
+"""Decibels below full scale at which sound counts as silence."""
+
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Span:
+    start: float
+    end: float
+
+    @property
+    def seconds(self) -> float:
+        return self.end - self.start
+
+    @property
+    def frames(self) -> slice:
+        first = round(self.start * FPS)
+        return slice(first, max(first + 1, round(self.end * FPS)))
+
+    def holds(self, time: float) -> bool:
+        # An onset is placed a little before the level crosses its threshold.
+        return self.start - 0.06 <= time < self.end
+
+
+def per_clip(measure: Callable[[Clip], T]) -> Callable[[Clip], T]:
+    """Keep a measurement for as long as its clip lives."""
+    kept: WeakKeyDictionary[Clip, T] = WeakKeyDictionary()
+
+    @wraps(measure)
+    def recall(clip: Clip) -> T:
+        if clip not in kept:
+            kept[clip] = measure(clip)
+        return kept[clip]
+
+    return recall
+
+
+def decibels(power: Floats | float) -> Floats:
+    level: Floats = 10 * np.log10(np.maximum(power, 1e-12))
+    return level
+
+
+def magnitudes(samples: Floats, window: int, size: int | None = None) -> Iterator[Floats]:
+    """Spectra centred on each frame, in blocks, so that a long clip takes little memory."""
+    taper = np.hanning(window).astype(np.float32)
+    taper /= np.sqrt((taper**2).sum() * (size or window) / 2)
+    frames = sliding_window_view(np.pad(samples, window // 2), window)[::HOP]
+    for first in range(0, len(frames), 1000):
+        block = frames[first : first + 1000]
+        yield np.abs(fft.rfft((block - block.mean(axis=1, keepdims=True)) * taper, size))
+
+
+def spectrum(clip: Clip, span: Span, window: int, size: int) -> Floats:
+    """The mean magnitude spectrum of a span, through windows no longer than the span."""
+    first = max(0, round(span.start * RATE))
+    samples = clip.mono[first : max(first, round(span.end * RATE))]
+    window = min(window, len(samples))
+    if window < 16:
+        return np.zeros(size // 2 + 1)
+    frames = sliding_window_view(samples, window)[:: max(window // 3, len(samples) // 64)]
+    taper = np.hanning(window).astype(np.float32)
+    centred = frames - frames.mean(axis=1, keepdims=True)
+    mean: Floats = np.abs(fft.rfft(centred * taper, size)).mean(axis=0) / taper.sum()
+    return mean
+
+
+@per_clip
+def power(clip: Clip) -> Floats:
+    """Frames by frequencies. A frame's sum is its mean square."""
+    return np.concatenate([block**2 for block in magnitudes(clip.mono, WINDOW)])
+
+
+@per_clip
+def levels(clip: Clip) -> Floats:
+    return decibels(ndimage.uniform_filter1d(power(clip).sum(axis=1), 3))
+
+
+@per_clip
+def background(clip: Clip) -> Floats:
+    """The spectrum of the hiss or hum behind the sounds: that of the quietest quarter second."""
+    frames = power(clip)
+    width = FPS // 4
+    if len(frames) < 3 * width:
+        return np.zeros(len(HERTZ), np.float32)
+    slow = sliding_window_view(frames.sum(axis=1), width).mean(axis=1)
+    first = int(slow.argmin())
+    quietest = frames[first : first + width].mean(axis=0)
+    # The median keeps the partials of a fading note out of it.
+    smooth: Floats = ndimage.median_filter(quietest, 9, mode="nearest")
+    stands_out = frames.sum(axis=1).max() > 3 * smooth.sum()
+    return smooth if stands_out else np.zeros_like(smooth)
+
+
+@per_clip
+def foreground(clip: Clip) -> Floats:
+    """`power`, less the background."""
+    smooth = ndimage.uniform_filter(power(clip), 3)
+    above: Floats = np.where(smooth > 4 * background(clip), power(clip), 0)
+    return above
+
+
+def runs(flags: Flags, bridge: float = 0.0) -> list[Span]:
+    """The stretches of frames that are true, joined across gaps shorter than `bridge`."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)) / FPS
+    spans: list[Span] = []
+    for start, end in edges.reshape(-1, 2).tolist():
+        if spans and start - spans[-1].end < bridge:
+            start = spans.pop().start
+        spans.append(Span(start, end))
+    return spans

@@ -1,0 +1,42 @@
+"""Numbers, notes and lists in everyday words."""
+
+from collections.abc import Iterable, Sequence
+
+from podium.listeners.evidence import Evidence
+from podium.listeners.tools.signals.analysis.frames import Span
+
+NUMBERS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
+    *("eighteen", "nineteen", "twenty"),
+)
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+PITCH_CLASSES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+
+
+def say(statement: str, span: Span, confidence: float) -> Evidence:
+    sentence = f"{statement[0].upper()}{statement[1:]}."
+    return Evidence(sentence, round(span.start, 2), round(span.end, 2), round(float(confidence), 2))
+
+
+def counted(count: int, noun: str) -> str:
+    """Both "three" and "3", since a question may use either."""
+    number = f"{NUMBERS[count]} ({count})" if count < len(NUMBERS) else str(count)
+    return f"{number} {noun}{'' if count == 1 else 's'}"
+
+
+def note_name(pitch: float) -> str:
+    octave, pitch_class = divmod(round(pitch), 12)
+    return f"{PITCH_CLASSES[pitch_class]}{octave - 1}"
+
+
+def listed(words: Iterable[str], joint: str = ", ", most: int = 12) -> str:
+    every = list(words)
+    return joint.join(every[:most]) + (" and more" if len(every) > most else "")
+
+
+def places(parts: Sequence[Span]) -> list[tuple[Span, str]]:
+    """Each part, with the words that end a sentence about it."""
+    if len(parts) == 1:
+        return [(parts[0], "")]
+    return [(part, f" in the {ORDINALS[place]} section") for place, part in enumerate(parts)]
