@@ -1,0 +1,15 @@
+"""The Agent track's contestant: tools that listen, and a language model that reasons."""
+
+from podium import extras
+from podium.listeners.agent.settings import AgentSettings
+from podium.listeners.evidence import Contestant
+
+__all__ = ["AgentSettings", "open_agent"]
+
+
+def open_agent(settings: AgentSettings | None = None) -> Contestant:
+    """The agent that the settings describe. Each model is loaded when it is first needed."""
+    extras.require("listen", "The audio agent")
+    from podium.listeners.agent.assembly import assemble
+
+    return assemble(settings or AgentSettings())

@@ -1,0 +1,35 @@
+"""The agent's models and tools, as the `[agent]` table of a TOML file."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Name = Annotated[str, Field(min_length=1)]
+
+
+class AgentSettings(BaseModel):
+    """A model is a name on the Hugging Face hub, or a folder."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    reasoner: Name = "google/flan-t5-large"
+    """A text-to-text, chat or entailment model; with a `url`, the endpoint's name for its model."""
+
+    url: str | None = None
+    """Where an endpoint's OpenAI-compatible routes are, such as `http://127.0.0.1:8080/v1`."""
+
+    timeout: float = Field(default=120, gt=0, le=3_600)
+    """How many seconds an endpoint has for one reply."""
+
+    whisper: Name = "openai/whisper-small"
+    """The model that transcribes and names the language. The heads name their own encoder."""
+
+    heads: Path | None = None
+    """A folder that `podium audio train` wrote, to use in place of the heads that ship."""
+
+    tagger: Name | None = None
+    """An audio classifier, such as AST, to name sounds in place of the trained head."""
+
+    without: tuple[Name, ...] = ()
+    """Tools that are never called."""

@@ -1,0 +1,109 @@
+"""Whisper's encoder as an ear: what each of its layers makes of each half second of sound."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from podium.listeners.clips import RATE, Clip
+
+Floats = NDArray[np.float32]
+
+FRAME = 320
+"""Samples in one of the encoder's frames."""
+
+_FRAMES_A_STEP = 25
+_PAUSE_FRAMES = 35
+_MARGIN_FRAMES = 8
+_LONGEST_FRAMES = 500
+_SILENT_DB = -65.0
+_RANGE_DB = 55.0
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """Unbroken sound, in steps of about half a second."""
+
+    edges: Floats
+    """When each step starts, and when the last one ends."""
+
+    levels: Floats
+    """Each step's loudness, in decibels."""
+
+    states: Floats
+    """The mean of each step's frames: steps × layers × width."""
+
+
+class Encoder:
+    """Reads only what is not silent, and pads nothing: a clip of 3 s costs a tenth of Whisper's
+    usual window, and sounds on either side of a pause do not colour each other."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    def passages(self, clip: Clip) -> list[Passage]:
+        levels = _levels(clip.mono)
+        return [
+            self._passage(clip.mono[first * FRAME : last * FRAME], levels[first:last], first)
+            for first, last in _sounding(levels)
+        ]
+
+    def _passage(self, samples: Floats, levels: Floats, first: int) -> Passage:
+        frames = len(levels)
+        edges = np.linspace(0, frames, max(1, round(frames / _FRAMES_A_STEP)) + 1).astype(int)
+        steps = list(pairwise(edges))
+        states = [[layer[a:b].mean(axis=0) for a, b in steps] for layer in self._layers(samples)]
+        return Passage(
+            edges=((first + edges) * FRAME / RATE).astype(np.float32),
+            levels=np.array([levels[a:b].max() for a, b in steps]),
+            states=np.array(states).swapaxes(0, 1),
+        )
+
+    def _layers(self, samples: Floats) -> list[Floats]:
+        import torch
+        from torch.nn.functional import gelu, layer_norm
+
+        extractor, model = self._loaded
+        mel = extractor(samples, sampling_rate=RATE, padding="longest", return_tensors="pt")
+        found = []
+        with torch.inference_mode():
+            # The model's own `forward` takes nothing but 30 s.
+            state = gelu(model.conv2(gelu(model.conv1(mel.input_features)))).transpose(1, 2)
+            state = state + model.embed_positions.weight[: state.shape[1]]
+            for layer in model.layers:
+                state = layer(state, None)
+                # A few frames hold huge values, which would drown the rest in a mean.
+                found.append(layer_norm(state[0], state.shape[2:]).numpy())
+        return found
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        import torch
+        from transformers import WhisperFeatureExtractor, WhisperModel
+
+        model = WhisperModel.from_pretrained(self.source, dtype=torch.float32)
+        return WhisperFeatureExtractor.from_pretrained(self.source), model.encoder.eval()
+
+
+def _levels(samples: Floats) -> Floats:
+    frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
+    levels: Floats = 10 * np.log10(frames.var(axis=1) + 1e-12)
+    return levels
+
+
+def _sounding(levels: Floats) -> Iterator[tuple[int, int]]:
+    """The frames between long pauses, in pieces of at most ten seconds."""
+    if len(levels) < 2:
+        return
+    heard = np.flatnonzero(levels > max(_SILENT_DB, levels.max() - _RANGE_DB))
+    for run in np.split(heard, np.flatnonzero(np.diff(heard) > _PAUSE_FRAMES) + 1):
+        if len(run):
+            first = max(0, run[0] - _MARGIN_FRAMES)
+            last = min(len(levels), run[-1] + 1 + _MARGIN_FRAMES)
+            pieces = math.ceil((last - first) / _LONGEST_FRAMES)
+            yield from pairwise(np.linspace(first, last, pieces + 1).astype(int).tolist())
