@@ -15,6 +15,8 @@ class Evidence:
     start: float
     end: float
     confidence: float
+    rivals: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """The other sentences that the tool could have said in its place, and the chance of each."""
 
 
 class Tool(Protocol):

@@ -13,8 +13,8 @@ class AgentSettings(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
-    reasoner: Name = "google/flan-t5-large"
-    """A text-to-text, chat or entailment model; with a `url`, the endpoint's name for its model."""
+    model: Name = "google/flan-t5-large"
+    """The reasoner: a text-to-text, chat or entailment model, or an endpoint's name for its own."""
 
     url: str | None = None
     """Where an endpoint's OpenAI-compatible routes are, such as `http://127.0.0.1:8080/v1`."""
