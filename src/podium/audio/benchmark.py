@@ -1,7 +1,7 @@
 """The questions, their answers, and what a good chain of reasoning says about each."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -79,12 +79,27 @@ class _CriterionRow(Row):
     note: _Label = None
 
 
-class _ItemRow(Row):
+class _QuestionRow(Row):
     id: Filled
     question: Text
     choices: Many[Text]
-    answer: Text
     audio_path: str | None = None
+
+    def item(self) -> Item:
+        return Item(
+            id=self.id,
+            question=self.question,
+            choices=tuple(choice.strip() for choice in self.choices),
+            answer="",
+            audio_path=self.audio_path or "",
+        )
+
+    def fault(self) -> str | None:
+        return None if any(map(str.strip, self.choices)) else "it has no choices"
+
+
+class _ItemRow(_QuestionRow):
+    answer: Text
     modality: _Label = None
     category: _Label = None
     sub_category: _Label = Field(
@@ -95,12 +110,9 @@ class _ItemRow(Row):
     rubric: Many[_CriterionRow] | None = None
 
     def item(self) -> Item:
-        return Item(
-            id=self.id,
-            question=self.question,
-            choices=tuple(choice.strip() for choice in self.choices),
+        return replace(
+            super().item(),
             answer=self.answer.strip(),
-            audio_path=self.audio_path or "",
             modality=self.modality or UNSPECIFIED,
             category=self.category or UNSPECIFIED,
             sub_category=self.sub_category or UNSPECIFIED,
@@ -112,10 +124,24 @@ class _ItemRow(Row):
             ),
         )
 
+    def fault(self) -> str | None:
+        answer = self.answer.strip()
+        if answer and answer in map(str.strip, self.choices):
+            return None
+        return f"the answer {quote(answer)} is none of its choices"
+
 
 def read_benchmark(path: str | Path) -> Benchmark:
     """Read MMAR's JSONL or JSON list, or raise an InputError that lists every fault."""
-    path = Path(path)
+    return Benchmark(stem(Path(path)), _read_items(Path(path), _ItemRow))
+
+
+def read_questions(path: str | Path) -> tuple[Item, ...]:
+    """The items in the file's order, without the answers, which a team's copy lacks."""
+    return _read_items(Path(path), _QuestionRow)
+
+
+def _read_items(path: Path, shape: type[_QuestionRow]) -> tuple[Item, ...]:
     items: list[Item] = []
     line_of: dict[str, int] = {}
     with Problems() as problems:
@@ -123,19 +149,18 @@ def read_benchmark(path: str | Path) -> Benchmark:
             if "answer_prediction" in record.fields and "choices" not in record.fields:
                 cause = "this is a submission's row; the benchmark comes first"
                 raise InputError(Problem(cause, path, record.line))
-            if (row := record.parse(_ItemRow, problems)) is None:
+            if (row := record.parse(shape, problems)) is None:
                 continue
             item = row.item()
             if item.id in line_of:
                 record.report(f"id {quote(item.id)} is also on line {line_of[item.id]}", problems)
-            if not item.answer or item.answer not in item.choices:
-                cause = f"the answer {quote(item.answer)} is none of its choices"
+            if cause := row.fault():
                 record.report(f"item {quote(item.id)}: {cause}", problems)
             line_of.setdefault(item.id, record.line)
             items.append(item)
     if not items:
         raise InputError(Problem("has no items", path))
-    return Benchmark(stem(path), tuple(items))
+    return tuple(items)
 
 
 def stem(path: Path) -> str:

@@ -1,4 +1,4 @@
-"""`podium audio`: check and score submissions to the audio reasoning competition."""
+"""`podium audio`: make, check and score submissions to the audio reasoning competition."""
 
 import json
 from enum import StrEnum
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from podium.cli import judges
+from podium.cli import judges, listening
 from podium.cli.destinations import check_outputs
 from podium.cli.output import print_json, warn
 from podium.files import InputError, Problems, read_settings
@@ -15,7 +15,9 @@ from podium.files import InputError, Problems, read_settings
 if TYPE_CHECKING:
     from podium.audio import Benchmark, Rules, Submission
 
-app = typer.Typer(no_args_is_help=True, help="Check and score audio reasoning submissions.")
+app = typer.Typer(no_args_is_help=True, help="Make, check and score audio reasoning submissions.")
+for _command in (listening.answer, listening.ask):
+    app.command()(_command)
 
 
 class Protocol(StrEnum):
@@ -44,9 +46,10 @@ def validate(
 ) -> None:
     """Say whether a submission would be accepted, without scoring it."""
     from podium import audio
+    from podium.audio.benchmark import read_questions, stem
 
     rules = _rules(rules_file)
-    benchmark = audio.read_benchmark(benchmark_file)
+    benchmark = audio.Benchmark(stem(benchmark_file), read_questions(benchmark_file))
     entry = audio.read_submission(submission_file, benchmark, rules=rules)
     warn(entry.warnings)
     answered, items = len(entry.predictions), len(benchmark.items)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from podium.files import InputError, Problem
 
 if TYPE_CHECKING:
-    from av import AudioFrame
+    from av import AudioFrame, AudioResampler
     from av.container import InputContainer
 
 RATE = 16_000
@@ -26,6 +26,7 @@ _ONLY_SOUND = {
     "format_whitelist": "wav,w64,aiff,caf,flac,mp3,ogg,aac,mov,matroska",
     "protocol_whitelist": "none",
 }
+_BLOCK = 1 << 15
 _LOUDEST = 2.0**31
 _OUT_OF_PHASE = 4
 """How much more power the channels' difference has than their sum, when one is wired backwards."""
@@ -125,10 +126,14 @@ def _resampled(frames: Iterable["AudioFrame"]) -> Iterator[Samples]:
     import av
 
     for _, alike in groupby(frames, lambda f: (f.sample_rate, f.layout.name, f.format.name)):
-        to_floats, to_rate = av.AudioResampler("flt"), av.AudioResampler("fltp", rate=RATE)
-        folded = (_folded(floats) for frame in alike for floats in to_floats.resample(frame))
-        for frame in chain(folded, [None]):
-            yield from (np.asarray(out.to_ndarray(), np.float32) for out in to_rate.resample(frame))
+        floats = _through(av.AudioResampler("flt", frame_size=_BLOCK), alike)
+        for frame in _through(av.AudioResampler("fltp", rate=RATE), map(_folded, floats)):
+            yield np.asarray(frame.to_ndarray(), np.float32)
+
+
+def _through(resampler: "AudioResampler", frames: Iterable["AudioFrame"]) -> Iterator["AudioFrame"]:
+    for frame in chain(frames, [None]):
+        yield from resampler.resample(frame)
 
 
 def _folded(frame: "AudioFrame") -> "AudioFrame":
