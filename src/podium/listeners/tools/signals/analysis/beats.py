@@ -1,0 +1,152 @@
+"""The beat of a passage, and where its hits fall against it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import fft, ndimage
+
+from podium.listeners.clips import Clip
+from podium.listeners.tools.signals.analysis.frames import FPS, Floats, Span
+from podium.listeners.tools.signals.analysis.notes import melody
+from podium.listeners.tools.signals.analysis.onsets import onsets_in
+from podium.listeners.tools.signals.analysis.speech import spoken
+
+MAIN = 0.3
+"""The weight from which a hit carries the rhythm. Hi-hats and ghost notes are lighter."""
+FASTEST = 245
+
+
+@dataclass(frozen=True)
+class Hits:
+    """`gains` has a row for each hit: its amplitude low down, in the middle and high up."""
+
+    times: Floats
+    weights: Floats
+    gains: Floats
+
+    @property
+    def main(self) -> Floats:
+        return self.times[self.weights >= MAIN]
+
+    def train(self, weights: Floats, blur: float = 0.02) -> Floats:
+        """The hits as bumps on a line of frames that begins at the first."""
+        frames = np.round((self.times - self.times[0]) * FPS).astype(int)
+        line = np.bincount(frames, weights, frames[-1] + 10)
+        return ndimage.gaussian_filter1d(line, blur * FPS, mode="constant")
+
+
+@dataclass(frozen=True)
+class Beat:
+    """`change` is the tempo at the end over the tempo at the start."""
+
+    period: float
+    change: float
+    clarity: float
+
+    @property
+    def tempo(self) -> float:
+        return 60 / self.period
+
+
+def hits(clip: Clip, span: Span) -> Hits | None:
+    """None for speech, and for too few hits to make a rhythm."""
+    struck = onsets_in(clip, span)
+    if spoken(clip, span):
+        return None
+    line = melody(clip, span)
+    if len(line) >= max(4, 0.7 * len(struck)):
+        gains = np.array([[0, note.partials.amplitudes.max(), 0] for note in line])
+        return Hits(np.array([note.start for note in line]), np.ones(len(line)), gains)
+    if len(struck) < 4:
+        return None
+    gains = np.array([onset.gains for onset in struck])
+    weights = np.linalg.norm(gains * [1, 1, 0.3], axis=1)
+    usual = ndimage.percentile_filter(weights, 85, 15, mode="mirror")
+    times = np.array([onset.time for onset in struck])
+    return Hits(times, np.minimum(weights / (usual + 1e-9), 1), gains)
+
+
+def beat(struck: Hits) -> Beat | None:
+    """The pace of the hits if they are even, and otherwise the period at which they recur."""
+    for least in (MAIN, 0.12, 0.5):
+        if pulse := _pulse(struck.times[struck.weights >= least]):
+            return pulse
+    return _recurrence(struck)
+
+
+def _pulse(times: Floats) -> Beat | None:
+    gaps = np.diff(times)
+    if len(gaps) < 3:
+        return None
+    local = ndimage.median_filter(gaps, 5, mode="nearest")
+    even = np.abs(gaps - local) < 0.08 * local + 0.025
+    drift = np.diff(np.log(local))
+    turns = min(drift[drift > 0].sum(), -drift[drift < 0].sum())
+    if even.mean() < 0.8 or turns > 0.25 or (np.abs(drift) > 0.3).sum() > 1:
+        return None
+    slope = np.polyfit(np.linspace(0, 1, len(gaps))[even], np.log(gaps[even]), 1)[0]
+    period = float(gaps[even].mean())
+    while 60 / period > FASTEST:
+        period *= 2
+    return Beat(period, float(np.exp(-slope)), 0.9 if len(gaps) >= 6 else 0.6)
+
+
+def _autocorrelation(line: Floats) -> Floats:
+    spectrum = fft.rfft(line - line.mean(), 2 * len(line))
+    match: Floats = fft.irfft(np.abs(spectrum) ** 2)[: len(line)]
+    return match / (match[0] + 1e-20)
+
+
+def _recurrence(struck: Hits) -> Beat | None:
+    if len(struck.times) < 6:
+        return None
+    match = _autocorrelation(struck.train(0.3 + struck.weights))
+    periods = 60 / np.geomspace(50, 200, 400)
+    multiples = np.array([[0.5], [1], [2], [4], [8], [3]])
+    at = np.interp(multiples * periods * FPS, np.arange(len(match)), match, right=0)
+    fit = np.array([0.5, 1, 1, 1, 0.5, 0.5]) @ at / 4.5
+    # Listeners tap at around two beats a second, given the choice.
+    best = int((fit * np.exp(-0.5 * (np.log2(periods / 0.53) / 0.8) ** 2)).argmax())
+    if fit[best] < 0.12:
+        return None
+    return Beat(float(periods[best]), 1.0, min(0.8, 0.35 + float(fit[best])))
+
+
+def positions(struck: Hits, period: float) -> Floats:
+    """Each hit's place in beats from the first main one, to a quarter of a beat.
+
+    The grid gives way a little at each hit, so that it follows a player who drifts.
+    """
+    origin, places = float(struck.main[0]), []
+    for time in struck.times.tolist():
+        place = round(4 * (time - origin) / period) / 4
+        if place > 0:
+            origin += 0.4 * (time - origin - place * period)
+        places.append(place)
+    return np.array(places)
+
+
+def syncopation(struck: Hits, period: float) -> float:
+    """The share of the main hits that are off the beat. One that leads to a beat counts half."""
+    places = positions(struck, period)[struck.weights >= MAIN]
+    resolved = np.isin(np.ceil(places), places)
+    return float(np.mean((places % 1 > 0) * np.where(resolved, 0.5, 1)))
+
+
+def beats_in_bar(struck: Hits, period: float) -> tuple[int, float] | None:
+    """The number of beats after which the accents repeat, and how closely they do."""
+    places = positions(struck, period)
+    on = (places % 1 == 0) & (places >= 0)
+    accents = np.zeros((int(places.max()) + 1, 3))
+    np.add.at(accents, places[on].astype(int), struck.gains[on])
+    varying = accents - accents.mean(axis=0)
+    if len(accents) < 8 or np.linalg.norm(varying) < 0.15 * np.linalg.norm(accents):
+        return None
+    spread = (varying**2).mean()
+    repeats = {
+        count: float((varying[count:] * varying[:-count]).mean() / spread - 0.02 * count)
+        for count in (3, 4, 5, 7)
+        if 2 * count <= len(accents)
+    }
+    count = max(repeats, key=repeats.__getitem__)
+    return (count, min(repeats[count], 1)) if repeats[count] > 0.4 else None

@@ -1,0 +1,147 @@
+"""Chords and keys, from the pitch classes that sound."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from podium.listeners.clips import Clip
+from podium.listeners.tools.signals.analysis.frames import Floats, Span, levels, per_clip
+from podium.listeners.tools.signals.analysis.onsets import onsets_in
+from podium.listeners.tools.signals.analysis.pitch import (
+    Partials,
+    fine_spectrum,
+    partials,
+    pitch_of,
+)
+from podium.listeners.tools.signals.analysis.segments import bursts
+from podium.listeners.tools.signals.analysis.speech import spoken
+
+# The steps of each quality, and how much better than a plain triad it must fit.
+QUALITIES = {
+    "major": ((0, 4, 7), 0.0),
+    "minor": ((0, 3, 7), 0.0),
+    "diminished": ((0, 3, 6), 0.02),
+    "augmented": ((0, 4, 8), 0.02),
+    "suspended": ((0, 5, 7), 0.04),
+    "dominant seventh": ((0, 4, 7, 10), 0.02),
+    "major seventh": ((0, 4, 7, 11), 0.03),
+    "minor seventh": ((0, 3, 7, 10), 0.03),
+}
+# Temperley's key profiles, from "Music and Probability".
+PROFILES = {
+    "major": (0.748, 0.060, 0.488, 0.082, 0.670, 0.460, 0.096, 0.715, 0.104, 0.366, 0.057, 0.400),
+    "minor": (0.712, 0.084, 0.474, 0.618, 0.049, 0.460, 0.105, 0.747, 0.404, 0.067, 0.133, 0.330),
+}
+
+
+@dataclass(frozen=True)
+class Slice(Span):
+    """What sounds between two onsets: each pitch class's strength, and the lowest one."""
+
+    chroma: Floats
+    bass: int
+
+
+@dataclass(frozen=True)
+class Chord(Span):
+    root: int
+    quality: str
+    fit: float
+
+
+@dataclass(frozen=True)
+class Key:
+    tonic: int
+    mode: str
+    fit: float
+
+
+@per_clip
+def slices(clip: Clip) -> list[Slice]:
+    heard = []
+    for burst in bursts(clip):
+        cuts = [onset.time for onset in onsets_in(clip, burst) if onset.time > burst.start + 0.1]
+        for start, end in pairwise([burst.start, *cuts, burst.end]):
+            span = Span(start, end)
+            if span.seconds < 0.15 or spoken(clip, span):
+                continue
+            peaks = partials(fine_spectrum(clip, Span(start + 0.02, min(end, start + 1.2))))
+            level = levels(clip)[span.frames]
+            if peaks.share > 0.6 and (level > level.max() - 12).sum() >= 12:
+                heard.append((span, peaks))
+    turns = sum((p.amplitudes * np.exp(2j * np.pi * pitch_of(p.hertz))).sum() for _, p in heard)
+    tuning = float(np.angle(turns) / (2 * np.pi))
+    return [_slice(span, peaks, tuning) for span, peaks in heard if len(peaks.hertz)]
+
+
+def _slice(span: Span, peaks: Partials, tuning: float) -> Slice:
+    """A peak that is an overtone of a lower one counts for little, or any note would be major."""
+    pitches = pitch_of(peaks.hertz) - tuning
+    strengths = np.sqrt(peaks.amplitudes / peaks.amplitudes.max())
+    bass = pitches[strengths > 0.35][0]
+    ratio = peaks.hertz[:, None] / peaks.hertz
+    harmonic = ratio.round()
+    overtone = (np.abs(ratio - harmonic) < 0.015 * harmonic) & (harmonic >= 3) & (harmonic <= 15)
+    overtone &= (np.log2(np.maximum(harmonic, 1)) % 1 > 0) & (strengths > 0.25)
+    strengths = strengths * np.where(overtone.any(axis=1), 0.25, 1)
+    strengths *= np.clip((bass + 42 - pitches) / 18, 0, 1)
+    chroma = np.zeros(12)
+    np.maximum.at(chroma, pitches.round().astype(int) % 12, strengths)
+    return Slice(span.start, span.end, chroma / (chroma.max() + 1e-9), round(bass) % 12)
+
+
+def slices_in(clip: Clip, span: Span) -> list[Slice]:
+    return [each for each in slices(clip) if span.holds(each.start)]
+
+
+def name_chord(heard: Sequence[Slice]) -> Chord | None:
+    """The chord that these make together, whether struck at once or one note at a time."""
+    chroma = np.max([each.chroma**2 for each in heard], axis=0) + _chroma(heard) ** 2
+    chroma = np.sqrt(chroma / chroma.max())
+    fits = {}
+    for quality, (steps, handicap) in QUALITIES.items():
+        for root in range(12):
+            tones = chroma[(root + np.array(steps)) % 12]
+            if tones.min() > 0.27:
+                fit = tones.sum() / np.sqrt(len(steps)) / np.linalg.norm(chroma)
+                fits[root, quality] = float(fit) - handicap + 0.015 * (root == heard[0].bass)
+    if not fits or max(fits.values()) < 0.85:
+        return None
+    root, quality = max(fits, key=fits.__getitem__)
+    return Chord(heard[0].start, heard[-1].end, root, quality, fits[root, quality])
+
+
+def progression(heard: Sequence[Slice]) -> list[Chord]:
+    """The chords that are struck, without repeats. Stray chords in a melody make none."""
+    named = [chord for each in heard if (chord := name_chord([each]))]
+    if sum(chord.seconds for chord in named) < 0.5 * sum(each.seconds for each in heard):
+        return []
+    chords: list[Chord] = []
+    for chord in named:
+        if chords and (chords[-1].root, chords[-1].quality) == (chord.root, chord.quality):
+            chords[-1] = replace(chords[-1], end=chord.end)
+        elif chord.seconds >= 0.25:
+            chords.append(chord)
+    return chords
+
+
+def _chroma(heard: Sequence[Slice]) -> Floats:
+    total: Floats = np.sum([each.chroma * min(each.seconds, 2) for each in heard], axis=0)
+    return total / (total.max() + 1e-9)
+
+
+def name_key(heard: Sequence[Slice]) -> Key | None:
+    """None for fewer than five pitch classes, which fit too many keys."""
+    if len(heard) < 3 or (np.max([each.chroma for each in heard], axis=0) > 0.5).sum() < 5:
+        return None
+    chroma = _chroma(heard) + np.arange(12) * 1e-6
+    ends = [heard[0].bass, heard[-1].bass]
+    keys = [
+        Key(tonic, mode, float(np.corrcoef(chroma, np.roll(profile, tonic))[0, 1]))
+        for mode, profile in PROFILES.items()
+        for tonic in range(12)
+    ]
+    best = max(keys, key=lambda key: key.fit + 0.07 * ends.count(key.tonic))
+    return best if best.fit > 0.6 else None

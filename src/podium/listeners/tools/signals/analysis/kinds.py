@@ -1,0 +1,97 @@
+"""What kind of sound each stretch is, as far as its shape and spectrum tell."""
+
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import pairwise
+
+import numpy as np
+from scipy import ndimage
+
+from podium.listeners.clips import RATE, Clip
+from podium.listeners.tools.signals.analysis.frames import (
+    FPS,
+    Span,
+    levels,
+    per_clip,
+    power,
+    runs,
+)
+from podium.listeners.tools.signals.analysis.onsets import onsets_in
+from podium.listeners.tools.signals.analysis.pitch import Partials, fine_spectrum, partials, track
+from podium.listeners.tools.signals.analysis.segments import events
+from podium.listeners.tools.signals.analysis.speech import speech, spoken
+
+
+class Kind(Enum):
+    SPEECH = auto()
+    TONE = auto()
+    NOTE = auto()
+    HIT = auto()
+    NOISE = auto()
+    OTHER = auto()
+
+
+@dataclass(frozen=True)
+class Sound(Span):
+    kind: Kind
+
+
+@per_clip
+def sounds(clip: Clip) -> list[Sound]:
+    """The events, each cut further where one kind of sound runs into another."""
+    edges = [time for span in [*speech(clip), *_noises(clip)] for time in (span.start, span.end)]
+    found: list[Sound] = []
+    for event in events(clip):
+        cuts = [event.start]
+        for time in sorted([*edges, *(onset.time for onset in onsets_in(clip, event))]):
+            if cuts[-1] + 0.2 < time < event.end - 0.2:
+                cuts.append(time)
+        level = levels(clip)
+        for span in (Span(*pair) for pair in pairwise([*cuts, event.end])):
+            kind = _kind(clip, span)
+            faint = level[span.frames].max() < level[event.frames].max() - 15
+            if span.start > event.start and (faint or kind is found[-1].kind):
+                found[-1] = replace(found[-1], end=span.end)
+            else:
+                found.append(Sound(span.start, span.end, kind))
+    return found
+
+
+def _noises(clip: Clip) -> list[Span]:
+    """Loud stretches with neither a pitch nor peaks in the spectrum."""
+    smooth = ndimage.uniform_filter1d(power(clip)[:, 4:196], 9, axis=0) + 1e-14
+    bands = smooth.reshape(len(smooth), 8, 24)
+    flatness = np.exp(np.log(bands).mean(axis=2)) / bands.mean(axis=2)
+    share = np.sqrt(bands.sum(axis=2))
+    flat = (flatness * share).sum(axis=1) > 0.7 * share.sum(axis=1)
+    loud = levels(clip) > ndimage.maximum_filter1d(levels(clip), FPS) - 14
+    return [span for span in runs(flat & loud, bridge=0.05) if span.seconds >= 0.3]
+
+
+def _kind(clip: Clip, span: Span) -> Kind:
+    if spoken(clip, span):
+        return Kind.SPEECH
+    samples = clip.cut(span.start - min(span.start, 0.02), span.end).mono
+    level = ndimage.uniform_filter1d(samples**2, RATE // 80, mode="constant")
+    top, body = (np.count_nonzero(level >= level.max() * share) / RATE for share in (0.35, 0.06))
+    held = top > 0.6 * body and top > 0.025
+    if not held and body < 0.13:
+        return Kind.HIT
+    peaks = partials(fine_spectrum(clip, span))
+    pitches = track(clip)[span.frames]
+    voiced = pitches[~np.isnan(pitches)]
+    if peaks.share < 0.5 and len(voiced) < 0.5 * len(pitches):
+        return Kind.NOISE if top > 0.3 * body and body > 0.08 else Kind.HIT
+    if _electronic(peaks) and (held or top > 0.3) and top > 0.45 * body:
+        return Kind.TONE
+    steady = len(voiced) < 5 or np.subtract(*np.percentile(voiced % 12, [75, 25])) < 1
+    return Kind.NOTE if peaks.share > 0.7 and (steady or peaks.share > 0.9) else Kind.OTHER
+
+
+def _electronic(peaks: Partials) -> bool:
+    """Sine, square and triangle waves have no even harmonics, and their odd ones fall away."""
+    if not len(peaks.hertz):
+        return False
+    ratio = peaks.hertz / peaks.hertz[peaks.amplitudes.argmax()]
+    odd = np.abs(ratio % 2 - 1) < 0.03
+    return bool((peaks.amplitudes[~odd] ** 2).sum() < 0.002 * peaks.amplitudes.max() ** 2)

@@ -1,0 +1,62 @@
+"""Chords and keys."""
+
+from collections.abc import Iterator
+
+from podium.listeners.clips import Clip
+from podium.listeners.evidence import Evidence
+from podium.listeners.tools.signals.analysis.chords import (
+    Chord,
+    name_chord,
+    name_key,
+    progression,
+    slices_in,
+)
+from podium.listeners.tools.signals.analysis.frames import Span
+from podium.listeners.tools.signals.analysis.segments import sections
+from podium.listeners.tools.signals.phrases import PITCH_CLASSES, counted, listed, places, say
+
+
+class Harmony:
+    name = "harmony"
+    description = (
+        "Chords and key: whether a chord or triad is major, minor or another quality, "
+        "the chord progression, and the key or mode of the music."
+    )
+
+    def listen(self, clip: Clip) -> list[Evidence]:
+        parts = sections(clip)
+        if len(parts) > 1 and _one_chord(clip, whole := Span(parts[0].start, parts[-1].end)):
+            parts = [whole]
+        return [fact for span, where in places(parts) for fact in _describe(clip, span, where)]
+
+
+def _one_chord(clip: Clip, span: Span) -> Chord | None:
+    heard = slices_in(clip, span)
+    if not heard:
+        return None
+    chords = progression(heard)
+    if len({(chord.root, chord.quality) for chord in chords}) > 1 and name_key(heard):
+        return None
+    together = name_chord(heard)
+    if together and all(chord.quality == together.quality for chord in chords[:1]):
+        return together if len(chords) < 2 or together.fit > 0.92 else None
+    return chords[0] if len(chords) == 1 else None
+
+
+def _describe(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
+    if chord := _one_chord(clip, span):
+        article = "an" if chord.quality == "augmented" else "a"
+        statement = f"the chord{where} is {article} {chord.quality} chord, {_name(chord)}"
+        yield say(statement, span, min(chord.fit, 0.9))
+        return
+    heard = slices_in(clip, span)
+    if key := name_key(heard):
+        statement = f"the music{where} is in the key of {PITCH_CLASSES[key.tonic]} {key.mode}"
+        yield say(statement, span, 0.8 * key.fit)
+    if len(chords := progression(heard)) > 1:
+        names = listed(map(_name, chords), most=8)
+        yield say(f"there are {counted(len(chords), 'chord')}{where}: {names}", span, 0.6)
+
+
+def _name(chord: Chord) -> str:
+    return f"{PITCH_CLASSES[chord.root]} {chord.quality}"

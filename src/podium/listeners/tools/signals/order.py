@@ -1,0 +1,73 @@
+"""Which kind of sound comes first, next and last."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+
+from podium.listeners.clips import Clip
+from podium.listeners.evidence import Evidence
+from podium.listeners.tools.signals.analysis.frames import Span
+from podium.listeners.tools.signals.analysis.kinds import Kind, sounds
+from podium.listeners.tools.signals.analysis.notes import notes_in
+from podium.listeners.tools.signals.analysis.segments import extent
+from podium.listeners.tools.signals.phrases import listed, say
+
+NAMES = {
+    Kind.SPEECH: "speech (a voice talking)",
+    Kind.TONE: "a tone (beep)",
+    Kind.NOTE: "music (notes played)",
+    Kind.HIT: "knocks (clicks or drum hits)",
+    Kind.NOISE: "noise (hiss or static)",
+    Kind.OTHER: "another sound",
+}
+
+
+@dataclass(frozen=True)
+class Passage(Span):
+    kind: Kind
+
+
+class Order:
+    name = "order"
+    description = (
+        "Order of sounds: which comes first, next and last, before or after another, "
+        "among tones or beeps, noise, knocks, speech and music."
+    )
+
+    def listen(self, clip: Clip) -> list[Evidence]:
+        parts = _passages(clip)
+        if len(parts) < 2:
+            return []
+        names = [NAMES[part.kind] for part in parts]
+        sure = 0.8 if len(parts) <= 5 and all(p.kind is not Kind.OTHER for p in parts) else 0.4
+        found = [
+            say(
+                f"the sounds come in this order: {listed(names, ', then ', 6)}", extent(clip), sure
+            ),
+            say(f"the first sound, at the start, is {names[0]}", parts[0], sure),
+            say(f"the last sound, at the end, is {names[-1]}", parts[-1], sure),
+        ]
+        if len(parts) == 3:
+            found.append(say(f"the second sound, in the middle, is {names[1]}", parts[1], sure))
+        return found
+
+
+def _passages(clip: Clip) -> list[Passage]:
+    """Runs of one kind. A scrap at the edge of a longer run, such as a breath, is dropped."""
+    parts = _joined([Passage(sound.start, sound.end, sound.kind) for sound in sounds(clip)])
+    scraps = {
+        short
+        for pair in pairwise(parts)
+        for short, long in (pair, pair[::-1])
+        if pair[1].start - pair[0].end < 0.1 and short.seconds < min(0.27, long.seconds / 2)
+    }
+    parts = _joined([part for part in parts if part not in scraps])
+    musical = (Kind.TONE, Kind.NOTE)
+    for place, part in enumerate(parts):
+        if part.kind in musical and len({round(n.pitch) for n in notes_in(clip, part)}) >= 3:
+            parts[place] = replace(part, kind=Kind.NOTE)
+    return _joined(parts)
+
+
+def _joined(parts: list[Passage]) -> list[Passage]:
+    runs = [list(run) for _, run in groupby(parts, key=lambda part: part.kind)]
+    return [replace(run[0], end=run[-1].end) for run in runs]

@@ -1,0 +1,74 @@
+"""Tempo, metre and syncopation."""
+
+from collections.abc import Iterator
+
+from podium.listeners.clips import Clip
+from podium.listeners.evidence import Evidence
+from podium.listeners.tools.signals.analysis.beats import (
+    Beat,
+    Hits,
+    beat,
+    beats_in_bar,
+    hits,
+    syncopation,
+)
+from podium.listeners.tools.signals.analysis.frames import Span
+from podium.listeners.tools.signals.analysis.segments import sections
+from podium.listeners.tools.signals.phrases import NUMBERS, places, say
+
+CHANGE = 1.15
+"""The ratio of two tempi from which they are called different."""
+
+
+def _beats(clip: Clip) -> Iterator[tuple[Span, str, Hits, Beat]]:
+    for span, where in places(sections(clip)):
+        if (struck := hits(clip, span)) and (pulse := beat(struck)):
+            yield span, where, struck, pulse
+
+
+class Tempo:
+    name = "tempo"
+    description = (
+        "Tempo: how fast or slow the beat is, in beats per minute (BPM), "
+        "and whether it speeds up, slows down or stays steady."
+    )
+
+    def listen(self, clip: Clip) -> list[Evidence]:
+        found = []
+        for span, where, _, pulse in _beats(clip):
+            if 1 / CHANGE < pulse.change < CHANGE:
+                pace = "slow" if pulse.tempo < 92 else "moderate" if pulse.tempo < 126 else "fast"
+                facts = [f"is {pace}, about {pulse.tempo:.0f} beats per minute (BPM)"]
+                facts += [] if where else ["is steady: it stays the same throughout"]
+            else:
+                first, last = pulse.tempo / pulse.change**0.5, pulse.tempo * pulse.change**0.5
+                trend = (
+                    "speeds up, getting faster" if last > first else "slows down, getting slower"
+                )
+                facts = [f"{trend}, from {first:.0f} to {last:.0f} beats per minute"]
+            found += [say(f"the tempo{where} {fact}", span, pulse.clarity) for fact in facts]
+        return found
+
+
+class Rhythm:
+    name = "rhythm"
+    description = (
+        "Metre and rhythm: the time signature, the number of beats in a bar, "
+        "and whether the rhythm is straight or syncopated."
+    )
+
+    def listen(self, clip: Clip) -> list[Evidence]:
+        found = []
+        for span, where, struck, pulse in _beats(clip):
+            if not where and (bar := beats_in_bar(struck, pulse.period)):
+                count, closeness = bar
+                metre = f"the time signature is {count}/4, with {NUMBERS[count]} beats in a bar"
+                found.append(say(metre, span, pulse.clarity * closeness))
+            if not where and 1 / CHANGE < pulse.change < CHANGE:
+                feel = (
+                    "syncopated, with accents off the beat"
+                    if syncopation(struck, pulse.period) > 0.25
+                    else "straight, with its accents on the beat"
+                )
+                found.append(say(f"the rhythm is {feel}", span, 0.8 * pulse.clarity))
+        return found
