@@ -3,6 +3,7 @@
 import json
 import os
 import pwd
+import re
 import shutil
 import socket
 import subprocess
@@ -121,13 +122,18 @@ class Site:
             self._processes.append(subprocess.Popen(command, env=env, stdout=log, stderr=log))
         return self._processes[-1]
 
-    def serve(self, *arguments):
-        process = self.start("serve", "--port", self.port, *arguments)
+    def organiser(self):
+        return re.search(
+            r"Organiser: sign in as (\S+) .* password (\S+)", self.log.read_text()
+        ).groups()
+
+    def serve(self, *arguments, port=None):
+        process = self.start("serve", "--port", port or self.port, *arguments)
 
         def is_up():
             assert process.poll() is None, self.log.read_text()
             try:
-                return self.http.get("/health").is_success
+                return self.http.get(f"http://127.0.0.1:{port or self.port}/health").is_success
             except httpx.TransportError:
                 return False
 

@@ -11,6 +11,7 @@ from podium import samples
 from podium.server.models import Enrolment, Stake, Token
 from tests.server.conftest import AFTERWARDS, IN_FINALS, body, path
 from tests.server.entries import AUDIO, QUIZ, answers, artifact
+from tests.server.rooms.live import FINAL, FORM
 
 ALL = {"anyone", "owner", "rival", "organiser"}
 TEAMS, ORGANISER = {"owner", "rival"}, {"organiser"}
@@ -22,31 +23,51 @@ ROUTES = {
         (
             *("home", "health", "competition", "leaderboard", "leaderboard-csv", "register"),
             *("sign-in", "reset", "new-password", "api:openapi-json", "api:competitions"),
-            "api:leaderboard",
+            *("api:leaderboard", "awards", "room", "room-events"),
         ),
         ("get", ALL, ALL),
     ),
     **dict.fromkeys(
-        ("verdicts", "log", "log-csv", "key", "api:cases", "api:adjudications"),
+        (
+            "verdicts",
+            "log",
+            "log-csv",
+            "key",
+            "api:cases",
+            "api:adjudications",
+            "play",
+            "scoresheet",
+        ),
         ("get", ORGANISER, ALL),
     ),
     **dict.fromkeys(("handout", "api:handout"), ("get", SIGNED_IN, ALL)),
     **dict.fromkeys(("team", "tokens", "change-password"), ("get", SIGNED_IN, SIGNED_IN)),
     **dict.fromkeys(("submission", "submission-file", "api:submission"), ("get", OWNER, OWNER)),
     **dict.fromkeys(
-        ("organise", "organise-teams", "organise-phase", "desk", "finalise", "export"),
+        (
+            "organise",
+            "organise-teams",
+            "organise-phase",
+            "desk",
+            "finalise",
+            "export",
+            "human-play",
+        ),
         ("get", ORGANISER, ORGANISER),
     ),
     **dict.fromkeys(
-        ("organise-team", "organise-submission", "api:adjudicate"), ("post", ORGANISER, ORGANISER)
+        ("organise-team", "organise-submission", "api:adjudicate", "organise-room", "room-move"),
+        ("post", ORGANISER, ORGANISER),
     ),
     **dict.fromkeys(
         ("join", "submit", "protest", "api:submit", "api:protest"), ("post", TEAMS, TEAMS)
     ),
     **dict.fromkeys(("api:quota", "api:submissions"), ("get", TEAMS, TEAMS)),
+    "practise": ("post", ORGANISER, ALL),
     "report": ("get", ORGANISER, OWNER),
     "revoke": ("post", SIGNED_IN, SIGNED_IN),
     "sign-out": ("post", ALL, ALL),
+    "room-picture": ("get", set(), set()),
     "confirm": ("get", set(), set()),
     "api:api-root": ("get", set(), set()),
 }
@@ -62,6 +83,14 @@ def routes(patterns=None, prefix="/", namespace=""):
             yield from routes(each.url_patterns, prefix + str(each.pattern), f"{each.namespace}:")
 
 
+def room_after_a_tossup(organiser):
+    room = organiser.post(f"{FINAL}play/", FORM | {"counts": "on"}).url
+    organiser.post(f"{room}move", {"action": "join", "team": "Owls"})
+    for step in range(2):
+        assert organiser.post(f"{room}move", {"action": "next", "step": step}).status_code == 204
+    return room
+
+
 def test_every_route_is_in_the_table():
     assert {name for name, _ in routes()} == set(ROUTES)
 
@@ -73,10 +102,13 @@ def test_who_gets_through_before_and_after_the_release(team, organiser, anyone, 
     pk = visitors["owner"].entered(QUIZ, artifact())
     form = {"case": Stake.objects.first().case, "verdict": "accept", "reason": "x"}
 
+    room = room_after_a_tossup(organiser)
+
     def reply(visitor, name, pattern):
         values = {"competition": AUDIO if "handout" in name else QUIZ, "phase": "final"}
         values |= {"name": "questions.jsonl", "role": "entry", "uidb64": "x", "token": "x"}
         values |= {"uuid:pk": pk, "uuidstr:id": pk, "int:pk": Enrolment.objects.first().pk}
+        values |= {"code": room.split("/")[2], "int:turn": 0, "int:position": 1}
         route = re.sub(r"<(?:slug:)?(.+?)>", lambda found: str(values[found[1]]), pattern)
         with transaction.atomic():
             if ROUTES[name][0] == "get":
@@ -98,7 +130,7 @@ def test_who_gets_through_before_and_after_the_release(team, organiser, anyone, 
                 sent_away = response.headers.get("Location", "").startswith("/sign-in/")
                 if response.status_code not in (401, 403, 404) and not sent_away:
                     through.add(role)
-                if stage == 1 and role != "organiser":
+                if stage == 1 and role != "organiser" and name != "room-events":  # It has no end.
                     assert not any(secret in body(response) for secret in SECRETS), name
             assert (name, stage, through) == (name, stage, ROUTES[name][stage])
         clock.set(AFTERWARDS)

@@ -25,6 +25,10 @@ _VERDICT_WORDS = {
 }
 
 
+def folded(guess: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", guess).casefold().split())
+
+
 class Case(NamedTuple):
     """A guess at a question, whichever system made it."""
 
@@ -34,7 +38,7 @@ class Case(NamedTuple):
 
     @classmethod
     def of(cls, qid: str, part: int, guess: str) -> Self:
-        return cls(qid, part, " ".join(unicodedata.normalize("NFKC", guess).casefold().split()))
+        return cls(qid, part, folded(guess))
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ def _contradict(one: Adjudication, other: Adjudication) -> bool:
     return _reach(one) == _reach(other) and one.verdict != other.verdict
 
 
-def _verdict(word: str) -> str:
+def verdict_word(word: str) -> str:
     if (verdict := _VERDICT_WORDS.get(word.casefold().rstrip("."))) is None:
         raise ValueError(f"should be accept or reject, not {quote(word)}")
     return verdict
@@ -91,7 +95,7 @@ class _AdjudicationRow(Row):
     qid: str
     part: NonNegativeInt = TOSSUP
     guess: str = ""
-    verdict: Annotated[Verdict, BeforeValidator(_verdict)]
+    verdict: Annotated[Verdict, BeforeValidator(verdict_word)]
     reason: str = ""
     last_position: PositiveInt | None = None
     format: PositiveInt = ADJUDICATIONS_FORMAT

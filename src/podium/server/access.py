@@ -11,6 +11,11 @@ from podium.server.models import Account, Phase, Submission, Team
 from podium.server.refusals import Refusal
 
 
+def address_of(request: HttpRequest) -> str:
+    """Behind a trusted proxy, the ASGI server has already put the client's own address here."""
+    return str(request.META.get("REMOTE_ADDR"))
+
+
 def is_organiser(request: HttpRequest) -> bool:
     return isinstance(request.user, Account) and request.user.is_organiser
 
@@ -49,6 +54,12 @@ def with_public_verdicts(request: HttpRequest, phase: Phase) -> Phase:
 def with_public_log(request: HttpRequest, phase: Phase) -> Phase:
     if not kind_of(phase).adjudicated:
         raise Refusal("this competition has no adjudications", status=404)
+    return with_public_questions(request, phase)
+
+
+def playable(request: HttpRequest, phase: Phase) -> Phase:
+    if not kind_of(phase).playable:
+        raise Refusal("this competition has no play room", status=404)
     return with_public_questions(request, phase)
 
 

@@ -20,12 +20,12 @@ Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-_FORM_BYTES = 1_000_000
+_FORM_BYTES, _SHEET_BYTES = 1_000_000, 50_000_000
 _django: Callable[..., Awaitable[None]] = get_asgi_application()
 
 
 async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-    """A body may be large only from a team that can submit, and no larger than it could."""
+    """A body may be large only from an organiser, or from a team and no larger than its entry."""
     declared = int(dict(scope["headers"]).get(b"content-length", 0))
     received, allowed, asked = 0, _FORM_BYTES, False
 
@@ -51,6 +51,8 @@ def _upload_limit(scope: dict[str, Any]) -> int:
         account = Token.holder(secret) if secret else get_user(request)
         if account is None or account.pk is None:
             return 0
+        if getattr(account, "is_organiser", False):
+            return _SHEET_BYTES
         entered = Competition.objects.filter(
             enrolments__team__account=account.pk, enrolments__approved=True
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.db import transaction
 from django.utils import timezone
 
-from podium import quizbowl, samples
+from podium import arena, quizbowl, samples
 from podium.server import adjudicating, registration, storage
 from podium.server.competitions import loading, preset_files
 from podium.server.decisions import case_key
@@ -18,6 +18,7 @@ from podium.server.models import Account, Competition, Status, Submission, Team
 from podium.server.refusals import Refusal
 
 _QUIZ_BOWL, _AUDIO = "sample-quiz-bowl", "sample-audio"
+_OWN_TEAM = "Podium"
 _DAYS_RUNNING = 7
 
 # Each team's name and division, and its entries: (competition, track, sample, days ago).
@@ -48,7 +49,7 @@ _TEAMS = {
 def set_up_demo(*, pack_player: Callable[[Path], None]) -> Iterator[str]:
     """Safe to repeat: it moves the dates to today, and adds the entries only once.
 
-    `pack_player` writes the artifact of a live entrant, which a worker plays like any other.
+    `pack_player` writes the artifact of Podium's own player, the opponent in the play room.
     """
     if Competition.objects.exclude(slug__in=(_QUIZ_BOWL, _AUDIO)).exists():
         raise Refusal("this site has real competitions; give --demo a --data folder of its own")
@@ -61,34 +62,57 @@ def set_up_demo(*, pack_player: Callable[[Path], None]) -> Iterator[str]:
             loading.load(file)
         if not Submission.objects.exists():
             pack_player(folder / "player.tar")
-            _add_entries(storage.store(folder / "player.tar", "entries", ".tar"))
+            _add_entries(folder / "player.tar")
     if account := Account.objects.filter(email=_address("Sample Lab"), last_login=None).first():
         password = registration.renew_password(account)
         yield f"Sample team: sign in as {account.email} with the password {password}"
 
 
+def opponent() -> Submission | None:
+    """Podium's own player, on a demo site."""
+    own = Submission.objects.filter(
+        phase__competition__slug=_QUIZ_BOWL, enrolment__team__account__email=_address(_OWN_TEAM)
+    )
+    found = own.filter(scores__shown=True).first()
+    return found if found and found.phase.verdicts_public else None
+
+
 @transaction.atomic
-def _add_entries(player: str) -> None:
+def _add_entries(player: Path) -> None:
     for (name, division), entries in _TEAMS.items():
         team = _team(name, division)
         for competition, track, sample, days_ago in entries:
-            submission = _submission(team, competition, track, sample, Status.QUEUED)
+            submission = _submission(team, competition, track, sample)
             submission.received_at -= timedelta(days=days_ago)
             if competition == _QUIZ_BOWL:
                 submission.record = storage.store_folder(samples.RUNS / sample, "records")
             else:
                 file = samples.SUBMISSIONS / f"{sample}.jsonl"
                 submission.entry = storage.store(file, "entries", file.suffix)
-            submission.save()
-            evaluation = Evaluation(str(submission.pk), submission.turn)
-            while evaluation.advance() == "more":
-                pass
-    live = _submission(_team("Podium", "other"), _QUIZ_BOWL, "systems", "lightweight", Status.TRIAL)
-    live.entry = player
-    live.save()
+            _score(submission)
+    own = _submission(_team(_OWN_TEAM, "other"), _QUIZ_BOWL, "systems", "lightweight")
+    own.entry, own.record = storage.store(player, "entries", ".tar"), _played(player)
+    _score(own)
     for each in quizbowl.read_adjudications(samples.ADJUDICATIONS):
         case = case_key(each.case)
-        adjudicating.decide(live.phase, case, each.verdict, by=None, reason=each.reason)
+        adjudicating.decide(own.phase, case, each.verdict, by=None, reason=each.reason)
+
+
+def _played(player: Path) -> str:
+    """It is Podium's own code, so it needs no sandbox, and the demo has its opponent anywhere."""
+    with (
+        storage.scratch() as run,
+        arena.open_system(arena.inspect_artifact(player), sandbox=False) as system,
+    ):
+        arena.play(system, quizbowl.read_questions(samples.PACKET), run)
+        return storage.store_folder(run, "records")
+
+
+def _score(submission: Submission) -> None:
+    submission.save()
+    evaluation = Evaluation(str(submission.pk), submission.turn)
+    while evaluation.advance() == "more":
+        pass
 
 
 def _address(name: str) -> str:
@@ -105,7 +129,7 @@ def _team(name: str, division: str) -> Team:
     return team
 
 
-def _submission(team: Team, competition: str, track: str, name: str, status: Status) -> Submission:
+def _submission(team: Team, competition: str, track: str, name: str) -> Submission:
     enrolment = team.enrolments.get(competition__slug=competition)
     phase = enrolment.competition.phases.all()[0]
     return Submission(
@@ -114,6 +138,6 @@ def _submission(team: Team, competition: str, track: str, name: str, status: Sta
         track=track,
         name=name,
         received_at=timezone.now(),
-        status=status,
-        lane=lane_for(phase, status),
+        status=Status.QUEUED,
+        lane=lane_for(phase, Status.QUEUED),
     )

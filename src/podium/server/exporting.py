@@ -12,6 +12,7 @@ from podium.server.boards import Leaderboard
 from podium.server.decisions import LOG_COLUMNS, in_force
 from podium.server.kinds import kind_of
 from podium.server.models import Decision, Phase, Status, Submission
+from podium.server.rooms.sheets import write_sheet
 
 _README = """\
 {phase}
@@ -49,6 +50,9 @@ def write_bundle(phase: Phase, target: IO[bytes]) -> None:
         (root / "README.txt").write_text(_README.format(phase=phase), encoding="utf-8")
         with (root / "adjudication-log.csv").open("w", encoding="utf-8", newline="") as stream:
             write_log(stream, phase)
+        if phase.rooms.counted().exists():
+            with (root / "human-play.csv").open("w", encoding="utf-8", newline="") as stream:
+                write_sheet(stream, phase)
         for track in phase.competition.track_titles:
             if not (entries := dict(_entries(phase, track))):
                 continue

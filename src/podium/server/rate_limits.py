@@ -21,6 +21,8 @@ class Limit(Enum):
     RESETS = ("password resets from your address", 30, 60)
     UPLOADS = ("uploads", 60, 1)
     REPORTS = ("reports", 30, 1)
+    ROOMS = ("rooms from your address", 100, 60)
+    JOINS = ("players from your address", 1_000, 10)
     CHANGES = ("changes", 60, 10)
 
 

@@ -44,7 +44,15 @@ def run_site(listener: socket.socket, *, with_worker: bool) -> None:
     # uvicorn raises the signal again once it has stopped, and the worker must still be awaited.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with _worker() if with_worker else nullcontext():
-        uvicorn.Server(config).run(sockets=[listener])
+        _Server(config).run(sockets=[listener])
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        from podium.server.rooms.hub import HUB
+
+        HUB.close()
+        await super().shutdown(sockets)
 
 
 def _welcome(listener: socket.socket) -> Iterator[str]:

@@ -13,7 +13,7 @@ from django.views.generic import RedirectView
 
 from podium.server import access
 from podium.server.api import api
-from podium.server.views import accounts, organiser, public, team
+from podium.server.views import accounts, organiser, play, public, rooms, team
 
 _COMPETITION = "competitions/<slug:competition>/"
 _PHASE = _COMPETITION + "phases/<slug:phase>/"
@@ -38,6 +38,8 @@ _ORGANISER: list[tuple[str, Callable[..., Any], str]] = [
     (_PHASE + "desk/", organiser.desk, "desk"),
     (_PHASE + "finalise/", organiser.finalise, "finalise"),
     (_PHASE + "export.zip", organiser.export, "export"),
+    (_PHASE + "human-play.csv", play.records, "human-play"),
+    ("rooms/<slug:code>/", play.act_on_room, "organise-room"),
 ]
 
 urlpatterns = [
@@ -51,6 +53,16 @@ urlpatterns = [
     path(_PHASE + "adjudications.csv", public.log_csv, name="log-csv"),
     path(_PHASE + "key.zip", public.key, name="key"),
     path(_PHASE + "files/<name>", public.handout, name="handout"),
+    path(_PHASE + "awards/", play.awards_page, name="awards"),
+    path(_PHASE + "play/", play.play, name="play"),
+    path(_PHASE + "practise/", play.practise, name="practise"),
+    path("rooms/<slug:code>/", rooms.room, name="room"),
+    path("rooms/<slug:code>/events", rooms.events, name="room-events"),
+    path("rooms/<slug:code>/move", rooms.move, name="room-move"),
+    path(
+        "rooms/<slug:code>/pictures/<int:turn>/<int:position>", rooms.picture, name="room-picture"
+    ),
+    path("rooms/<slug:code>/scoresheet/", rooms.scoresheet, name="scoresheet"),
     path("register/", accounts.register, name="register"),
     path("confirm/<token>/", accounts.confirm, name="confirm"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign-in"),

@@ -23,6 +23,7 @@ from podium.server.jobs.lanes import lanes_of
 from podium.server.jobs.lease import STOPPING
 from podium.server.kinds import KINDS
 from podium.server.models import Status, Submission, Worker
+from podium.server.rooms import opening
 
 # DBOS resumes only the workflows of its own version. The steps here are one idempotent call, so
 # any release can carry on another's, and this must not change.
@@ -49,6 +50,7 @@ def work(kinds: Sequence[str], *, until_input_ends: bool = False) -> NoReturn:
     _every(1, mail.deliver)
     _every(1, _refresh_stale)
     _every(600, rate_limits.forget_old)
+    _every(3_600, opening.forget_old)
     _every(_POLL_SECONDS, workflow.Reconciler(lanes).reconcile)
     connection.close()
     logger.info("Worker %s is taking jobs from: %s", name, ", ".join(lanes) or "no lane")

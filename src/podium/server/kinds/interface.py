@@ -73,6 +73,8 @@ class Kind(ABC, Generic[S, P]):
     runs_programs: ClassVar[bool] = False
     """Whether entries are programs, which get a trial and need a sandbox."""
     adjudicated: ClassVar[bool] = False
+    playable: ClassVar[bool] = False
+    """Whether people can play its questions in a room, beside the entries' runs."""
 
     def settings(self, edition: Edition) -> S:
         return self.settings_type.model_validate(edition.settings)

@@ -54,6 +54,7 @@ class QuizBowl(Kind[Settings, QuizBowlPhase]):
     suffixes = (".tar.gz", ".tar.xz", ".tar.bz2", ".tgz", ".tar", ".zip")
     runs_programs = True
     adjudicated = True
+    playable = True
 
     def located(self, settings: Settings, base: Path) -> Settings:
         update: dict[str, dict[str, Path]] = {"runtimes": {}, "base_models": {}}

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from typing import Any
 
 from django import template
 from django.conf import settings
@@ -9,17 +10,26 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import mark_safe
 
 from podium.report.terminal import size_text
+from podium.server.kinds import kind_of
+from podium.server.kinds.interface import Kind
+from podium.server.models import Phase
 
 register = template.Library()
 
-_FORMATS = {"score": "{:.4f}", "share": "{:.1%}", "points": "{:.2f}", "bound": "{:.3f}"}
+_FORMATS = {
+    "score": "{:.4f}",
+    "share": "{:.1%}",
+    "change": "{:+z.1%}",
+    "points": "{:.2f}",
+    "bound": "{:.3f}",
+}
 
 
 @register.filter
 def figure(value: float | None, format: str = "score") -> str:
     if format == "size":
         return size_text(None if value is None else int(value))
-    return "" if value is None else _FORMATS[format].format(value)
+    return "" if value is None else _FORMATS[format].format(float(value))
 
 
 @register.filter
@@ -49,6 +59,11 @@ def answer_line(line: str) -> str:
 @register.filter
 def with_code(text: str) -> str:
     return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def kind(phase: Phase) -> Kind[Any, Any]:
+    return kind_of(phase)
 
 
 @register.simple_tag

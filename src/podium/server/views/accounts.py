@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
-from podium.server import forms, registration
+from podium.server import access, forms, registration
 from podium.server.models import Account, Team, Token
 from podium.server.rate_limits import Limit, spend
 from podium.server.refusals import Refusal
@@ -20,12 +20,12 @@ from podium.server.refusals import Refusal
 def register(request: HttpRequest) -> HttpResponse:
     form = forms.RegistrationForm(request.POST or None)
     if request.method == "POST":
-        spend(Limit.SIGN_INS, _address(request))
+        spend(Limit.SIGN_INS, access.address_of(request))
     if not form.is_valid():
         values = {"form": form, "title": "Register a team", "button": "Register"}
         return render(request, "form.html", values)
     given = form.cleaned_data
-    spend(Limit.REGISTRATIONS, _address(request))
+    spend(Limit.REGISTRATIONS, access.address_of(request))
     spend(Limit.LETTERS, given["email"])
     team = Team(name=given["name"], affiliation=given["affiliation"], division=given["division"])
     try:
@@ -50,8 +50,12 @@ class SignIn(auth.LoginView):
     extra_context = {"title": "Sign in", "button": "Sign in"}  # noqa: RUF012
 
     def post(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
-        spend(Limit.SIGN_INS, _address(request))
-        spend(Limit.SIGN_IN, _address(request), request.POST.get("username", "").strip().lower())
+        spend(Limit.SIGN_INS, access.address_of(request))
+        spend(
+            Limit.SIGN_IN,
+            access.address_of(request),
+            request.POST.get("username", "").strip().lower(),
+        )
         return super().post(request, *arguments, **options)
 
 
@@ -63,7 +67,7 @@ class Reset(auth.PasswordResetView):
     success_url = reverse_lazy("sign-in")
 
     def form_valid(self, form: Any) -> HttpResponse:
-        spend(Limit.RESETS, _address(self.request))
+        spend(Limit.RESETS, access.address_of(self.request))
         spend(Limit.LETTERS, form.cleaned_data["email"].lower())
         messages.info(self.request, "If that address is registered, a link is on its way to it.")
         return super().form_valid(form)
@@ -100,8 +104,3 @@ def tokens(request: HttpRequest) -> HttpResponse:
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     cast(Account, request.user).tokens.filter(pk=pk).delete()
     return redirect("tokens")
-
-
-def _address(request: HttpRequest) -> str:
-    """Behind a trusted proxy, the ASGI server has already put the client's own address here."""
-    return str(request.META.get("REMOTE_ADDR"))

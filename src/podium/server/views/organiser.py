@@ -27,7 +27,6 @@ from podium.server.boards import PAGE_SIZE
 from podium.server.decisions import standing_decisions
 from podium.server.disclosure import disclose
 from podium.server.jobs import heartbeats
-from podium.server.kinds import kind_of
 from podium.server.models import Competition, Enrolment, Letter, Phase, Status, Submission
 from podium.server.models.submissions import UNFINISHED
 
@@ -110,7 +109,6 @@ def phase(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
     page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
     values = {
         "phase": found,
-        "adjudicated": kind_of(found).adjudicated,
         "open_cases": adjudicating.cases(found, only_open=True).count(),
         "failed": found.submissions.filter(status=Status.FAILED).count(),
         "page": page,
@@ -131,7 +129,6 @@ def desk(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
         totals = adjudicating.cases(found, only_open=True)
     values = {
         "phase": found,
-        "adjudicated": True,
         "one": one,
         "count": totals.count(),
         "files": adjudicating.case_files(found, list(totals[:_DESK_PAGE])),
@@ -147,7 +144,6 @@ def finalise(request: HttpRequest, competition: str, phase: str) -> HttpResponse
         return redirect("leaderboard", competition, phase)
     values = {
         "phase": found,
-        "adjudicated": kind_of(found).adjudicated,
         "obstacles": list(finalising.obstacles(found)),
         "warnings": list(finalising.warnings(found)),
     }

@@ -7,7 +7,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from podium.server import access, adjudicating, downloads, exporting
+from podium.server import access, adjudicating, demo, downloads, exporting
 from podium.server.boards import PAGE_SIZE, Leaderboard
 from podium.server.decisions import standing_decisions
 from podium.server.kinds import kind_of
@@ -16,9 +16,8 @@ from podium.server.views.plots import size_plot, time_plot
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    return render(
-        request, "home.html", {"competitions": Competition.objects.prefetch_related("phases")}
-    )
+    competitions = Competition.objects.prefetch_related("phases")
+    return render(request, "home.html", {"competitions": competitions, "opponent": demo.opponent()})
 
 
 def health(request: HttpRequest) -> HttpResponse:
@@ -40,7 +39,6 @@ def leaderboard(request: HttpRequest, competition: str, phase: str) -> HttpRespo
     waiting = board.phase.submissions.filter(status__in=(Status.QUEUED, Status.RUNNING))
     values = {
         "phase": board.phase,
-        "adjudicated": kind_of(board.phase).adjudicated,
         "board": board,
         "page": page,
         "rows": rows,
@@ -64,7 +62,6 @@ def log(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
     page = Paginator(decisions, PAGE_SIZE).get_page(request.GET.get("page"))
     values = {
         "phase": found,
-        "adjudicated": True,
         "page": page,
         "standing": {each.pk for each in standing_decisions(found)},
     }
@@ -88,7 +85,6 @@ def verdicts(request: HttpRequest, competition: str, phase: str) -> HttpResponse
     page = Paginator(totals, PAGE_SIZE).get_page(request.GET.get("page"))
     values = {
         "phase": found,
-        "adjudicated": True,
         "page": page,
         "files": adjudicating.case_files(found, list(page)),
         "show": show,

@@ -1,0 +1,140 @@
+"""All that is fixed when a room opens: its questions in order, and what each system will say."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from podium.quizbowl import Questions, Rules, Verdict
+from podium.quizbowl.adjudications import TOSSUP
+from podium.quizbowl.questions import Bonus, Part, Tossup
+from podium.quizbowl.referee import Referee
+from podium.quizbowl.runs import Output
+
+LONGEST_ANSWER = 300
+_PICTURE_SECONDS, _DELAY_SECONDS = 1.5, 2.0
+
+
+class Cue(NamedTuple):
+    """One turn of a match: a tossup, or a part of a bonus. `number` counts questions of a kind."""
+
+    number: int
+    qid: str
+    part: int
+
+
+class Recorded(BaseModel):
+    """A system's commit, or its answer to a bonus part."""
+
+    model_config = ConfigDict(frozen=True)
+
+    guess: str = ""
+    correct: bool = False
+    position: int | None = None
+    confidence: float | None = None
+    explanation: str = ""
+
+
+class Rival(BaseModel):
+    """A system, with what it said at each cue."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    submission: str
+    said: tuple[Recorded, ...]
+
+
+class Script(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    words_a_minute: int
+    answer_seconds: int
+    cues: tuple[Cue, ...]
+    systems: dict[str, Rival]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One cue of a script, with its question. None of it may reach a browser unasked."""
+
+    script: Script
+    index: int
+    questions: Questions
+    rules: Rules
+    referee: Referee
+
+    @property
+    def cue(self) -> Cue:
+        return self.script.cues[self.index]
+
+    @property
+    def is_tossup(self) -> bool:
+        return self.cue.part == TOSSUP
+
+    @property
+    def tossup(self) -> Tossup:
+        return self.questions.tossups[self.cue.qid]
+
+    @property
+    def bonus(self) -> Bonus:
+        return self.questions.bonuses[self.cue.qid]
+
+    @property
+    def part(self) -> Part:
+        return next(part for part in self.bonus.parts if part.number == self.cue.part)
+
+    @cached_property
+    def recorded(self) -> dict[str, Recorded]:
+        return {side: rival.said[self.index] for side, rival in self.script.systems.items()}
+
+    @property
+    def word_seconds(self) -> float:
+        return 60 / self.script.words_a_minute
+
+    @cached_property
+    def ends(self) -> list[float]:
+        """When a tossup's token at each position has had its time, and the next appears."""
+        seconds = {"text": self.word_seconds, "image": _PICTURE_SECONDS, "delay": _DELAY_SECONDS}
+        return [0, *accumulate(seconds[token.kind] for token in self.tossup.tokens)]
+
+    @cached_property
+    def pictures(self) -> dict[int, Path | None]:
+        """By position. A bonus's lead-in is at 1, and the part being asked at 2."""
+        if self.is_tossup:
+            tokens = enumerate(self.tossup.tokens, 1)
+            return {at: token.picture for at, token in tokens if token.kind == "image"}
+        shown = enumerate((self.bonus.leadin_picture, self.part.picture), 1)
+        return {at: picture for at, picture in shown if picture}
+
+    def verdict(self, guess: str, position: int = 0) -> Verdict:
+        if self.is_tossup:
+            call = self.referee.tossup(self.tossup, Output(position, guess), position)
+        else:
+            call = self.referee.part(self.bonus, self.part, Output(self.cue.part, guess))
+        return (call.adjudication or call.ruling).verdict
+
+    def hear(self, guess: str, prompted: Sequence[str], position: int = 0) -> tuple[str, Verdict]:
+        """Judge a person's answer. After a prompt on "Henry", "VIII" is "Henry VIII"."""
+        for whole in _completions(guess, prompted):
+            if self.verdict(whole, position) is Verdict.ACCEPT:
+                return whole, Verdict.ACCEPT
+        return guess, self.verdict(guess, position)
+
+
+def _completions(guess: str, prompted: Sequence[str]) -> Iterator[str]:
+    yield guess
+    for earlier in prompted if guess else ():
+        yield f"{earlier} {guess}"
+        yield f"{guess} {earlier}"
+
+
+def one_line(text: str, longest: int) -> str:
+    """Text as it can be shown, and typed back."""
+    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"

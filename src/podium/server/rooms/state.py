@@ -1,0 +1,95 @@
+"""Where a match stands. Times are on the room's own clock, which stops when nobody can hear."""
+
+from decimal import Decimal
+from enum import StrEnum
+from typing import Literal
+
+from pydantic import BaseModel
+
+MOST_PROMPTS = 2
+
+
+class Stage(StrEnum):
+    LOBBY = "lobby"
+    READING = "reading"
+    ANSWERING = "answering"
+    RULING = "ruling"
+    """A verdict shows for a moment before it takes effect, so that it can be overruled."""
+    FIRST = "first"
+    FINAL = "final"
+    REVIEW = "review"
+    OVER = "over"
+
+
+class Buzz(BaseModel):
+    """A side is a team or a system, by its key. `correct` is None until it has answered."""
+
+    side: str
+    position: int
+    guess: str = ""
+    prompted: list[str] = []
+    correct: bool | None = None
+
+
+class Paper(BaseModel):
+    """A team's work on a bonus part. An answer is None until given, and blank for a pass."""
+
+    first: str | None = None
+    shown: list[str] = []
+    prompted: list[str] = []
+    final: str | None = None
+
+    @property
+    def played(self) -> bool:
+        return self.first is not None or self.final is not None or bool(self.prompted)
+
+    @property
+    def standing(self) -> str:
+        """The last thing that the team said."""
+        return self.final if self.final is not None else [self.first or "", *self.prompted][-1]
+
+
+class Turn(BaseModel):
+    index: int = 0
+    position: int = 0
+    """Tokens revealed when this stage began."""
+    read: float = 0
+    """Seconds of the tossup that had been read by then."""
+    buzzes: list[Buzz] = []
+    papers: dict[str, Paper] = {}
+    verdicts: dict[str, bool] = {}
+    """On a bonus part, by folded guess."""
+    overruled: dict[str, bool] = {}
+
+
+class State(BaseModel):
+    format: Literal[1] = 1
+    stage: Stage = Stage.LOBBY
+    step: int = 0
+    """Goes up with each stage. A move names its step, so a late or repeated one does nothing."""
+    since: float = 0
+    deadline: float | None = None
+    paused: bool = False
+    door_open: bool = True
+    teams: dict[str, str] = {}
+    teams_made: int = 0
+    seats: dict[str, str] = {}
+    """Each browser's team."""
+    banked: dict[str, Decimal] = {}
+    """Points from before this turn."""
+    shown: dict[str, dict[str, int]] = {}
+    """How often each team has been shown each system."""
+    turn: Turn = Turn()
+
+    @property
+    def running(self) -> bool:
+        return self.deadline is not None and not self.paused
+
+    @property
+    def playing(self) -> list[str]:
+        seated = set(self.seats.values())
+        return [side for side in self.teams if side in seated]
+
+    def enter(self, stage: Stage, now: float, seconds: float | None = None) -> None:
+        self.stage, self.step, self.since = stage, self.step + 1, now
+        self.deadline = None if seconds is None else now + seconds
