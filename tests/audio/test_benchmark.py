@@ -4,6 +4,7 @@ import pytest
 
 from podium import InputError
 from podium.audio import read_benchmark
+from podium.audio.benchmark import read_questions
 from tests.audio.builders import SAMPLES, benchmark, item_row, prediction_row
 
 
@@ -40,6 +41,14 @@ def test_every_fault_is_listed_with_its_line(jsonl):
 def test_a_file_that_is_no_benchmark_is_refused(jsonl, rows, cause):
     with pytest.raises(InputError, match=cause):
         read_benchmark(jsonl("bench.jsonl", rows))
+
+
+def test_questions_keep_their_order_and_carry_no_answer(jsonl):
+    handed_out = {"id": "a", "question": "Who?", "choices": [1, " Dog"]}
+    first, second = read_questions(jsonl("bench.jsonl", [item_row("b"), handed_out]))
+    assert (first.id, first.answer, first.rubric, second.choices) == ("b", "", (), ("1", "Dog"))
+    with pytest.raises(InputError, match="line 1: item 'a': it has no choices"):
+        read_questions(jsonl("bench.jsonl", [{**handed_out, "choices": [" "]}]))
 
 
 def test_a_phase_is_a_subset_of_known_ids():

@@ -86,7 +86,7 @@ def answer(
             check_outputs([log_path(out)], [benchmark_file, settings_file, out], problems)
             _check_plain(out, problems)
         with problems.gather():
-            settings = _settings(track, settings_file, model, endpoint)
+            settings = _settings(track, settings_file, model=model, url=endpoint)
         items = read_questions(benchmark_file)
 
     folder = audio or benchmark_file.parent
@@ -135,7 +135,7 @@ def ask(
         if not (question.strip() and any(choices)):
             problems.add("the question and at least one choice must not be blank")
         with problems.gather():
-            settings = _settings(track, settings_file, model, endpoint)
+            settings = _settings(track, settings_file, model=model, url=endpoint)
         clip = load_clip(clip_file, lambda flaw: warn([flaw]))
     try:
         reply = run.ask(open_contestant(settings), clip, question, choices)
@@ -156,7 +156,7 @@ def _check_plain(out: Path, problems: Problems) -> None:
 
 
 def _settings(
-    track: Track, path: Path | None, model: str | None, url: str | None
+    track: Track, path: Path | None, **flags: str | None
 ) -> "AgentSettings | SingleSettings":
     """The track's table of the file, changed by the flags that were given."""
     from pydantic import RootModel, ValidationError
@@ -164,7 +164,6 @@ def _settings(
     from podium.listeners.settings import ListenerSettings
 
     tables = read_settings(path, RootModel[dict[str, Any]]).root if path else {}
-    flags = {"reasoner" if track is Track.agent else "model": model, "url": url}
     given = {name: flag for name, flag in flags.items() if flag is not None}
     if isinstance(table := tables.get(track, {}), dict):
         tables[track.value] = table | given

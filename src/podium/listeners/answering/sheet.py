@@ -185,7 +185,7 @@ def _read(path: Path) -> tuple[list[Record], bool]:
     """A file's rows, less half a line left at its end by a kill, and whether it ended whole."""
     text, broken = read_text(path), Problems()
     records = list(parse_records(text, path, broken))
-    unfinished = text.count("\n") + 1
+    unfinished = text.count("\n") + 1 if text.rpartition("\n")[2].startswith("{") else None
     if damage := [problem for problem in broken.found if problem.line != unfinished]:
         raise InputError(*damage)
     return records, text.endswith("\n")
