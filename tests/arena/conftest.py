@@ -1,4 +1,10 @@
+import fcntl
+import subprocess
+import sys
+from importlib.metadata import version
+
 import pytest
+from platformdirs import user_cache_path
 
 from podium.arena import Limits, inspect_artifact, open_system, play
 from tests.arena.builders import tossups, write_entry
@@ -7,6 +13,20 @@ from tests.arena.builders import tossups, write_entry
 @pytest.fixture(scope="session")
 def bwrap(program):
     return program("bwrap")
+
+
+@pytest.fixture(scope="session")
+def runtime(bwrap):
+    """Real transformers and torch, built by the command once for each machine and version."""
+    pytest.importorskip("transformers")
+    name = f"py{sys.version_info.minor}-torch{version('torch')}-{version('transformers')}"
+    cache = user_cache_path("podium-tests", ensure_exists=True)
+    with (cache / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (cache / name).exists():
+            command = [sys.executable, "-m", "podium", "quizbowl", "runtime", cache / name]
+            subprocess.run(command, check=True)
+    return cache / name
 
 
 @pytest.fixture

@@ -117,17 +117,34 @@ def size(
 
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    base_model: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME[=DIR]",
+            help="Write an entry that prompts this chat model. With no DIR, it is downloaded.",
+        ),
+    ] = None,
 ) -> None:
     """Write a starter entry that plays at once."""
     _refuse_windows()
     from podium import samples
-    from podium.arena.starter import write_starter
+    from podium.arena.artifacts.settings import PIPELINE_RUNTIME
+    from podium.arena.runtimes import runtimes_folder
+    from podium.arena.starter import write_prompted_starter, write_starter
 
-    write_starter(folder)
+    system: list[object] = ["--system", folder]
+    if base_model is None:
+        write_starter(folder)
+    else:
+        name, _, given = base_model.partition("=")
+        model = write_prompted_starter(folder, name, Path(given).expanduser() if given else None)
+        system += ["--base-model", f"{name}={model}"]
     run = folder.resolve().parent / "runs" / folder.resolve().name
     run = run.relative_to(Path.cwd()) if run.is_relative_to(Path.cwd()) else run
     say(f"Wrote a starter entry to {folder}. Play it on the sample packet, and score it:")
-    print(_command("play", "--questions", samples.PACKET, "--system", folder, "--out", run))
+    if base_model and not (runtimes_folder() / PIPELINE_RUNTIME).is_dir():
+        print(_command("runtime"))
+    print(_command("play", "--questions", samples.PACKET, *system, "--out", run))
     print(_command("score", "--questions", samples.PACKET, "--runs", run))
 
 

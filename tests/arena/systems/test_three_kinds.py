@@ -1,35 +1,18 @@
 """One system gives one run, however it is packaged."""
 
-import fcntl
 import json
 import shutil
 import subprocess
 import sys
-from importlib.metadata import version
 
 import pytest
 from PIL import Image
-from platformdirs import user_cache_path
 
 from podium import samples
 from podium.arena import inspect_artifact, open_system, play
 from podium.files.pictures import load_picture
 from podium.quizbowl import read_questions
 from tests.arena.builders import ENTRIES, bonus, manifest, package, results, rows, tossup, tossups
-
-
-@pytest.fixture(scope="session")
-def runtime(bwrap):
-    """Real transformers and torch, built by the command once for each machine and version."""
-    pytest.importorskip("transformers")
-    name = f"py{sys.version_info.minor}-torch{version('torch')}-{version('transformers')}"
-    cache = user_cache_path("podium-tests", ensure_exists=True)
-    with (cache / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (cache / name).exists():
-            command = [sys.executable, "-m", "podium", "quizbowl", "runtime", cache / name]
-            subprocess.run(command, check=True)
-    return cache / name
 
 
 @pytest.fixture(scope="session")

@@ -1,23 +1,62 @@
-"""The entry that `podium quizbowl new` writes."""
+"""The entries that `podium quizbowl new` writes."""
 
 import json
 import shutil
 from pathlib import Path
 
-from podium.arena.artifacts.settings import SETTINGS_FILE
-from podium.files import InputError, Problem
+from pydantic import ValidationError
 
-_FILES = ("player.py", "facts.json")
+from podium import extras
+from podium.arena.artifacts.settings import PIPELINE_RUNTIME, SETTINGS_FILE, ArtifactSettings
+from podium.files import InputError, Problem, quote
+from podium.files.problems import causes
+
+_HERE = Path(__file__).parent
+# A repository often holds the same weights in other formats too, and all of them would count.
+_MODEL_FILES = ["*.json", "*.jinja", "*.model", "*.safetensors", "*.txt"]
 
 
 def write_starter(folder: Path) -> None:
+    _write(folder, _settings(folder), ["player.py", "facts.json"])
+
+
+def write_prompted_starter(folder: Path, name: str, model: Path | None) -> Path:
+    """An entry that prompts the base model `name`. Returns the folder of that model."""
+    settings = _settings(folder, runtime=PIPELINE_RUNTIME, base_models=[name])
+    model = model or _download(name)
+    if not (model / "config.json").is_file():
+        raise InputError(Problem("is not a model's folder: it has no config.json", model))
+    _write(folder, settings, ["prompted/player.py", "prompted/prompt.toml"])
+    return model
+
+
+def _settings(folder: Path, **more: object) -> str:
+    """The podium.toml of a new entry in this folder, checked before anything is downloaded."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(Problem("is already there; choose a new or an empty folder", folder))
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in _FILES:
-        shutil.copyfile(Path(__file__).with_name(file), folder / file)
     name = "".join(filter(str.isprintable, folder.resolve().name)).strip()[:200] or "starter"
-    settings = (
-        f'name = {json.dumps(name, ensure_ascii=False)}\ncommand = ["python3", "player.py"]\n'
-    )
+    settings = {"name": name, "command": ["python3", "player.py"], **more}
+    try:
+        ArtifactSettings.model_validate(settings)
+    except ValidationError as error:
+        raise InputError(*causes(error), "a folder is given as --base-model NAME=DIR") from None
+    return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in settings.items())
+
+
+def _write(folder: Path, settings: str, files: list[str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in map(_HERE.joinpath, files):
+        shutil.copyfile(file, folder / file.name)
     (folder / SETTINGS_FILE).write_text(settings, encoding="utf-8")
+
+
+def _download(name: str) -> Path:
+    extras.require("judge", "Downloading a base model")
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(name, allow_patterns=_MODEL_FILES, ignore_patterns="*/*"))
+    except Exception as error:  # The hub's client has many, with no one base class.
+        cause = str(error).strip().partition("\n")[0]
+        advice = "A folder is given as --base-model NAME=DIR"
+        raise InputError(f"the hub has not given {quote(name)}: {cause} {advice}") from error
