@@ -19,19 +19,17 @@ PARTS = [
     ("Vasa", "Kronan", "Vasa", ("Mars", "Kronan"), ("Titanic", "the Wasa")),  # *   *+
     ("mitochondria", "mitochondria", "nucleus", ("nucleus",) * 2, ("", "mitochondria")),  # *+
     ("ribosomes", "ribosomes", "lysosome", ("ribosome", "ribosomes"), ("vacuole", "lysosome")),  # *
-    ("Golgi", "Golgi stack", "ER", ("", "Golgi stack"), ("Golgi body",) * 2),  # *+ once overruled
+    ("Golgi", "the stack", "ER", ("", "the stack"), ("Golgi body",) * 2),  # *+ once overruled
 ]
 # On 12 parts each. Ash: chosen 5, helped 4. Birch: chosen 4, helped 2, misled 1.
 # An event adds Cedar: on 10 parts, chosen 1, helped 1.
-# Their bonus accuracies are 5/18, 2/18 and 1/18, whose distances from the mean are as 7, −2, −5.
-# Boosts 1/3, 1/12, 1/10: mean 31/180, slope (7/3 − 1/6 − 1/2) ÷ 78 = 5/234 a unit,
-#   residuals 3/260, −3/65, 9/260.
-# Chosen 5/12, 1/3, 1/10: mean 17/60, slope (35/12 − 2/3 − 1/2) ÷ 78 = 7/312 a unit,
-#   residuals −37/1560, 37/390, −37/520.
+# Their bonus accuracies are 4/18, 2/18 and 1/18, whose distances from the mean are as 5, −1, −4.
+# In sixtieths, the boosts 20, 5, 6 have mean 31/3 and slope 71/42, and leave 17/14, −51/14, 17/7.
+# The shares chosen 25, 20, 6 have mean 17 and slope 81/42, and leave −23/14, 69/14, −23/7.
 TABLE = {
-    "Ash": ["27.8%", "12", "4", "0", "+33.3%", "+1.2%", "5", "41.7%", "-2.4%"],
-    "Birch": ["11.1%", "12", "2", "1", "+8.3%", "-4.6%", "4", "33.3%", "+9.5%"],
-    "Cedar": ["5.6%", "10", "1", "0", "+10.0%", "+3.5%", "1", "10.0%", "-7.1%"],
+    "Ash": ["22.2%", "12", "4", "0", "+33.3%", "+2.0%", "5", "41.7%", "-2.7%"],
+    "Birch": ["11.1%", "12", "2", "1", "+8.3%", "-6.1%", "4", "33.3%", "+8.2%"],
+    "Cedar": ["5.6%", "10", "1", "0", "+10.0%", "+4.0%", "1", "10.0%", "-5.5%"],
 }
 EVENT = "room,team,qid,part,first_answer,final_answer,system\n" + "".join(
     f"Town hall,Table {n},sample-b-1,1,Norway,{'Norway' if n else 'Sweden'},Cedar\n"
@@ -170,7 +168,7 @@ def test_a_match_gives_the_awards_worked_out_by_hand(browser, tmp_path):
                 host.at("review")
             play_a_part(number, host, (owls, larks), interrupt)
         snap("part", host, larks, screen)
-        host.page.locator(".said", has_text="Golgi stack").first.get_by_role("button").click()
+        host.page.locator(".said", has_text="the stack").first.get_by_role("button").click()
         host.click("End the match")
         screen.at("over")
         snap("over", larks, screen)

@@ -99,10 +99,24 @@ function scores(view) {
     make("td", "score", side.points)));
 }
 
+// A phone follows the newest clue. Nobody scrolls a projector, so there the type shrinks to fit.
+export function keepInSight() {
+  for (let fit = 1; screen && fit > 0.4; fit -= 0.05) {
+    room.style.setProperty("--fit", fit);
+    if (room.getBoundingClientRect().bottom <= innerHeight) break;
+  }
+  const covered = $("question").getBoundingClientRect().bottom - $("status").parentElement.getBoundingClientRect().top;
+  if (!screen && room.dataset.stage === "reading" && covered > 0) scrollBy(0, covered);
+}
+
 function picture(view, position) {
   const image = make("img");
   image.alt = "A picture clue";
   image.onerror = () => image.replaceWith(make("span", "missing", "This picture is missing."));
+  image.onload = () => {
+    $("pictures").scrollLeft = $("pictures").scrollWidth;
+    keepInSight();
+  };
   image.src = `${room.dataset.url}pictures/${view.turn}/${position}`;
   return make("figure", "", image);
 }
@@ -118,7 +132,10 @@ export function drawQuestion(view) {
       ? [make("span", `pin ${tone(buzz.correct)}${buzz.late ? " late" : ""}`, order + 1), " "] : [])),
   ]));
   const held = $("pictures");
-  if (held.turn !== view.turn) held.replaceChildren();
+  if (held.turn !== view.turn) {
+    held.replaceChildren();
+    scrollTo(0, 0);
+  }
   held.turn = view.turn;
   held.append(...positions.slice(held.children.length).map((position) => picture(view, position)));
 }

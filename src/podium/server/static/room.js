@@ -1,5 +1,5 @@
 // A player's, moderator's or onlooker's side of a match. The server decides everything.
-import { $, canBuzz, draw, drawQuestion, moderator, owesAnswer, prompts, room } from "./room-draw.js";
+import { $, canBuzz, draw, drawQuestion, keepInSight, moderator, owesAnswer, prompts, room } from "./room-draw.js";
 import { connect, send } from "./room-line.js";
 
 const { url, csrf } = room.dataset;
@@ -37,8 +37,10 @@ function ask() {
   const kept = draft.read();
   const choosing = view.stage === "final" && !prompts(view).length;
   $("guess").value = kept.asked === asked ? kept.guess : choosing ? view.paper.first ?? "" : "";
-  $("guess").focus({ preventScroll: true });
-  $("guess").select();
+  // A phone's keyboard would cover the suggestions.
+  if (choosing && matchMedia("(pointer: coarse)").matches) $("guess").blur();
+  else $("guess").focus({ preventScroll: true });
+  if (kept.asked !== asked && document.activeElement === $("guess")) $("guess").select();
   if (kept.asked === asked && kept.sent) answer();
 }
 
@@ -59,16 +61,19 @@ connect(url, {
     draw(view);
     ask();
     countDown();
+    keepInSight();
   },
   onTokens({ after, tokens }) {
     view.tokens.push(...tokens.slice(view.tokens.length - after));
     drawQuestion(view);
+    keepInSight();
   },
   onLine(isUp) {
     online = $("offline").hidden = isUp;
   },
 });
 setInterval(countDown, 100);
+addEventListener("resize", keepInSight);
 
 $("buzz").addEventListener("pointerdown", (event) => {
   event.preventDefault();
