@@ -81,6 +81,8 @@ class Scripted:
         self.given.append((clip.seconds, question, tuple(choices)))
         if question == "Crash?":
             raise ZeroDivisionError("a tool broke")
+        if question == "Limp?":
+            return Reply("Hm.", "Cat", {"calls": [{"tool": "mine", "evidence": [], "error": "oh"}]})
         found = {"statement": "A \x1b[2Jbark.", "start": 0, "end": 0.3, "confidence": 0.9}
         return Reply("It barks.", "Dog", {"calls": [{"tool": "sounds", "evidence": [found]}]})
 
@@ -208,6 +210,14 @@ def test_the_agent_admits_a_guess_where_it_has_nothing(agent, podium, jsonl, ben
     assert ["guess" in row["thinking_prediction"] for row in rows(out)] == [True] * 3 + [False]
 
 
+def test_a_tool_that_fails_is_reported(agent, podium, jsonl, benchmark, out):
+    jsonl(benchmark.name, [item("a", question="Limp?")])
+    answered = podium("audio", "answer", benchmark, "--out", out)
+    assert "warning: the tool mine failed on 'a': oh" in answered.err
+    asked = podium("audio", "ask", benchmark.parent / "audio/a.wav", "Limp?", "Cat")
+    assert asked.out.startswith("mine\n  failed: oh")
+
+
 def test_the_clips_may_be_in_another_folder(run, benchmark, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (tmp_path / "audio").rename(tmp_path / "elsewhere" / "audio")
@@ -241,6 +251,12 @@ def test_two_runs_are_never_mixed(run, jsonl, benchmark, out, log, flags, asked,
     refused = run(flags=flags)
     assert (refused.status, cause in refused.err) == (2, True)
     assert (out.read_bytes(), log.read_bytes()) == before
+
+
+def test_settings_that_lost_every_item_may_be_corrected(run, out):
+    assert run(*[fails(400)] * 3).json["failed"] == 3
+    assert run(DOG, flags=["--model", "other", "--limit", 1]).json["answered"] == 1
+    assert answers(out) == {"c": "Dog"}
 
 
 def test_deleting_the_submission_starts_again(run, out, log):

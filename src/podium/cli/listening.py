@@ -192,7 +192,7 @@ def _show(reply: "Reply") -> None:
             f"  {found['start']:5.1f}–{found['end']:5.1f} s  {found['confidence']:4.0%}  "
             f"{found['statement']}"
             for found in call["evidence"]
-        ] or ["  nothing"]
+        ] or [f"  failed: {call['error']}" if call.get("error") else "  nothing"]
     lines += [*[""] * bool(calls), *reply.thinking.splitlines(), ""]
     lines += f"Answer: {reply.answer}".splitlines()
     print(*map(printable, lines), sep="\n")

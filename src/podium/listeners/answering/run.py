@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from podium.audio import Item
 from podium.audio.rules import PUBLISHED
@@ -102,6 +103,10 @@ class Run:
             self.warn(f"the chain of {quote(item.id)} {cut}")
         if reply.log.get("cut_off"):
             self.warn(f"the reply to {quote(item.id)} was stopped by the limit on tokens")
+        calls: Any = reply.log.get("calls", ())
+        for call in calls:
+            if call.get("error"):
+                self.warn(f"the tool {call['tool']} failed on {quote(item.id)}: {call['error']}")
         facts = {
             "audio_sha256": digest,
             "audio_seconds": round(clip.seconds, 3),

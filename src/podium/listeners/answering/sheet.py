@@ -114,12 +114,17 @@ class Sheet:
         if not headers:
             cause = f"exists, and has no {self.log.name} to resume from. {_START_AGAIN}"
             raise InputError(Problem(cause, self.path))
-        if changes := some(_changes(headers[-1], self._header)):
-            raise InputError(Problem(f"was begun with {changes}. {_START_AGAIN}", self.path))
         records, whole = _read(self.path)
         with Problems() as problems:
             answers = [record.parse(_Answer, problems) for record in records]
         self._answers = {answer.id: answer for answer in answers if answer}
+        lost = {name for name, attempt in self._attempts.items() if attempt.error}
+        changes = some(_changes(headers[-1], self._header))
+        # With every item lost there is nothing to mix, and other settings may be the cure.
+        if changes and lost.issuperset(self._answers):
+            self._answers = {}
+        elif changes:
+            raise InputError(Problem(f"was begun with {changes}. {_START_AGAIN}", self.path))
         asked = {name: attempt.question_sha256 for name, attempt in self._attempts.items()}
         if others := [name for name in self._answers if asked.get(name, "") != questions.get(name)]:
             cause = f"holds answers to other questions: {some(map(quote, others))}. {_START_AGAIN}"

@@ -81,8 +81,11 @@ class Model:
         for example in PROMPT.get("examples", []):
             chat += [self.turn("user", example["clues"]), self.turn("assistant", example["answer"])]
         chat.append(self.turn("user", clues, len(pictures)))
+        # A model that thinks aloud first would use up the call's time.
+        thinks = "enable_thinking" in str(self.reader.chat_template)
+        brief = {"enable_thinking": False} if thinks else {}
         text = self.reader.apply_chat_template(
-            chat, add_generation_prompt=True, enable_thinking=False, tokenize=False
+            chat, add_generation_prompt=True, tokenize=False, **brief
         )
         options = {"add_special_tokens": False, "return_tensors": "pt"}
         if not pictures:
