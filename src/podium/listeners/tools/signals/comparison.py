@@ -15,7 +15,8 @@ from podium.listeners.tools.signals.analysis.likeness import (
     match_rhythms,
     tuning_of,
 )
-from podium.listeners.tools.signals.analysis.notes import Note, melody
+from podium.listeners.tools.signals.analysis.lines import melody
+from podium.listeners.tools.signals.analysis.notes import Note
 from podium.listeners.tools.signals.analysis.pitch import track
 from podium.listeners.tools.signals.analysis.segments import MOST_SECTIONS, events, extent, sections
 from podium.listeners.tools.signals.analysis.speech import spoken
@@ -29,8 +30,9 @@ SCALE = np.array([0, 2, 4, 5, 7, 9, 11])
 class Similarity:
     name = "similarity"
     description = (
-        "Whether two excerpts are the same or different: the same melody, transposed to another "
-        "key, with a wrong or out-of-key note, or the same rhythm or drum pattern."
+        "Are the two excerpts the same or different? Is the second melody the same tune, "
+        "transposed to another key? Does one melody have a wrong, changed or out-of-key note? Do "
+        "the two drum patterns have the same rhythm?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:
@@ -84,8 +86,9 @@ def _out_of_key(
 class Comparison:
     name = "comparison"
     description = (
-        "Which of two or more sounds or excerpts, the first or the second, is higher or lower, "
-        "faster or slower, louder or quieter, longer or shorter, or more syncopated."
+        "Which is higher or lower in pitch, the first or the second? Which of the two is faster "
+        "or slower? Which sound is louder, quieter, longer or shorter? Which rhythm is more "
+        "syncopated, with more accents off the beat?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:

@@ -8,7 +8,7 @@ from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
 from podium.listeners.tools.signals.analysis.frames import Span
 from podium.listeners.tools.signals.analysis.kinds import Kind, Sound, sounds
-from podium.listeners.tools.signals.analysis.notes import melody
+from podium.listeners.tools.signals.analysis.lines import melody
 from podium.listeners.tools.signals.analysis.pitch import fine_spectrum
 from podium.listeners.tools.signals.analysis.segments import bursts, extent
 from podium.listeners.tools.signals.phrases import counted, say
@@ -24,8 +24,8 @@ NOUNS = {
 class Counts:
     name = "counts"
     description = (
-        "Counting: how many times a sound occurs; the number of beeps, tones, knocks, claps, "
-        "barks, drum hits or notes."
+        "How many times does the sound occur? Count the beeps, tones, knocks, claps, barks or "
+        "drum hits. How many notes are played?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:

@@ -19,8 +19,8 @@ from podium.listeners.tools.signals.phrases import PITCH_CLASSES, counted, liste
 class Harmony:
     name = "harmony"
     description = (
-        "Chords and key: whether a chord or triad is major, minor or another quality, "
-        "the chord progression, and the key or mode of the music."
+        "Is the chord or triad major or minor? What is the harmony or chord progression? What key "
+        "or mode is the music in?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:

@@ -20,8 +20,8 @@ PAUSE = 0.4
 class Loudness:
     name = "loudness"
     description = (
-        "Loudness and silence: whether the volume gets louder or quieter, fades in or out, "
-        "comes closer or moves away; pauses, and how long the recording lasts."
+        "Does the volume get louder or quieter? Is the sound coming closer or moving away? Are "
+        "there silences or pauses? How long does the recording last?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:

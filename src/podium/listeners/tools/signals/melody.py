@@ -8,7 +8,7 @@ from scipy import ndimage
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
 from podium.listeners.tools.signals.analysis.frames import Floats, Span
-from podium.listeners.tools.signals.analysis.notes import melody
+from podium.listeners.tools.signals.analysis.lines import melody
 from podium.listeners.tools.signals.analysis.onsets import onsets_in
 from podium.listeners.tools.signals.analysis.pitch import hertz_of, track
 from podium.listeners.tools.signals.analysis.segments import sections
@@ -32,8 +32,8 @@ SHAPES = {
 class Melody:
     name = "melody"
     description = (
-        "Pitch and melody: whether the pitch rises or falls, the melody's shape or contour, "
-        "the names of its notes, intervals and frequency in hertz."
+        "Does the pitch rise or fall, go up or down? What is the shape or contour of the melody? "
+        "Which notes or interval are played? What is the frequency of the tone, in hertz?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:

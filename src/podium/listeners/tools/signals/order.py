@@ -29,8 +29,8 @@ class Passage(Span):
 class Order:
     name = "order"
     description = (
-        "Order of sounds: which comes first, next and last, before or after another, "
-        "among tones or beeps, noise, knocks, speech and music."
+        "In what order do the sounds come? Which sound is heard first or last? What comes before "
+        "or after another sound? Tones or beeps, noise, knocking, speech and music."
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:

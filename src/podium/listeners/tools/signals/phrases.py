@@ -1,6 +1,7 @@
 """Numbers, notes and lists in everyday words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from podium.listeners.evidence import Evidence
 from podium.listeners.tools.signals.analysis.frames import Span
@@ -15,8 +16,19 @@ PITCH_CLASSES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"
 
 
 def say(statement: str, span: Span, confidence: float) -> Evidence:
-    sentence = f"{statement[0].upper()}{statement[1:]}."
-    return Evidence(sentence, round(span.start, 2), round(span.end, 2), round(float(confidence), 2))
+    start, end = round(span.start, 2), round(span.end, 2)
+    return Evidence(_sentence(statement), start, end, round(float(confidence), 2))
+
+
+def choose(chances: Mapping[str, float], span: Span) -> Evidence:
+    """The likeliest statement, with the others as its rivals."""
+    best = max(chances, key=chances.__getitem__)
+    rivals = {_sentence(other): chance for other, chance in chances.items() if other != best}
+    return replace(say(best, span, chances[best]), rivals=rivals)
+
+
+def _sentence(statement: str) -> str:
+    return f"{statement[0].upper()}{statement[1:]}."
 
 
 def counted(count: int, noun: str) -> str:

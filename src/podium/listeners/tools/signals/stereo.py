@@ -18,8 +18,8 @@ LONGEST_DELAY = RATE // 1000
 class Stereo:
     name = "stereo"
     description = (
-        "Stereo position: whether a sound comes from the left, the right or the centre, "
-        "and in which direction it moves."
+        "Does the sound come from the left, the right or the centre? Which way does it move "
+        "across the stereo channels?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:

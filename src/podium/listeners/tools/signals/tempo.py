@@ -29,8 +29,8 @@ def _beats(clip: Clip) -> Iterator[tuple[Span, str, Hits, Beat]]:
 class Tempo:
     name = "tempo"
     description = (
-        "Tempo: how fast or slow the beat is, in beats per minute (BPM), "
-        "and whether it speeds up, slows down or stays steady."
+        "What is the tempo, in beats per minute (BPM)? Is the beat fast or slow? Does the pace "
+        "speed up, slow down or stay steady?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:
@@ -53,8 +53,8 @@ class Tempo:
 class Rhythm:
     name = "rhythm"
     description = (
-        "Metre and rhythm: the time signature, the number of beats in a bar, "
-        "and whether the rhythm is straight or syncopated."
+        "What is the time signature or metre? How many beats are in a bar? Is the rhythm straight "
+        "or syncopated?"
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:

@@ -7,8 +7,8 @@ from scipy import fft, ndimage
 
 from podium.listeners.clips import Clip
 from podium.listeners.tools.signals.analysis.frames import FPS, Floats, Span
-from podium.listeners.tools.signals.analysis.notes import melody
-from podium.listeners.tools.signals.analysis.onsets import onsets_in
+from podium.listeners.tools.signals.analysis.lines import melody
+from podium.listeners.tools.signals.analysis.onsets import gains_at, onsets_in
 from podium.listeners.tools.signals.analysis.speech import spoken
 
 MAIN = 0.3
@@ -55,11 +55,11 @@ def hits(clip: Clip, span: Span) -> Hits | None:
         return None
     line = melody(clip, span)
     if len(line) >= max(4, 0.7 * len(struck)):
-        gains = np.array([[0, note.partials.amplitudes.max(), 0] for note in line])
+        gains = np.array([gains_at(clip, note.start) for note in line])
         return Hits(np.array([note.start for note in line]), np.ones(len(line)), gains)
     if len(struck) < 4:
         return None
-    gains = np.array([onset.gains for onset in struck])
+    gains = np.array([gains_at(clip, onset.time) for onset in struck])
     weights = np.linalg.norm(gains * [1, 1, 0.3], axis=1)
     usual = ndimage.percentile_filter(weights, 85, 15, mode="mirror")
     times = np.array([onset.time for onset in struck])
@@ -78,8 +78,8 @@ def _pulse(times: Floats) -> Beat | None:
     gaps = np.diff(times)
     if len(gaps) < 3:
         return None
-    local = ndimage.median_filter(gaps, 5, mode="nearest")
-    even = np.abs(gaps - local) < 0.08 * local + 0.025
+    local = ndimage.median_filter(gaps, 5, mode="mirror")
+    even = np.abs(gaps - local) < 0.12 * local + 0.025
     drift = np.diff(np.log(local))
     turns = min(drift[drift > 0].sum(), -drift[drift < 0].sum())
     if even.mean() < 0.8 or turns > 0.25 or (np.abs(drift) > 0.3).sum() > 1:

@@ -109,6 +109,8 @@ def background(clip: Clip) -> Floats:
     quietest = frames[first : first + width].mean(axis=0)
     # The median keeps the partials of a fading note out of it.
     smooth: Floats = ndimage.median_filter(quietest, 9, mode="nearest")
+    # Rumble rises too steeply for the median, and wavers most.
+    smooth[:6] = np.clip(1.5 * quietest[:6], smooth[:6], 6 * smooth[:6].max())
     stands_out = frames.sum(axis=1).max() > 3 * smooth.sum()
     return smooth if stands_out else np.zeros_like(smooth)
 
@@ -117,7 +119,7 @@ def background(clip: Clip) -> Floats:
 def foreground(clip: Clip) -> Floats:
     """`power`, less the background."""
     smooth = ndimage.uniform_filter(power(clip), 3)
-    above: Floats = np.where(smooth > 4 * background(clip), power(clip), 0)
+    above: Floats = np.where(smooth > 5 * background(clip), power(clip), 0)
     return above
 
 

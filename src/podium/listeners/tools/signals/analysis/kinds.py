@@ -48,7 +48,9 @@ def sounds(clip: Clip) -> list[Sound]:
                 cuts.append(time)
         level = levels(clip)
         for span in (Span(*pair) for pair in pairwise([*cuts, event.end])):
-            kind = _kind(clip, span)
+            # The window smears the end of the last sound into this one.
+            follows = span.start > 0 and level[span.frames][0] > level[span.frames].max() - 10
+            kind = _kind(clip, Span(span.start + 0.03 * follows, span.end))
             faint = level[span.frames].max() < level[event.frames].max() - 15
             if span.start > event.start and (faint or kind is found[-1].kind):
                 found[-1] = replace(found[-1], end=span.end)
@@ -71,7 +73,7 @@ def _noises(clip: Clip) -> list[Span]:
 def _kind(clip: Clip, span: Span) -> Kind:
     if spoken(clip, span):
         return Kind.SPEECH
-    samples = clip.cut(span.start - min(span.start, 0.02), span.end).mono
+    samples = np.pad(clip.cut(span.start, span.end).mono, 1)
     level = ndimage.uniform_filter1d(samples**2, RATE // 80, mode="constant")
     top, body = (np.count_nonzero(level >= level.max() * share) / RATE for share in (0.35, 0.06))
     held = top > 0.6 * body and top > 0.025

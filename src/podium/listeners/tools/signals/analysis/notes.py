@@ -30,14 +30,6 @@ def notes_in(clip: Clip, span: Span) -> list[Note]:
     return [note for note in notes(clip) if span.holds(note.start)]
 
 
-def melody(clip: Clip, span: Span) -> list[Note]:
-    """A span's notes, or none if they are stray tones in something else, such as drums."""
-    found = notes_in(clip, span)
-    energy = 10 ** (levels(clip) / 20)
-    covered = sum(energy[note.frames].sum() for note in found)
-    return found if covered > 0.6 * energy[span.frames].sum() else []
-
-
 def _transcribe(clip: Clip, burst: Span) -> list[Note]:
     found: list[Note] = []
     starts = _starts(clip, burst)
@@ -48,11 +40,20 @@ def _transcribe(clip: Clip, burst: Span) -> list[Note]:
         last = found[-1] if found and found[-1].end == start else None
         note, fresh = _hear(clip, span)
         repeats = last and note and _same_but_for_octaves(last.pitch, note.pitch, fresh)
-        if last and (fresh < 0.12 or repeats or not note) and not (starts[start] and note):
+        struck = starts[start] and note and not (repeats and _swelling(clip, last))
+        if last and (fresh < 0.12 or repeats or not note) and not struck:
             found[-1] = replace(last, end=end)
         elif note:
             found.append(note)
     return found
+
+
+def _swelling(clip: Clip, note: Note | None) -> bool:
+    """Whether a note is still in its attack, which can set off a second onset."""
+    if note is None or note.seconds > 0.2:
+        return False
+    level = levels(clip)[note.frames]
+    return bool(level[-4:].min() > level[:-3].max() - 2)
 
 
 def _same_but_for_octaves(first: float, second: float, fresh: float) -> bool:

@@ -21,17 +21,14 @@ from podium.listeners.tools.signals.analysis.segments import bursts
 
 _EDGES = np.unique(np.geomspace(4, len(HERTZ) + 3, 48).round().astype(int) - 3)[:-1]
 _REGISTERS = np.searchsorted(HERTZ, [30, 140, 3500])
-LEAST_RISE = 0.9
+LEAST_RISE = 0.45
 """Decibels by which the average band must rise."""
 
 
 @dataclass(frozen=True)
 class Onset:
-    """`gains` is the amplitude that it adds low down (a kick), in the middle and high (a cymbal)."""
-
     time: float
     sharpness: float
-    gains: tuple[float, ...]
 
 
 @per_clip
@@ -46,19 +43,15 @@ def onsets(clip: Clip) -> list[Onset]:
     before = np.concatenate([decibels(quiet[:1]) + np.zeros((7, len(_EDGES))), level])
     recent = sliding_window_view(ndimage.maximum_filter1d(before, 3, axis=1), 6, axis=0)
     flux = np.maximum(level - recent.max(axis=2)[: len(level)] - 1, 0).mean(axis=1)
-    least = np.maximum(LEAST_RISE / 2, 4 * ndimage.median_filter(flux, FPS // 2))
+    least = np.maximum(LEAST_RISE, 4 * ndimage.median_filter(flux, FPS // 2))
     peaks = np.flatnonzero((flux == ndimage.maximum_filter1d(flux, 11)) & (flux > least))
-    registers = np.add.reduceat(power(clip), _REGISTERS, axis=1)
-    found = [
-        Onset(frame / FPS, float(flux[frame]), _gains(registers, frame)) for frame in peaks.tolist()
-    ]
     sounding = np.zeros(len(flux) + 4, bool)
     for burst in bursts(clip):
         sounding[burst.frames] = True
     # A sound that is cut off splashes across the spectrum too, but nothing follows it.
     return [
-        onset
-        for onset, frame in zip(found, peaks, strict=True)
+        Onset(frame / FPS, float(flux[frame]))
+        for frame in peaks.tolist()
         if sounding[frame + 1 : frame + 4].any() and _lasts(level, frame)
     ]
 
@@ -70,10 +63,13 @@ def _lasts(level: Floats, frame: int) -> bool:
     return len(after) > 0 and bool((after.max(axis=0) - level[frame - 4]).max() > 3)
 
 
-def _gains(registers: Floats, frame: int) -> tuple[float, ...]:
-    before = registers[frame - 4 : frame - 1].mean(axis=0) if frame >= 4 else 0
-    after = registers[frame : frame + 5].mean(axis=0)
-    return tuple(np.maximum(np.sqrt(after) - np.sqrt(before), 0).tolist())
+def gains_at(clip: Clip, time: float) -> Floats:
+    """The amplitude that comes in low down (a kick), in the middle, and high up (a cymbal)."""
+    frame = round(time * FPS)
+    registers = np.add.reduceat(power(clip)[max(frame - 4, 0) : frame + 5], _REGISTERS, axis=1)
+    before = registers[:3].mean(axis=0) if frame >= 4 else 0
+    gains: Floats = np.maximum(np.sqrt(registers[-5:].mean(axis=0)) - np.sqrt(before), 0)
+    return gains
 
 
 def onsets_in(clip: Clip, span: Span) -> list[Onset]:

@@ -25,7 +25,7 @@ MOST_SECTIONS = 5
 
 @per_clip
 def envelope(clip: Clip) -> Floats:
-    """The level of the foreground, which bottoms out at `floor`."""
+    """The level of the foreground, in decibels above the least that can be heard."""
     level = decibels(ndimage.uniform_filter1d(foreground(clip).sum(axis=1), 3))
     bottom = max(level.max() - 55, float(decibels(background(clip).sum())) - 6, INAUDIBLE)
     return np.maximum(level, bottom).astype(np.float64) - bottom
@@ -36,7 +36,7 @@ def bursts(clip: Clip) -> list[Span]:
     """Stretches of sound. A tail that has faded by 35 dB counts as silence."""
     level = envelope(clip)
     recent = ndimage.maximum_filter1d(level, 2 * FPS + 1, origin=FPS - 10)
-    least = max(level.max() - 36, min(6.0, level.max() / 2))
+    least = max(level.max() - 36, min(11.0, level.max() / 2))
     return [
         Span(span.start, min(span.end, clip.seconds))
         for span in runs(level > np.maximum(recent - 35, 1), bridge=0.04)
@@ -48,27 +48,35 @@ def bursts(clip: Clip) -> list[Span]:
 def events(clip: Clip) -> list[Span]:
     """What a listener would count: the bursts, cut wherever the level dips and recovers."""
     level = envelope(clip)
-    found = []
+    found: list[Span] = []
     for burst in bursts(clip):
-        cuts = [burst.start + dip / FPS for dip in _dips(level[burst.frames])]
-        found += [Span(*edges) for edges in pairwise([burst.start, *cuts, burst.end])]
+        cuts = [burst.start + dip / FPS for dip in dips(level[burst.frames], DIP)]
+        for start, end in pairwise([burst.start, *cuts, burst.end]):
+            echo = bool(found) and _echoes(level, found[-1], Span(start, end))
+            found.append(Span(found.pop().start if echo else start, end))
     return found
 
 
-def _dips(level: Floats) -> list[int]:
-    dips: list[int] = []
+def _echoes(level: Floats, first: Span, second: Span) -> bool:
+    fainter = level[second.frames].max() < level[first.frames].max() - 12
+    return (fainter and second.start - first.end < 0.1) or second.start - first.start < 0.085
+
+
+def dips(level: Floats, depth: float) -> list[int]:
+    """The frames at which the level has fallen by `depth`, to rise by as much again."""
+    found: list[int] = []
     peak = trough = 0
     values = level.tolist()
     for frame, value in enumerate(values):
-        fell = values[peak] - values[trough] >= DIP
-        if fell and value - values[trough] >= DIP and value > values[peak] - 18:
-            dips.append(trough)
+        fell = values[peak] - values[trough] >= depth
+        if fell and value - values[trough] >= depth and value > values[peak] - 18:
+            found.append(trough)
             peak = trough = frame
         elif value > values[peak]:
             peak = trough = frame
         elif value < values[trough]:
             trough = frame
-    return dips
+    return found
 
 
 @per_clip
