@@ -19,6 +19,13 @@ class Evidence:
     """The other sentences that the tool could have said in its place, and the chance of each."""
 
 
+def likeliest(chances: Mapping[str, float], start: float, end: float) -> Evidence:
+    """A classifier's best sentence, with all its others as rivals."""
+    best = max(chances, key=chances.__getitem__)
+    rivals = {statement: chance for statement, chance in chances.items() if statement != best}
+    return Evidence(best, start, end, chances[best], rivals)
+
+
 class Tool(Protocol):
     """Hears one kind of thing. The reasoner picks a tool by its description."""
 

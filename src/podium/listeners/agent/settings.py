@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from podium.listeners.endpoint import Url
+
 Name = Annotated[str, Field(min_length=1)]
 
 
@@ -16,11 +18,14 @@ class AgentSettings(BaseModel):
     model: Name = "google/flan-t5-large"
     """The reasoner: a text-to-text, chat or entailment model, or an endpoint's name for its own."""
 
-    url: str | None = None
+    url: Url = None
     """Where an endpoint's OpenAI-compatible routes are, such as `http://127.0.0.1:8080/v1`."""
 
     timeout: float = Field(default=120, gt=0, le=3_600)
     """How many seconds an endpoint has for one reply."""
+
+    retries: int = Field(default=4, ge=0, le=100)
+    """How many times a call is repeated while the endpoint is busy, down or slow."""
 
     whisper: Name = "openai/whisper-small"
     """The model that transcribes and names the language. The heads name their own encoder."""

@@ -1,7 +1,7 @@
 """Whisper's encoder as an ear: what each of its layers makes of each half second of sound."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from podium.listeners import models
 from podium.listeners.clips import RATE, Clip
 
 Floats = NDArray[np.float32]
@@ -38,6 +39,22 @@ class Passage:
     states: Floats
     """The mean of each step's frames: steps × layers × width."""
 
+    def part(self, start: int, end: int) -> "Passage":
+        return Passage(self.edges[start : end + 1], self.levels[start:end], self.states[start:end])
+
+
+def emphasis(levels: Floats) -> Floats:
+    """How much each step counts. The hush between two barks says nothing about the dog."""
+    weights: Floats = 10 ** ((levels - levels.max()) / 30)
+    return weights
+
+
+def pooled(passages: Sequence[Passage]) -> Floats:
+    states = np.concatenate([passage.states for passage in passages])
+    levels = np.concatenate([passage.levels for passage in passages])
+    mean: Floats = np.average(states, axis=0, weights=emphasis(levels))
+    return mean
+
 
 class Encoder:
     """Reads only what is not silent, and pads nothing: a clip of 3 s costs a tenth of Whisper's
@@ -45,8 +62,15 @@ class Encoder:
 
     def __init__(self, source: str) -> None:
         self.source = source
+        self._last: tuple[Clip, list[Passage]] | None = None
 
     def passages(self, clip: Clip) -> list[Passage]:
+        """One pass over a clip serves every head."""
+        if self._last is None or self._last[0] is not clip:
+            self._last = clip, self._passages(clip)
+        return self._last[1]
+
+    def _passages(self, clip: Clip) -> list[Passage]:
         levels = _levels(clip.mono)
         return [
             self._passage(clip.mono[first * FRAME : last * FRAME], levels[first:last], first)
@@ -84,10 +108,17 @@ class Encoder:
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         import torch
-        from transformers import WhisperFeatureExtractor, WhisperModel
 
-        model = WhisperModel.from_pretrained(self.source, dtype=torch.float32)
-        return WhisperFeatureExtractor.from_pretrained(self.source), model.encoder.eval()
+        models.configuration(self.source, kind="whisper")
+        with models.loading(self.source) as transformers:
+            extractor = transformers.WhisperFeatureExtractor.from_pretrained(self.source)
+            model = transformers.WhisperModel.from_pretrained(self.source, dtype=torch.float32)
+        return extractor, model.encoder.eval()
+
+
+def sounding(clip: Clip) -> list[tuple[float, float]]:
+    """When each passage starts and ends."""
+    return [(a * FRAME / RATE, b * FRAME / RATE) for a, b in _sounding(_levels(clip.mono))]
 
 
 def _levels(samples: Floats) -> Floats:

@@ -1,0 +1,175 @@
+"""The reasoner that runs on a laptop: two small language models, and arithmetic.
+
+Each way of weighing is tried in turn, the most exact first, and passes if the question is not of
+its kind. Only the last two call the reader, which takes most of the time.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import softmax
+
+from podium.listeners.agent import association, ordering, planning, quantities, wording
+from podium.listeners.agent.chain import quoted
+from podium.listeners.agent.findings import Call, Question, Verdict
+from podium.listeners.agent.meaning import Meaning, Scores
+from podium.listeners.agent.readers import Reader
+from podium.listeners.evidence import Evidence, Tool
+
+_FLOOR = 0.005
+_SOME_SUPPORT = 0.1
+_READER_WEIGHT = 0.6
+_STATED_BONUS = 2.0
+_WORDS_OF_THE_BEST_TOOL = 160
+_WORDS_OF_ANOTHER = 60
+_MEASUREMENTS_OFFERED = 6
+
+
+class LocalReasoner:
+    def __init__(self, meaning: Meaning, reader: Reader) -> None:
+        self._meaning, self._reader = meaning, reader
+
+    def plan(self, question: Question, tools: Sequence[Tool]) -> Sequence[Mapping[str, float]]:
+        return planning.rounds(planning.suitability(self._meaning, question, tools))
+
+    def weigh(self, question: Question, calls: Sequence[Call]) -> Verdict:
+        calls = sorted((call for call in calls if call.evidence), key=lambda c: -c.relevance)
+        return (
+            self._by_sequence(question, calls)
+            or self._by_place(question, calls)
+            or self._by_name(question, calls)
+            or self._by_number(question, calls)
+            or self._by_reading(question, calls)
+        )
+
+    def _by_sequence(self, question: Question, calls: Sequence[Call]) -> Verdict | None:
+        orders = ordering.sequences(question.choices)
+        if not orders:
+            return None
+        events = ordering.timeline(self._meaning, calls, sorted(set().union(*orders)))
+        if not events:
+            return None
+        scores = np.array([ordering.agreement(self._meaning, events, parts) for parts in orders])
+        step = f"Taken in turn, the {len(events)} things heard agree best with the order {{}}."
+        return _verdict(
+            question, -scores if wording.negated(question.text) else scores, events, step
+        )
+
+    def _by_place(self, question: Question, calls: Sequence[Call]) -> Verdict | None:
+        if not ordering.asks_for_a_place(question) or wording.negated(question.text):
+            return None
+        events = ordering.timeline(self._meaning, calls, question.choices)
+        place = ordering.at_the_place(self._meaning, events, question.text) if events else None
+        if place is None or any(map(wording.is_yes_or_no, question.choices)):
+            return None
+        event = events[place]
+        scores = np.log(association.support(self._meaning, event, question.choices) + _FLOOR)
+        step = f"The question points at number {place + 1} of the {len(events)} things heard."
+        return _verdict(question, scores, [event], f"{step} It matches {{}} best.")
+
+    def _by_name(self, question: Question, calls: Sequence[Call]) -> Verdict | None:
+        """The choices are the very things that a tool tells apart, so its chances are theirs."""
+        for call in calls:
+            own = [e for e in call.evidence if association.names_all(e, question.choices)]
+            if not own:
+                continue
+            chances, grounds = self._support(question, own)
+            if self._stated(question, calls).max() > _outweighing(call, chances):
+                return None
+            if wording.negated(question.text):
+                step = "The question asks for what is not there, and {} was heard least."
+                return _verdict(question, -np.log(chances + _FLOOR), own, step)
+            step = f"The {call.tool} tool tells these choices apart, and it favours {{}}."
+            verdict = _verdict(question, np.log(chances + 1e-6), [grounds], step)
+            return replace(verdict, settled=bool(chances.max() >= _SOME_SUPPORT))
+        return None
+
+    def _by_number(self, question: Question, calls: Sequence[Call]) -> Verdict | None:
+        covered = quantities.ranges(question.choices)
+        if not covered:
+            return None
+        read = self._excerpt(question, calls)
+        offered: dict[str, tuple[float, Evidence]] = {}
+        for found in sorted(read, key=lambda each: -self._bearing(question, calls, each)):
+            for value, phrase in quantities.measurements(found.statement):
+                offered.setdefault(phrase, (value, found))
+        phrases = list(offered)[:_MEASUREMENTS_OFFERED]
+        if not phrases:
+            return None
+        scores = np.array([10 * self._bearing(question, calls, offered[p][1]) for p in phrases])
+        if len(phrases) > 1:
+            scores += self._reader.scores(_text(read), question.text, phrases)
+        # A number far from every choice is likely the answer to some other question.
+        scores -= [2 * quantities.remoteness(offered[p][0], covered) for p in phrases]
+        value, found = offered[phrases[scores.argmax()]]
+        step = f"The figure that the question asks for is {value:g}, which fits {{}} best."
+        return _verdict(question, np.log(quantities.nearness(value, covered)), [found], step)
+
+    def _by_reading(self, question: Question, calls: Sequence[Call]) -> Verdict:
+        read = self._excerpt(question, calls)
+        scores = _READER_WEIGHT * self._reader.scores(_text(read), question.text, question.choices)
+        grounds = max(read, key=lambda found: self._bearing(question, calls, found))
+        if not any(map(wording.is_yes_or_no, question.choices)):
+            stated = self._stated(question, calls)
+            hints = _STATED_BONUS * stated / max(stated.max(), _FLOOR)
+            near = (call for call in calls if call.relevance >= calls[0].relevance / 2)
+            if call := next((c for c in near if any(e.rivals for e in c.evidence)), None):
+                chances, best = self._support(question, [e for e in call.evidence if e.rivals])
+                if stated.max() <= _outweighing(call, chances):
+                    hints, grounds = np.log(chances + _FLOOR), best
+            scores += -hints if wording.negated(question.text) else hints
+        finding = quoted(grounds.statement).replace("{}", "{ }")
+        step = f"What bears most on the question is {finding} Of the choices, {{}} fits it best."
+        return _verdict(question, scores, [grounds], step)
+
+    def _support(self, question: Question, heard: Sequence[Evidence]) -> tuple[Scores, Evidence]:
+        """Each choice's best support from any of these findings, and the one that gave most."""
+        table = np.array([association.support(self._meaning, e, question.choices) for e in heard])
+        return table.max(axis=0), heard[table.max(axis=1).argmax()]
+
+    def _stated(self, question: Question, calls: Sequence[Call]) -> Scores:
+        """For each choice, the relevance of the best tool that says it in so many words."""
+        said = [(c.relevance, e.statement) for c in calls for e in c.evidence if not e.rivals]
+        return np.array(
+            [
+                max((weight for weight, text in said if wording.names(choice, text)), default=0.0)
+                for choice in question.choices
+            ]
+        )
+
+    def _bearing(self, question: Question, calls: Sequence[Call], found: Evidence) -> float:
+        """How much a finding has to do with the question, by its words and by its tool."""
+        relevance = next(call.relevance for call in calls if found in call.evidence)
+        asked = f"{question.text} {', '.join(question.choices)}"
+        return float(self._meaning.likeness([asked], [found.statement])[0, 0] + 0.2 * relevance)
+
+    def _excerpt(self, question: Question, calls: Sequence[Call]) -> list[Evidence]:
+        """What the reader has time for: of each tool, the findings that bear most, in order."""
+        read: list[Evidence] = []
+        for call in calls:
+            long = call is calls[0] or call.tool == planning.GENERALISTS[0]
+            room = _WORDS_OF_THE_BEST_TOOL if long else _WORDS_OF_ANOTHER
+            kept = []
+            for found in sorted(call.evidence, key=lambda e: -self._bearing(question, [call], e)):
+                if room > 0:
+                    kept.append(found)
+                    room -= len(found.statement.split())
+            read += (found for found in call.evidence if found in kept)
+        return read
+
+
+def _outweighing(call: Call, chances: Scores) -> float:
+    """The relevance above which a tool that states a choice outright counts for more than this."""
+    return 0.4 * call.relevance if chances.max() >= _SOME_SUPPORT else 0.0
+
+
+def _text(read: Sequence[Evidence]) -> str:
+    return " ".join(found.statement for found in read)
+
+
+def _verdict(question: Question, scores: Scores, grounds: Sequence[Evidence], step: str) -> Verdict:
+    """`step` has a `{}` where the winning choice goes."""
+    chances = dict(zip(question.choices, softmax(scores).tolist(), strict=True))
+    winner = quoted(max(chances, key=chances.__getitem__))
+    return Verdict(chances, tuple(grounds), (step.replace("{}", winner),))

@@ -1,0 +1,119 @@
+"""Questions of order, which small models get wrong even with the answer in front of them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, islice, pairwise
+
+import numpy as np
+
+from podium.listeners.agent.association import support
+from podium.listeners.agent.findings import Call, Question
+from podium.listeners.agent.meaning import Meaning
+from podium.listeners.evidence import Evidence
+
+Timeline = tuple[Evidence, ...]
+"""Things heard one after another, each with the rivals that it was told from."""
+
+_JOINT = re.compile(r"[,;→>]|->|\s[-–]\s|\b(?:then|followed by|and|before|finally|lastly)\b", re.I)
+_PLACE_WORD = re.compile(r"\b(first|second|third|next|last)\b", re.I)
+_PLACES = {
+    0: r"first|1st|begin(s|ning)?|start(s)?|open(s|ing)|earliest|earlier",
+    1: r"(?<!\d )(?<!per )second|2nd",
+    2: r"third|3rd",
+    3: r"fourth|4th",
+    -1: r"last|final(ly)?|end(s|ing)?|clos(es|ing)|latest|later",
+}
+_MIDDLE = re.compile(r"\b(middle|between)\b", re.I)
+_NEIGHBOUR = re.compile(r"\b(after|follow(?:s|ing)?|before|preced(?:es?|ing))\b([^,.?]+)", re.I)
+_FLOOR = 0.01
+_FITS = 0.3
+_MOST_EVENTS = 12
+_MOST_ALIGNMENTS = 1_000
+
+
+def sequences(choices: Sequence[str]) -> list[list[str]] | None:
+    """Each choice's parts in order, if the choices are the same few things in different orders."""
+    found = [
+        [part for piece in _JOINT.split(_PLACE_WORD.sub("", c)) if (part := piece.strip(" .-"))]
+        for c in choices
+    ]
+    if any(len(parts) < 2 for parts in found):
+        return None
+    things = [{re.sub(r"^(an?|the) ", "", part.casefold()) for part in parts} for parts in found]
+    return found if any(len(a & b) > 1 for a, b in combinations(things, 2)) else None
+
+
+def timeline(meaning: Meaning, calls: Sequence[Call], things: Sequence[str]) -> Timeline:
+    """Of the orders that the tools heard, the one that is most about these things, if any is."""
+
+    def fit(events: Timeline) -> float:
+        said = [text for event in events for text in (event.statement, *event.rivals)]
+        return float(meaning.likeness(things, said).max(axis=1).mean())
+
+    best = max((each for call in calls for each in _timelines(call)), key=fit, default=())
+    return best[:_MOST_EVENTS] if best and fit(best) >= _FITS else ()
+
+
+def agreement(meaning: Meaning, events: Timeline, parts: Sequence[str]) -> float:
+    """The log-chance of the best way to pair these parts, in order, with what was heard."""
+    table = np.log(np.array([support(meaning, event, parts) for event in events]) + _FLOOR)
+    if len(events) < len(parts):
+        table = table.T
+    more, fewer = table.shape
+    pairings = islice(combinations(range(more), fewer), _MOST_ALIGNMENTS)
+    unpaired = np.log(_FLOOR) * (more - fewer) / 2
+    return float(max(table[rows, range(fewer)].sum() for rows in pairings) + unpaired)
+
+
+def asks_for_a_place(question: Question) -> bool:
+    """Whether it asks what stands at a place. "The first or the second?" asks for the place."""
+    if any(_PLACE_WORD.search(choice) for choice in question.choices):
+        return False
+    text = question.text
+    return bool(_places(text) or _MIDDLE.search(text) or _NEIGHBOUR.search(text))
+
+
+def at_the_place(meaning: Meaning, events: Timeline, question: str) -> int | None:
+    """Which of the events the question points at."""
+    for neighbour in _NEIGHBOUR.finditer(question):
+        step = 1 if neighbour[1].casefold().startswith(("after", "follow")) else -1
+        if places := _places(neighbour[2]):
+            anchor = places[0] % len(events)
+        else:
+            said = [event.statement for event in events]
+            # "Of the following" names no neighbour.
+            if neighbour[1].casefold() == "following" and "the following" in question.casefold():
+                continue
+            if meaning.likeness([neighbour[2]], said).max() < _FITS / 2:
+                continue
+            anchor = int(np.argmax([support(meaning, e, [neighbour[2]])[0] for e in events]))
+        return anchor + step if 0 <= anchor + step < len(events) else None
+    if _MIDDLE.search(question):
+        return len(events) // 2
+    places = _places(question)
+    return places[-1] % len(events) if places and places[-1] < len(events) else None
+
+
+def _places(text: str) -> list[int]:
+    """The places that a text names, in the order that it names them."""
+    found = [
+        (match.start(), place)
+        for place, pattern in _PLACES.items()
+        for match in re.finditer(rf"\b({pattern})\b", text, re.I)
+    ]
+    return [place for _, place in sorted(found)]
+
+
+def _timelines(call: Call) -> Iterator[Timeline]:
+    events = sorted((found for found in call.evidence if found.rivals), key=lambda e: e.start)
+    if len(events) > 1 and all(a.end <= b.start + 0.01 for a, b in pairwise(events)):
+        yield tuple(events)
+        return
+    for found in call.evidence:
+        parts = found.statement.rpartition(": ")[2].rstrip(".").split(", then ")
+        if len(parts) > 1:
+            yield tuple(
+                replace(found, statement=part, rivals={p: 0.0 for p in parts if p != part})
+                for part in parts
+            )
