@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from podium.cli import judges, listening
+from podium.cli import judges, listener_training, listening
 from podium.cli.destinations import check_outputs
 from podium.cli.output import print_json, warn
 from podium.files import InputError, Problems, read_settings
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from podium.audio import Benchmark, Rules, Submission
 
 app = typer.Typer(no_args_is_help=True, help="Make, check and score audio reasoning submissions.")
-for _command in (listening.answer, listening.ask):
+for _command in (listening.answer, listening.ask, listener_training.train):
     app.command()(_command)
 
 
