@@ -1,4 +1,4 @@
-"""The agent's accuracy on synthetic clips, beside the share on which the tools' evidence is right."""
+"""The agent's accuracy on synthetic clips, beside that of the tools' evidence."""
 
 import argparse
 import re
@@ -30,9 +30,7 @@ MOST_CPU = 0.15
 
 def arguments():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "kinds", nargs="*", help=f"of {', '.join(MAKERS)}; the first five by default"
-    )
+    parser.add_argument("kinds", nargs="*", help=f"of {', '.join(MAKERS)}; default: the first five")
     parser.add_argument("--clips", type=int, default=20, help="of each kind")
     parser.add_argument("--seed", type=int, default=2026)
     parser.add_argument("--soundfont", type=Path, action="append", help="several take turns")

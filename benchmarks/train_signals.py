@@ -103,7 +103,7 @@ def main():
     parser.add_argument("--kit", action="append", default=[], type=Path, help="drums only")
     arguments = parser.parse_args()
     sources = dict.fromkeys(arguments.soundfonts, PASSAGES) | dict.fromkeys(
-        arguments.kit, ["drums"]
+        arguments.kit, ("drums",)
     )
     clips = {
         path: list(examples(path, names, seed))

@@ -55,7 +55,7 @@ PRACTICE = {
         "Which of the two parts is faster?|Which one has the slower tempo?~", _PLACES
     ),
     "direction": Wording(
-        "Does the pitch go up or down?|What happens to the pitch?|In which direction do the notes go?",
+        "Does the pitch go up or down?|What happens to the pitch?|Which way do the notes go?",
         ("Up|Down|Neither", "It rises|It falls|It stays the same", "Ascending|Descending|Flat"),
     ),
     "higher": Wording("Which note is higher?|Which of the two has the lower pitch?~", _PLACES),

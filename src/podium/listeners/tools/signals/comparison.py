@@ -1,86 +1,17 @@
 """How the sections of a clip compare."""
 
-from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
 from podium.listeners.tools.signals.analysis.beats import beat, hits, syncopation
-from podium.listeners.tools.signals.analysis.chords import slices_in
 from podium.listeners.tools.signals.analysis.frames import Span, levels
-from podium.listeners.tools.signals.analysis.likeness import (
-    MelodyMatch,
-    match_melodies,
-    match_rhythms,
-    tuning_of,
-)
 from podium.listeners.tools.signals.analysis.lines import melody
-from podium.listeners.tools.signals.analysis.notes import Note
 from podium.listeners.tools.signals.analysis.pitch import track
 from podium.listeners.tools.signals.analysis.segments import MOST_SECTIONS, events, extent, sections
 from podium.listeners.tools.signals.analysis.speech import spoken
-from podium.listeners.tools.signals.phrases import ORDINALS, counted, note_name, say
-
-LONGEST = 60
-"""Seconds of each section that are compared note by note."""
-SCALE = np.array([0, 2, 4, 5, 7, 9, 11])
-
-
-class Similarity:
-    name = "similarity"
-    description = (
-        "Are the two excerpts the same or different? Is the second melody the same tune, "
-        "transposed to another key? Does one melody have a wrong, changed or out-of-key note? Do "
-        "the two drum patterns have the same rhythm?"
-    )
-
-    def listen(self, clip: Clip) -> list[Evidence]:
-        if len(sections(clip)) != 2:
-            return []
-        parts = [Span(part.start, min(part.end, part.start + LONGEST)) for part in sections(clip)]
-        first, second = (melody(clip, part) for part in parts)
-        tuneful = [len({round(note.pitch) for note in line}) >= 2 for line in (first, second)]
-        if all(tuneful) and min(len(first), len(second)) >= 3 and slices_in(clip, parts[0]):
-            return list(_melodies(first, second, extent(clip)))
-        ours, theirs = (hits(clip, part) for part in parts)
-        if ours is None or theirs is None:
-            return []
-        if match_rhythms(ours, theirs) >= 0.87:
-            return [say("the two sections have the same rhythm: they match", extent(clip), 0.8)]
-        return [say("the two sections have different rhythms", extent(clip), 0.8)]
-
-
-def _melodies(first: Sequence[Note], second: Sequence[Note], span: Span) -> Iterator[Evidence]:
-    match = match_melodies(first, second)
-    if match.agreement < 0.68:
-        yield say("the two sections are different melodies", span, 0.85)
-    elif match.shift:
-        step = f"{'up' if match.shift > 0 else 'down'} {counted(abs(match.shift), 'semitone')}"
-        yield say(f"the two sections are the same melody, transposed {step}", span, match.agreement)
-    elif match.changed:
-        count = len(match.changed)
-        many = "one note is" if count == 1 else f"{counted(count, 'note')} are"
-        yield say(f"the two melodies are different: {many} changed", span, 0.8)
-        yield from _out_of_key(first, second, match)
-    else:
-        yield say("the two melodies are the same, identical note for note", span, 0.8)
-
-
-def _out_of_key(
-    first: Sequence[Note], second: Sequence[Note], match: MelodyMatch
-) -> Iterator[Evidence]:
-    """The changed note of the version that fits one major scale less well."""
-    tuning = tuning_of([*first, *second])
-    fits = []
-    for line in (first, second):
-        classes = np.bincount([round(note.pitch - tuning) % 12 for note in line], minlength=12)
-        fits.append(max(classes[(SCALE + tonic) % 12].sum() for tonic in range(12)) - len(line))
-    if fits[0] != fits[1]:
-        place = int(np.argmin(fits))
-        note = match.changed[0][place]
-        statement = f"the {ORDINALS[place]} melody has an out-of-key note, {note_name(note.pitch)}"
-        yield say(statement, note, 0.7)
+from podium.listeners.tools.signals.phrases import ORDINALS, say
 
 
 class Comparison:

@@ -1,6 +1,7 @@
 """How many sounds there are, of each kind."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -62,8 +63,7 @@ def _count(clip: Clip, kind: Kind, group: Sequence[Sound]) -> Iterator[Evidence]
     span = Span(group[0].start, group[-1].end)
     count = len(group)
     if kind is Kind.SPEECH:
-        said = [burst for burst in bursts(clip) if any(burst.holds(each.start) for each in group)]
-        count = 1 + sum(b.start - a.end > 0.22 for a, b in zip(said, said[1:], strict=False))
+        count = 1 + sum(after.start - before.end > 0.2 for before, after in pairwise(group))
         if count > 1:
             yield say(f"the speech comes in {counted(count, 'separate utterance')}", span, 0.5)
         return

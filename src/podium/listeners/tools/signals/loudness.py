@@ -1,7 +1,6 @@
 """How loud a clip is, how that changes, and where it is silent."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -9,7 +8,7 @@ from scipy import ndimage
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
 from podium.listeners.tools.signals.analysis.frames import FPS, Span, levels
-from podium.listeners.tools.signals.analysis.segments import bursts, events, extent
+from podium.listeners.tools.signals.analysis.segments import bursts, events, extent, silences
 from podium.listeners.tools.signals.phrases import counted, say
 
 CHANGE = 5.0
@@ -64,8 +63,7 @@ def _trend(early: float, middle: float, late: float) -> str:
 
 
 def _pauses(clip: Clip) -> Iterator[Evidence]:
-    gaps = [Span(before.end, after.start) for before, after in pairwise(bursts(clip))]
-    if pauses := [gap for gap in gaps if gap.seconds >= PAUSE]:
+    if pauses := [gap for gap in silences(clip) if gap.seconds >= PAUSE]:
         longest = max(pauses, key=lambda pause: pause.seconds)
         yield say(f"the sound stops for {counted(len(pauses), 'silent pause')}", extent(clip), 0.7)
         yield say(f"the longest silence lasts {longest.seconds:.1f} seconds", longest, 0.8)

@@ -39,9 +39,8 @@ class Melody:
     def listen(self, clip: Clip) -> list[Evidence]:
         parts = sections(clip)
         # Single notes with silences between them are one slow melody.
-        if len(parts) > 1 and all(len(melody(clip, part)) == 1 for part in parts):
-            if all(_glide(clip, part) is None for part in parts):
-                parts = [Span(parts[0].start, parts[-1].end)]
+        if parts and all(len(melody(clip, p)) == 1 and _glide(clip, p) is None for p in parts):
+            parts = [Span(parts[0].start, parts[-1].end)]
         return [fact for span, where in places(parts) for fact in _describe(clip, span, where)]
 
 

@@ -79,17 +79,22 @@ def dips(level: Floats, depth: float) -> list[int]:
     return found
 
 
+def silences(clip: Clip) -> list[Span]:
+    return [Span(before.end, after.start) for before, after in pairwise(bursts(clip))]
+
+
 @per_clip
 def sections(clip: Clip) -> list[Span]:
     """The clip, cut at the few silences that are clearly longer than all the others."""
     sounds = bursts(clip)
     if not sounds:
         return []
-    gaps = [Span(before.end, after.start) for before, after in pairwise(sounds)]
-    gaps.sort(key=lambda gap: -gap.seconds)
+    gaps = sorted(silences(clip), key=lambda gap: -gap.seconds)
     lengths = np.maximum([*(gap.seconds for gap in gaps), 0.0], 0.3)[:MOST_SECTIONS]
     steps = lengths[:-1] / lengths[1:]
-    count = int(steps.argmax()) + 1 if steps.size and steps.max() >= 1.3 else 0
+    # Of two ways to cut, the coarser wins: the finer one only finds the rests between phrases.
+    clear = steps >= np.clip(steps.max(initial=0), 1.3, 1.7)
+    count = int(clear.argmax()) + 1 if clear.any() else 0
     cuts = sorted(gaps[:count], key=lambda gap: gap.start)
     starts = [sounds[0].start, *(gap.end for gap in cuts)]
     ends = [*(gap.start for gap in cuts), sounds[-1].end]
