@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -11,7 +12,7 @@ def said(guess):
 
 
 def showing(first, suggestion, final, system="A", part=1):
-    return Showing(system, "q", part, said(first), said(suggestion), said(final))
+    return Showing(system, part, "q", part, said(first), said(suggestion), said(final))
 
 
 def play(system, helped, parts=10):
@@ -60,6 +61,11 @@ def test_the_fit_needs_three_systems_and_is_flat_when_they_are_equally_accurate(
     assert [each.boost_adjusted for each in two] == [None] * 3
     three = influences(showings, dict.fromkeys("ABC", Fraction(1, 3)))
     assert [10 * each.chosen_adjusted.value for each in three] == [-2, 2, 0]
+
+
+def test_many_teams_on_one_part_do_not_make_a_figure_certain():
+    [found] = influences([replace(each, part=1) for each in play("A", 5)], {})
+    assert found.boost.interval == pytest.approx((0.2, 0.8))
 
 
 def test_systems_shown_on_different_parts_still_get_intervals():

@@ -30,7 +30,7 @@ from tests.server.entries import AUDIO, QUIZ, answers, edit
         (QUIZ, "closes = 2026-02-04", "closes = 9999-12-31", "a year from 2000 to 2999"),
         (QUIZ, "T00:00:00Z", "T00:00:00", "needs a time and its zone"),
         (QUIZ, '["packet"]', '["packet/tossup.json"]', "has 6 tossups and 0 bonuses"),
-        (QUIZ, '["final.jsonl"]', '["packet"]', "would give away 12 questions"),
+        (QUIZ, '["final.jsonl"]', '["packet"]', "would give away questions"),
         (QUIZ, '["final.jsonl"]', '["absent.jsonl"]', "absent.jsonl: cannot be read"),
         (QUIZ, "per_day", "perday", "`phases[0].perday` is not a known setting"),
         (QUIZ, '"quizbowl"', '"chess"', "should be quizbowl or audio"),
@@ -90,6 +90,15 @@ def test_no_load_can_expose_a_secret_phase_that_is_still_to_close(files, organis
     edit(files[QUIZ].with_name("final.jsonl"), "sample-final", "renamed")
     with pytest.raises(InputError, match="would give away questions"):
         load(edit(edit(files[QUIZ], QUIZ, "another"), "total = 3", "public = true"))
+
+
+def test_a_secret_question_is_known_in_a_public_phase_that_lacks_its_picture(files):
+    packet, copy = (files[QUIZ].with_name(name) for name in ("packet", "copy"))
+    copy.mkdir()
+    for name in ("tossup.json", "bonus.json"):
+        (copy / name).write_text(json.dumps(json.loads((packet / name).read_text())[:1]))
+    with pytest.raises(InputError, match="would give away questions"):
+        load(edit(files[QUIZ], '["final.jsonl"]', '["copy"]'))
 
 
 def test_loading_warns_of_blank_answers_and_missing_pictures(files):

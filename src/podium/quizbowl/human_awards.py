@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,9 +25,13 @@ class Said(NamedTuple):
 
 @dataclass(frozen=True)
 class Showing:
-    """One system's suggestion, and what one team said before and after it saw that."""
+    """One system's suggestion, and what one team said before and after it saw that.
+
+    Suggestions that were seen together share a `play`.
+    """
 
     system: str
+    play: int
     qid: str
     part: int
     first: Said
@@ -112,16 +117,20 @@ def _estimates(
 ) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
     """A mean for each system, plain and adjusted.
 
-    Teams that hear one part are not independent, so the bootstrap redraws whole parts. Every
-    system meets the same redraws, so the line is fitted again in each.
+    Teams that hear one part are not independent, so the bootstrap redraws whole parts, or single
+    plays where the parts are too few for that. Every system meets the same redraws, and the line
+    is fitted again in each.
     """
-    parts = sorted({(each.qid, each.part) for own in systems.values() for each in own})
+    showings = [each for own in systems.values() for each in own]
+    varied = len({(each.qid, each.part) for each in showings}) >= FEWEST_PARTS
+    unit = attrgetter("qid", "part") if varied else attrgetter("play")
+    units = sorted(set(map(unit, showings)))
     exact, redrawn = {}, {}
     for system, own in systems.items():
-        totals = dict.fromkeys(parts, (0, 0))
+        totals = dict.fromkeys(units, (0, 0))
         for each in own:
-            earned, shown = totals[each.qid, each.part]
-            totals[each.qid, each.part] = earned + count(each), shown + 1
+            earned, shown = totals[unit(each)]
+            totals[unit(each)] = earned + count(each), shown + 1
         exact[system] = Fraction(sum(earned for earned, _ in totals.values()), len(own))
         with np.errstate(invalid="ignore"):  # A redraw may miss all of a system's parts.
             redrawn[system] = resample(list(totals.values())).scores

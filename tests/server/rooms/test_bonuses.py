@@ -45,9 +45,20 @@ def test_suggestions_come_unnamed_after_every_first_answer_and_all_three_are_sto
 def test_out_of_time_a_first_answer_stands_and_an_absent_team_leaves_no_record(table):
     room, owls, _ = at_a_bonus(table, system("Sage", answers=["Norway"]))
     room.say(owls, "Sweden")
-    room.wait(60)
+    room.wait(room.seen()["seconds"] + 19.5)
+    assert room.seen()["stage"] == "first"
+    room.wait(20)
+    room.move(owls, "lapse")
+    room.wait(0.5)  # The absent team is waited for only once.
     assert stored() == [("Owls", "Sweden", ["Norway"], "Sweden")]
     assert room.scores["Owls"] == "3.33"
+
+
+def test_a_team_that_missed_its_first_answer_scores_but_credits_no_system(table):
+    room, owls = at_a_bonus(table, system("Sage", answers=["Sweden"]), teams=["Owls"])
+    room.next()
+    room.say(owls, "Sweden")
+    assert (stored(), room.scores["Owls"]) == ([], "3.33")
 
 
 def test_each_system_is_shown_equally_often_and_in_every_place(table):
@@ -66,13 +77,21 @@ def test_each_system_is_shown_equally_often_and_in_every_place(table):
     assert len({tuple(each) for each in shown}) > 12
 
 
-def test_a_final_answer_is_prompted_and_a_repeat_of_it_is_no_reply(table):
-    room, owls = at_a_bonus(table, system("Sage"), teams=["Owls"], title="Bonus 3, part 1")
-    room.say(owls, "Henry")
+def test_both_answers_are_prompted_and_a_repeat_is_no_reply(table):
+    room, owls, larks = at_a_bonus(table, system("Sage"), title="Bonus 3, part 1")
     room.say(owls, "Henry")
     assert room.move(owls, "answer", guess="Henry", prompts=0) == 409
     room.say(owls, "VII", prompts=1)
-    assert (stored(), room.scores["Owls"]) == ([("Owls", "Henry", [""], "Henry VII")], "3.33")
+    room.say(larks, "Henry")
+    room.next()
+    room.say(owls, "Henry")
+    room.say(larks, "Henry")
+    room.say(larks, "Tudor", prompts=1)
+    room.next()
+    assert stored() == [
+        ("Owls", "Henry VII", [""], "Henry VII"),
+        ("Larks", "Henry", [""], "Henry Tudor"),
+    ]
 
 
 def test_an_overruling_holds_for_everyone_who_said_those_words(table):

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from django.utils import timezone
 
 from podium.server.competitions.loading import load
-from podium.server.models import Room
+from podium.server.models import Phase, Room
 from podium.server.rooms import opening, store
 from tests.server.conftest import IN_FINALS, Visitor, phase_row
 from tests.server.entries import QUIZ, competition_files, edit
@@ -38,6 +38,16 @@ def test_the_link_to_a_secret_room_shows_nothing_once_its_door_has_shut(table, a
     assert (anyone.get(sheet).status_code, list(room.scores)) == (200, ["Owls"])
     room.move(room.host, "remove", target="t1")
     assert owls.get(sheet).status_code == 403
+
+
+def test_a_rehearsal_on_questions_since_replaced_stays_secret(table, files, anyone):
+    room = table(phase=FINAL)
+    room.join("Owls")
+    room.go_to("Bonus 1, part 1")
+    edit(files[QUIZ], "total = 3", "public = true")
+    load(edit(files[QUIZ], '["final.jsonl"]', '["packet"]'))
+    Phase.objects.update(released_at=timezone.now())
+    assert anyone.get(f"{room.url}scoresheet/").status_code == 403
 
 
 def test_anyones_room_is_for_practice_and_only_they_or_an_organiser_moderate_it(table, organiser):

@@ -76,3 +76,4 @@ def test_a_secret_room_streams_its_questions_only_to_those_seated(tmp_path):
         outsider.sees(stage="review")
         keys = {key for event in outsider.events for key in event}
         assert keys == {"step", "stage", "paused", "door", "you", "sides"}
+        assert [(side["name"], side["points"]) for side in outsider.view["sides"]] == [("Owls", "")]

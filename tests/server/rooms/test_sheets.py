@@ -21,8 +21,10 @@ SHEET = f"/organise{PRACTICE}human-play.csv"
 HEADER = "team,qid,part,first_answer,final_answer,system"
 
 
-def upload(organiser, text, encoding="utf-8", name="event.csv"):
-    return organiser.post(SHEET, {"file": SimpleUploadedFile(name, text.encode(encoding))})
+def upload(organiser, text, encoding="utf-8", **more):
+    return organiser.post(
+        SHEET, {"file": SimpleUploadedFile("event.csv", text.encode(encoding))} | more
+    )
 
 
 def rows(count, first="Norway", final="Sweden", name="Sage"):
@@ -43,7 +45,7 @@ def test_below_ten_parts_there_is_not_enough_play(organiser, anyone):
     system("Sage", answers=["Sweden"])
     upload(organiser, rows(9))
     assert human_awards(anyone) == ["not enough play"] * 4
-    assert "1 new, 9 replaced" in organiser.get(upload(organiser, rows(10)).url).text
+    upload(organiser, rows(10), replace="on")
     assert human_awards(anyone) == ["Sage Lab", "not enough play"] * 2
     assert figures()["Sage"].boost.value == 1
 
@@ -66,24 +68,26 @@ def test_practice_and_withdrawn_rooms_and_disqualified_systems_do_not_count(tabl
 
 def test_an_export_keeps_text_as_text_and_comes_back_unchanged(table, organiser):
     room = table(system("Sage", answers=["=1+1"]), system("Mute"), counts="on", name="@Hall")
-    owls = room.join("+Ωwls; 1")
+    owls = room.join("+Ω\u200cwls; 1")
     room.go_to("Bonus 1, part 1")
     room.say(owls, "1/2")
     room.say(owls, "=1+1")
     room.move(room.host, "overrule", target="=1+1", correct="true")
     exported, before = organiser.get(SHEET).text, figures()
     cells = {cell for row in csv.reader(io.StringIO(exported)) for cell in row}
-    assert {"'@Hall", "'+Ωwls; 1", "'1/2", "'=1+1"} <= cells
+    assert {"'@Hall", "'+Ω\u200cwls; 1", "'1/2", "'=1+1"} <= cells
     assert (before["Sage"].helped, before["Mute"].helped) == (1, 0)
     for _ in ("over the same records", "into an empty site"):
-        assert upload(organiser, exported).status_code == 302
+        assert upload(organiser, exported, replace="on").status_code == 302
         assert (organiser.get(SHEET).text, figures()) == (exported, before)
         Room.objects.all().delete()
 
 
 def test_a_sheet_as_a_spreadsheet_saves_it_gives_the_same_records(organiser):
     system("Sage", answers=["Sweden"])
-    upload(organiser, f"{HEADER},suggestion,confidence\nOwls,sample-b-1,1,,Sweden,Sage,Sweden,0.5")
+    upload(
+        organiser, f"{HEADER},suggestion,confidence\nOwls,sample-b-1,1,,Sweden,Sage,Sweden,5.0E-01"
+    )
     clean = organiser.get(SHEET).text
     Room.objects.all().delete()
     typed = (
@@ -122,9 +126,24 @@ def test_the_awards_follow_an_adjudication_but_not_past_a_moderators_word(organi
     text = rows(10, final="Svea rike").replace(HEADER, f"{HEADER},first_verdict")
     upload(organiser, text.replace("Sage\n", "Sage,yes\n", 2))
     assert figures()["Sage"].boost.value == Fraction(-2, 10)
+    earlier = organiser.get(SHEET).text
     case = case_key(("sample-b-1", 1, "svea rike"))
     adjudicating.decide(phase_row(f"{QUIZ}/practice"), case, "accept", by=None, reason="Old name.")
     assert figures()["Sage"].boost.value == Fraction(8, 10)
+    assert upload(organiser, earlier, replace="on").status_code == 302
+    assert figures()["Sage"].boost.value == Fraction(8, 10)
+
+
+def test_a_file_replaces_a_rooms_records_whole_and_only_on_request(organiser):
+    system("Sage")
+    upload(organiser, rows(5))
+    corrected = rows(3).replace("T0", "Renamed")
+    assert "already has records" in upload(organiser, corrected).text
+    assert figures()["Sage"].shown == 5
+    assert "3, in place of 5" in organiser.get(upload(organiser, corrected, replace="on").url).text
+    assert figures()["Sage"].shown == 3
+    Room.objects.update(withdrawn=True)
+    assert "is withdrawn" in upload(organiser, corrected, replace="on").text
 
 
 def test_awards_are_hidden_with_the_scores(organiser, anyone):

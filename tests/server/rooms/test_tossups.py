@@ -114,8 +114,19 @@ def test_an_answer_not_given_in_time_is_wrong_and_an_unanswered_tossup_goes_dead
     room.move(owls, "buzz")
     room.wait(9.5)
     assert room.seen()["seconds"] == 0.5
+    room.move(owls, "lapse")
     room.wait(3)
     assert (room.seen()["stage"], room.scores) == ("review", {"Owls": "0"})
+
+
+def test_an_answer_held_up_by_a_dropped_connection_still_counts(table):
+    room, owls, _ = started(table)
+    room.wait(2)
+    room.move(owls, "buzz")
+    room.wait(29)
+    assert room.seen()["seconds"] == 0
+    room.say(owls, "Orion")
+    assert room.scores["Owls"] == "15"
 
 
 def test_overruling_in_time_lets_the_tossup_go_on_and_later_moves_its_points(table):

@@ -70,6 +70,6 @@ def prepare(path: Path, scratch: Path) -> Prepared:
         for shown, secret in permutations(phases, 2):
             shared = set(shown.contents.subjects).intersection(secret.contents.subjects)
             if shared and shown.table.public and not secret.table.public:
-                cause = f"{len(shared):,} questions of the secret phase {secret.table.slug}"
+                cause = f"questions of the secret phase {secret.table.slug}"
                 problems.add(f"the public phase {shown.table.slug} would give away {cause}", path)
     return Prepared(definition, settings.model_dump(mode="json"), phases)

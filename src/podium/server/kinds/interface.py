@@ -49,7 +49,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Contents:
-    """A phase's questions, by the two hashes that an Edition keeps of each."""
+    """A phase's questions, by the hashes that an Edition keeps."""
 
     fingerprints: list[str]
     subjects: list[str]

@@ -33,7 +33,7 @@ def write_key(paths: Sequence[Path], key: Path, rules: quizbowl.Rules) -> Conten
         warnings.append(f"the text plays without the pictures that are missing: {some(missing)}")
     subjects = list(map(_subject, asked))
     fingerprints = [_fingerprint(*pair, rules) for pair in zip(asked, subjects, strict=True)]
-    return Contents(fingerprints, subjects, warnings)
+    return Contents(fingerprints, [*subjects, *map(_answered, asked)], warnings)
 
 
 @lru_cache(maxsize=8)
@@ -66,15 +66,22 @@ def _pictures(question: Tossup | Bonus) -> list[Path]:
 
 def _subject(question: Tossup | Bonus) -> str:
     """Its words and pictures, under whatever id."""
-    texts = (
-        [question.text]
-        if isinstance(question, Tossup)
-        else [question.leadin, *(part.text for part in question.parts)]
-    )
     pictures = [
         storage.sha256(path) if path.is_file() else path.name for path in _pictures(question)
     ]
-    return fingerprint(texts, pictures)
+    return fingerprint(_texts(question), pictures)
+
+
+def _answered(question: Tossup | Bonus) -> str:
+    """Its words and answers, which tell it even where its pictures are missing or redrawn."""
+    parts = [question] if isinstance(question, Tossup) else question.parts
+    return fingerprint("answered", _texts(question), [part.answer.line for part in parts])
+
+
+def _texts(question: Tossup | Bonus) -> list[str]:
+    if isinstance(question, Tossup):
+        return [question.text]
+    return [question.leadin, *(part.text for part in question.parts)]
 
 
 def _fingerprint(question: Tossup | Bonus, subject: str, rules: quizbowl.Rules) -> str:

@@ -40,7 +40,7 @@ class Edition(models.Model):
     fingerprints = models.JSONField()
     """A hash of each question exactly as an entry sees it, which is without its answer."""
     subjects = models.JSONField()
-    """A looser hash of each, by which the same question is known in another phase."""
+    """Looser hashes, by which the same question is known in another phase."""
     judge = models.JSONField(null=True)
     """The judge of its first score. No other judge's score may join that one."""
 

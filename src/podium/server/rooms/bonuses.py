@@ -25,35 +25,37 @@ def begin(state: State, reading: Reading, now: float) -> None:
 
 def answer(state: State, reading: Reading, now: float, side: str, guess: str, prompts: int) -> None:
     """`prompts` is how many the sender had seen, so that a repeat is no reply to a prompt."""
-    paper = state.turn.papers.get(side)
-    if paper is None or side not in waiting(state) or prompts != len(paper.prompted):
+    if side not in state.owing or prompts != len((paper := state.turn.papers[side]).prompted):
         raise Refusal("your team has no answer to give")
-    if state.stage is Stage.FIRST:
-        paper.first = guess
+    whole, verdict = reading.hear(guess, paper.prompted)
+    if verdict is Verdict.PROMPT and len(paper.prompted) < MOST_PROMPTS:
+        paper.prompted.append(guess)
+        state.due = max(state.due or 0, now + reading.script.answer_seconds)
+    elif state.stage is Stage.FIRST:
+        paper.first = whole
     else:
-        whole, verdict = reading.hear(guess, paper.prompted)
-        if verdict is Verdict.PROMPT and len(paper.prompted) < MOST_PROMPTS:
-            paper.prompted.append(guess)
-            state.deadline = max(state.deadline or 0, now + reading.script.answer_seconds)
-        else:
-            paper.final = whole
-    if not waiting(state):
+        paper.final = whole
+    if not state.owing:
         expire(state, reading, now)
 
 
 def expire(state: State, reading: Reading, now: float) -> None:
     turn = state.turn
+    for paper in turn.papers.values():
+        if state.stage is Stage.FIRST and paper.first is None and paper.prompted:
+            paper.first = paper.prompted[-1]
+        paper.prompted = []
     if state.stage is Stage.FIRST and reading.recorded:
         _deal(state, list(reading.recorded))
         state.enter(Stage.FINAL, now, 2 * reading.script.answer_seconds)
         return
+    guesses = [said.guess for said in reading.recorded.values()]
     for side, paper in turn.papers.items():
-        for guess in (paper.first or "", paper.standing):
-            turn.verdicts[folded(guess)] = reading.verdict(guess) is Verdict.ACCEPT
-        for system in paper.shown if paper.played else ():
+        guesses += [paper.first or "", paper.standing]
+        for system in () if paper.first is None else paper.shown:
             counts = state.shown.setdefault(side, {})
             counts[system] = counts.get(system, 0) + 1
-    turn.verdicts |= {folded(said.guess): said.correct for said in reading.recorded.values()}
+    turn.verdicts = {folded(guess): reading.verdict(guess) is Verdict.ACCEPT for guess in guesses}
     state.enter(Stage.REVIEW, now)
 
 
@@ -76,24 +78,12 @@ def points(turn: Turn, reading: Reading) -> dict[str, Decimal]:
     return {side: worth for side, guess in guesses.items() if is_correct(turn, guess)}
 
 
-def waiting(state: State) -> list[str]:
-    """The teams that still owe an answer at this stage."""
-    if state.stage not in (Stage.FIRST, Stage.FINAL):
-        return []
-    return [
-        side
-        for side, paper in state.turn.papers.items()
-        if side in state.playing
-        and (paper.first if state.stage is Stage.FIRST else paper.final) is None
-    ]
-
-
 def _deal(state: State, systems: list[str]) -> None:
     """Give each team the systems least shown in the room, and then to it, in a random order."""
     total = {each: sum(own.get(each, 0) for own in state.shown.values()) for each in systems}
     papers = list(state.turn.papers.items())
-    # A team that is away leaves no record, so it is dealt last and cannot upset the balance.
-    for side, paper in sorted(papers, key=lambda pair: (not pair[1].played, random.random())):
+    # A team with no first answer leaves no record, so it goes last, not to upset the balance.
+    for side, paper in sorted(papers, key=lambda pair: (pair[1].first is None, random.random())):
         own = state.shown.get(side, {})
         order = {each: (total[each], own.get(each, 0), random.random()) for each in systems}
         paper.shown = sorted(systems, key=order.__getitem__)[:MOST_SUGGESTIONS]

@@ -82,3 +82,4 @@ class RulingForm(Form):
 
 class SheetForm(Form):
     file = forms.FileField(allow_empty_file=True)
+    replace = forms.BooleanField(required=False)

@@ -6,6 +6,7 @@ made by another server comes through PostgreSQL's NOTIFY, and the beat finds any
 
 import asyncio
 import contextvars
+import itertools
 import json
 import logging
 from collections.abc import AsyncIterator, Callable, Coroutine
@@ -21,7 +22,7 @@ from podium.server.rooms.store import Snapshot
 
 T = TypeVar("T")
 
-_QUIET_SECONDS = 5
+_QUIET_BEATS = 5
 _NEVER = float("inf")
 
 logger = logging.getLogger(__name__)
@@ -130,11 +131,9 @@ class Hub:
                     start, position = position, channel.position
                     new = sight.tokens(channel.snapshot.readings[state.turn.index], start, position)
                     yield _event("tokens", {"after": start, "tokens": new})
-                try:
-                    async with asyncio.timeout(_QUIET_SECONDS):
-                        await woken.wait()
-                except TimeoutError:
+                else:
                     yield _event("alive", None)
+                await woken.wait()
         finally:
             channel.watchers.discard(woken)
             if not channel.watchers:
@@ -171,17 +170,18 @@ class Hub:
         self._tasks[name] = asyncio.create_task(persist(), context=contextvars.Context())
 
     async def _beat(self) -> None:
-        while True:
+        for count in itertools.count(1):
             channels = dict(self._channels)
             found = await _in_a_thread(store.beat, list(channels))
             for code, channel in channels.items():
                 if code not in found:
                     channel.closed = True
-                    channel.wake()
                 elif found[code][0] == channel.snapshot.version:
                     channel.set_clock(found[code][1])
                 else:
                     channel.announce(found[code][0])
+                if channel.closed or (count + hash(code)) % _QUIET_BEATS == 0:
+                    channel.wake()  # A browser that hears nothing takes the line for dead.
             await asyncio.sleep(store.BEAT_SECONDS)
 
     async def _listen(self) -> None:

@@ -44,12 +44,13 @@ class Match:
 
     @property
     def overdue(self) -> bool:
-        return self.state.deadline is not None and self.state.deadline <= self.now
+        return (deadline := self.state.deadline) is not None and deadline <= self.now
 
     def catch_up(self) -> None:
-        """Do what the clock has brought, each thing at its own time."""
         while self.overdue:
-            self._expire(self.state.deadline or 0)
+            state = self.state
+            state.away = sorted({*state.away, *state.owing}.difference(state.lapsed))
+            self._expire()
 
     # What players do.
 
@@ -84,6 +85,12 @@ class Match:
         else:
             bonuses.answer(self.state, self.reading, self.now, side, guess, prompts)
 
+    def lapse(self, browser: str, step: int) -> None:
+        """A screen has run out of time with nothing to send, so its team needs no grace."""
+        side = self._side(browser)
+        self._at(step)
+        self.state.lapsed = sorted({*self.state.lapsed, side})
+
     # What the moderator does.
 
     def advance(self, step: int, *, shut_door: bool = False) -> None:
@@ -100,7 +107,7 @@ class Match:
             state.banked = self.scores
             self._begin(state.turn.index + 1)
         elif state.stage is not Stage.OVER:
-            self._expire(self.now)
+            self._expire()
 
     def end(self, step: int) -> None:
         self._at(step)
@@ -135,7 +142,9 @@ class Match:
     def _side(self, browser: str) -> str:
         if browser not in self.state.seats:
             raise Refusal("join a team first", status=403)
-        return self.state.seats[browser]
+        side = self.state.seats[browser]
+        self.state.away = [each for each in self.state.away if each != side]
+        return side
 
     def _at(self, step: int) -> None:
         if step != self.state.step:
@@ -150,9 +159,9 @@ class Match:
             begin = tossups.begin if self.reading.is_tossup else bonuses.begin
             begin(self.state, self.reading, self.now)
 
-    def _expire(self, moment: float) -> None:
+    def _expire(self) -> None:
         expire = tossups.expire if self.reading.is_tossup else bonuses.expire
-        expire(self.state, self.reading, moment)
+        expire(self.state, self.reading, self.now)
 
     def _forget_empty_teams(self) -> None:
         if self.state.stage is Stage.LOBBY:

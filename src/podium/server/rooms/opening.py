@@ -34,7 +34,7 @@ _LONGEST_EXPLANATION = 500
 
 
 class Plan(NamedTuple):
-    name: str = "Practice"
+    name: str = "Quiz bowl"
     packet: int = 0
     systems: Sequence[Submission] = ()
     words_a_minute: int = 200
@@ -76,7 +76,7 @@ def open_room(phase: Phase, plan: Plan, *, browser: str, by_organiser: bool) -> 
         raise Refusal(cause, status=403)
     questions, rules, referee = judging(phase)
     cues = packets(phase.edition.key)[plan.packet]
-    rivals = {}
+    qids, rivals = {cue.qid for cue in cues}, {}
     for number, submission in enumerate(plan.systems, 1):
         run = run_of(submission, questions)
         said = tuple(recorded(run, cue, questions, rules, referee) for cue in cues)
@@ -88,6 +88,7 @@ def open_room(phase: Phase, plan: Plan, *, browser: str, by_organiser: bool) -> 
         answer_seconds=plan.answer_seconds,
         cues=cues,
         systems=rivals,
+        adjudications=tuple(each for each in referee.adjudications if each.qid in qids),
     )
     with transaction.atomic():
         if not plan.practice and Team.fold(plan.name) in named_rooms(phase):
@@ -121,7 +122,7 @@ def run_of(submission: Submission, questions: Questions) -> Run:
 
 
 def recorded(run: Run, cue: Cue, questions: Questions, rules: Rules, referee: Referee) -> Recorded:
-    """What a run said at a cue, judged as the leaderboard judges it."""
+    """What a run said at a cue."""
     if cue.part == TOSSUP:
         tossup, outputs = questions.tossups[cue.qid], run.tossups.get(cue.qid, ())
         call = score_tossup(tossup, tossup.decision_points(rules), outputs, referee, rules).commit

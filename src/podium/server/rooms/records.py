@@ -24,8 +24,8 @@ def keep(room: Room, match: Match) -> None:
                 team=state.teams[side],
                 qid=qid,
                 part=part,
-                first=paper.first or "",
-                first_ruled=turn.overruled.get(folded(paper.first or "")),
+                first=paper.first,
+                first_ruled=turn.overruled.get(folded(paper.first)),
                 final=paper.standing,
                 final_ruled=turn.overruled.get(folded(paper.standing)),
             ),
@@ -41,7 +41,7 @@ def keep(room: Room, match: Match) -> None:
             ],
         )
         for side, paper in turn.papers.items()
-        if paper.played
+        if paper.first is not None  # Or nobody knows what the suggestions changed.
     )
 
 

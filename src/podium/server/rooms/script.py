@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 from typing import Literal, NamedTuple
+from unicodedata import category
 
 from pydantic import BaseModel, ConfigDict
 
-from podium.quizbowl import Questions, Rules, Verdict
+from podium.quizbowl import Adjudication, Questions, Rules, Verdict
 from podium.quizbowl.adjudications import TOSSUP
 from podium.quizbowl.questions import Bonus, Part, Tossup
 from podium.quizbowl.referee import Referee
@@ -57,6 +58,7 @@ class Script(BaseModel):
     answer_seconds: int
     cues: tuple[Cue, ...]
     systems: dict[str, Rival]
+    adjudications: tuple[Adjudication, ...]
 
 
 @dataclass(frozen=True)
@@ -136,5 +138,5 @@ def _completions(guess: str, prompted: Sequence[str]) -> Iterator[str]:
 
 def one_line(text: str, longest: int) -> str:
     """Text as it can be shown, and typed back."""
-    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    line = " ".join("".join(" " if category(c) in ("Cc", "Cs") else c for c in text).split())
     return line if len(line) <= longest else f"{line[: longest - 1]}…"

@@ -13,7 +13,7 @@ from podium.files import InputError, Problem, Problems, Row, quote, read_table, 
 from podium.quizbowl import Run
 from podium.quizbowl.adjudications import folded, verdict_word
 from podium.quizbowl.questions import find
-from podium.server.models import Consultation, Phase, Room, Submission, Suggestion, Team
+from podium.server.models import Consultation, Phase, Submission, Suggestion, Team
 from podium.server.rooms import opening, records, standings
 from podium.server.rooms.script import LONGEST_ANSWER, Cue, one_line
 
@@ -23,10 +23,11 @@ _REQUIRED = ("team", "qid", "part", "first_answer", "final_answer", "system")
 
 
 def _probability(text: str) -> float:
-    number = text.removesuffix("%").strip().replace(",", ".")
-    if not number.replace(".", "", 1).replace("e-", "", 1).isdecimal():
-        raise ValueError(f"should be a number from 0 to 1, or a percentage, not {quote(text)}")
-    return float(number) / (100 if text.endswith("%") else 1)
+    try:
+        number = float(text.removesuffix("%").replace(",", "."))
+    except ValueError:
+        raise ValueError(f"should be from 0 to 1, or a percentage, not {quote(text)}") from None
+    return number / 100 if text.endswith("%") else number
 
 
 _Name = Annotated[str, Field(max_length=80), AfterValidator(lambda name: one_line(name, 80))]
@@ -53,25 +54,28 @@ class _SheetRow(Row):
 
 
 def write_sheet(stream: TextIO, phase: Phase) -> None:
-    write_table(stream, list(_SheetRow.model_fields), _rows(phase))
+    """A `verdict` is a moderator's word. The site's own is for reading, and is never imported."""
+    judged = ("first_judged", "final_judged", "suggestion_judged")
+    write_table(stream, [*_SheetRow.model_fields, *judged], _rows(phase))
 
 
 def _rows(phase: Phase) -> Iterator[Sequence[object]]:
     rooms = dict(phase.rooms.counted().values_list("pk", "name"))
     names = {s.pk: opening.label(s) for s in phase.submissions.select_related("enrolment__team")}
-    word = {True: "accept", False: "reject"}
+    word = {True: "accept", False: "reject", None: None}
     for each in standings.judged(phase):
         asked = each.consultation
-        answers = [cell for said in (each.first, each.final) for cell in (said[0], word[said[1]])]
-        shown: list[Sequence[object]] = [
-            (
-                *(names[one.submission_id], str(one.submission_id)),
-                *(said.guess, word[said.correct], one.confidence, one.explanation),
-            )
-            for one, said in each.suggestions
-        ]
-        for cells in shown or [(None,) * 6]:
-            yield rooms[asked.room_id], asked.team, asked.qid, asked.part, *answers, *cells, FORMAT
+        own = (
+            *(rooms[asked.room_id], asked.team, asked.qid, asked.part),
+            *(asked.first, word[asked.first_ruled], asked.final, word[asked.final_ruled]),
+        )
+        last = FORMAT, word[each.first.correct], word[each.final.correct]
+        if not each.suggestions:
+            yield *own, *[None] * 6, *last, None
+        for one, said in each.suggestions:
+            system = names[one.submission_id], str(one.submission_id)
+            offered = one.guess, word[one.ruled], one.confidence, one.explanation
+            yield *own, *system, *offered, *last, word[said.correct]
 
 
 @dataclass
@@ -84,8 +88,8 @@ class _Heard:
     suggestions: list[Suggestion] = field(default_factory=list)
 
 
-def read_sheet(path: Path, phase: Phase) -> tuple[int, int]:
-    """Import all of a file or none, and count the records that are new and that are replaced."""
+def read_sheet(path: Path, phase: Phase, *, replace: bool) -> tuple[int, int]:
+    """Import all of a file or none, and count its records and those that they replace."""
     reader = _Reader(phase)
     with Problems() as problems:
         for count, record in enumerate(read_table(path, _REQUIRED, problems), 1):
@@ -98,14 +102,13 @@ def read_sheet(path: Path, phase: Phase) -> tuple[int, int]:
                     record.report(str(error), problems)
     if not reader.heard:
         raise InputError(Problem("has no rows below its header", path))
-    replaced = _store(list(reader.heard.values()), phase)
-    return len(reader.heard) - replaced, replaced
+    return len(reader.heard), _store(list(reader.heard.values()), phase, replace)
 
 
 class _Reader:
     def __init__(self, phase: Phase) -> None:
         self.heard: dict[tuple[str, str, str, int], _Heard] = {}
-        self._judging = self._questions, _, self._referee = opening.judging(phase)
+        self._judging = self._questions, _, _ = opening.judging(phase)
         self._runs: dict[Submission, Run] = {}
         self._named: defaultdict[str, list[Submission]] = defaultdict(list)
         for each in phase.submissions.exclude(record="").select_related("enrolment__team"):
@@ -137,9 +140,9 @@ class _Reader:
             qid=cue.qid,
             part=cue.part,
             first=row.first_answer,
-            first_ruled=self._ruled(cue, row.first_answer, row.first_verdict),
+            first_ruled=row.first_verdict,
             final=row.final_answer,
-            final_ruled=self._ruled(cue, row.final_answer, row.final_verdict),
+            final_ruled=row.final_verdict,
         )
 
     def _suggestion(self, row: _SheetRow, cue: Cue, system: Submission) -> Suggestion:
@@ -149,19 +152,13 @@ class _Reader:
                 self._runs[system] = opening.run_of(system, self._questions)
             said = opening.recorded(self._runs[system], cue, *self._judging)
             guess, confidence, explanation = said.guess, said.confidence, said.explanation
-        ruled = self._ruled(cue, guess, row.suggestion_verdict)
         return Suggestion(
             submission=system,
             guess=guess,
-            ruled=ruled,
+            ruled=row.suggestion_verdict,
             confidence=confidence,
             explanation=explanation,
         )
-
-    def _ruled(self, cue: Cue, guess: str, given: bool | None) -> bool | None:
-        """A verdict that the site would give anyway is not kept, and so follows adjudications."""
-        own = standings.correct(self._questions, self._referee, cue.qid, cue.part, guess)
-        return None if given == own else given
 
     def _system(self, row: _SheetRow) -> Submission:
         by_id, by_name = (self._named.get(Team.fold(n), []) for n in (row.submission, row.system))
@@ -184,28 +181,26 @@ def _answers(heard: Consultation) -> tuple[object, ...]:
 
 
 @transaction.atomic
-def _store(sheet: list[_Heard], phase: Phase) -> int:
-    """A record takes the place of the same team's on the same part in the room of that name."""
-    rooms = opening.named_rooms(phase)
+def _store(sheet: list[_Heard], phase: Phase, replace: bool) -> int:
+    """A file holds the whole of each room that it names, so no play can be counted twice."""
+    known = opening.named_rooms(phase)
+    names = {Team.fold(each.row.room): each.row.room for each in reversed(sheet)}
+    rooms = {name: known[name] for name in names if name in known}
+    with Problems() as problems:
+        for room in rooms.values():
+            if room.withdrawn:
+                problems.add(f"the room {quote(room.name)} is withdrawn; restore it first")
+            elif not replace and room.consultations.exists():
+                remedy = "tick Replace, or give another name in the `room` column"
+                problems.add(f"the room {quote(room.name)} already has records; {remedy}")
     held = Consultation.objects.filter(room__in=rooms.values())
-    known = {
-        (room, Team.fold(team), qid, part): pk
-        for pk, room, team, qid, part in held.values_list("pk", "room", "team", "qid", "part")
-    }
-    replaced = []
+    replaced = held.count()
+    held.delete()
     for each in sheet:
         if (name := Team.fold(each.row.room)) not in rooms:
-            rooms[name] = Room.objects.create(
-                phase=phase,
-                edition=phase.edition,
-                name=each.row.room,
-                practice=False,
-                by_organiser=True,
+            rooms[name] = phase.rooms.create(
+                edition=phase.edition, name=names[name], practice=False, by_organiser=True
             )
-        new = each.consultation
-        new.room = rooms[name]
-        if pk := known.get((new.room.pk, Team.fold(new.team), new.qid, new.part)):
-            replaced.append(pk)
-    Consultation.objects.filter(pk__in=replaced).delete()
+        each.consultation.room = rooms[name]
     records.add((each.consultation, each.suggestions) for each in sheet)
-    return len(replaced)
+    return replaced

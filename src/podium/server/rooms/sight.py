@@ -21,7 +21,9 @@ _COUNTED_DOWN = (Stage.ANSWERING, Stage.FIRST, Stage.FINAL)
 def view(match: Match, side: str | None, *, admitted: bool) -> Json:
     """For a team or, with no side, an onlooker. One who is not admitted sees no question."""
     state, reading = match.state, match.reading
-    owing = tossups.waiting(state) if reading.is_tossup else bonuses.waiting(state)
+    owing = tossups.waiting(state) if reading.is_tossup else state.owing
+    # Systems' points tell of their results on the questions.
+    scores = match.scores if admitted else dict.fromkeys(state.teams, Decimal(0))
     seen: Json = {
         "step": state.step,
         "stage": state.stage,
@@ -33,17 +35,17 @@ def view(match: Match, side: str | None, *, admitted: bool) -> Json:
                 "side": each,
                 "name": name_of(each, state, reading),
                 "system": each not in state.teams,
-                "points": points_text(points),
+                "points": points_text(points) if admitted else "",
                 "devices": match.devices[each],
                 "waiting": each in owing,
             }
-            for each, points in sorted(match.scores.items(), key=lambda pair: -pair[1])
+            for each, points in sorted(scores.items(), key=lambda pair: -pair[1])
         ],
     }
     if not admitted or state.stage in (Stage.LOBBY, Stage.OVER):
         return seen
     if state.stage in _COUNTED_DOWN:
-        seen["seconds"] = round(max(0, (state.deadline or 0) - match.now), 2)
+        seen["seconds"] = round(max(0, (state.due or 0) - match.now), 2)
     if state.stage is Stage.REVIEW:
         return seen | recap(state.turn, state, reading) | {"last": reading is match.readings[-1]}
     seen |= _question(reading, match.position)

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from podium.quizbowl import Questions
 from podium.quizbowl.human_awards import Estimate, Influence, Said, Showing, influences
-from podium.quizbowl.referee import Referee
 from podium.quizbowl.runs import Output
 from podium.server.models import Consultation, Phase, Submission, Suggestion
 from podium.server.rooms.opening import judging
@@ -35,20 +33,18 @@ class Standing:
     influence: Influence
 
 
-def correct(questions: Questions, referee: Referee, qid: str, number: int, guess: str) -> bool:
-    bonus = questions.bonuses[qid]
-    [part] = (each for each in bonus.parts if each.number == number)
-    return referee.part(bonus, part, Output(number, guess)).correct_human
-
-
 def judged(phase: Phase) -> Iterator[Judged]:
     """Judged afresh, so they follow adjudications and corrections. A dropped question drops out."""
     questions, _, referee = judging(phase)
-    asked = {(qid, part.number) for qid, bonus in questions.bonuses.items() for part in bonus.parts}
+    asked = {
+        (qid, part.number): (bonus, part)
+        for qid, bonus in questions.bonuses.items()
+        for part in bonus.parts
+    }
 
     def said(on: Consultation, guess: str, ruled: bool | None) -> Said:
-        right = correct(questions, referee, on.qid, on.part, guess) if ruled is None else ruled
-        return Said(guess, right)
+        call = referee.part(*asked[on.qid, on.part], Output(on.part, guess))
+        return Said(guess, call.correct_human if ruled is None else ruled)
 
     counted = Consultation.objects.filter(room__in=phase.rooms.counted())
     for each in counted.prefetch_related("suggestions").iterator(500):
@@ -64,7 +60,9 @@ def judged(phase: Phase) -> Iterator[Judged]:
 def standings(phase: Phase) -> list[Standing]:
     """Every system that a team was shown and that is not disqualified, best boost first."""
     showings = [
-        Showing(str(one.submission_id), asked.qid, asked.part, each.first, said, each.final)
+        Showing(
+            str(one.submission_id), asked.pk, asked.qid, asked.part, each.first, said, each.final
+        )
         for each in judged(phase)
         for asked in [each.consultation]
         for one, said in each.suggestions

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 MOST_PROMPTS = 2
+GRACE_SECONDS = 20
 
 
 class Stage(StrEnum):
@@ -40,13 +41,8 @@ class Paper(BaseModel):
     final: str | None = None
 
     @property
-    def played(self) -> bool:
-        return self.first is not None or self.final is not None or bool(self.prompted)
-
-    @property
     def standing(self) -> str:
-        """The last thing that the team said."""
-        return self.final if self.final is not None else [self.first or "", *self.prompted][-1]
+        return (self.first or "") if self.final is None else self.final
 
 
 class Turn(BaseModel):
@@ -68,7 +64,12 @@ class State(BaseModel):
     step: int = 0
     """Goes up with each stage. A move names its step, so a late or repeated one does nothing."""
     since: float = 0
-    deadline: float | None = None
+    due: float | None = None
+    """When this stage's time is up."""
+    lapsed: list[str] = []
+    """Teams whose screens have shown that it is."""
+    away: list[str] = []
+    """Teams that have not been heard from since they last let the grace run out."""
     paused: bool = False
     door_open: bool = True
     teams: dict[str, str] = {}
@@ -83,7 +84,25 @@ class State(BaseModel):
 
     @property
     def running(self) -> bool:
-        return self.deadline is not None and not self.paused
+        return self.due is not None and not self.paused
+
+    @property
+    def owing(self) -> list[str]:
+        """The teams that have an answer to give."""
+        if self.stage is Stage.ANSWERING:
+            return [self.turn.buzzes[-1].side]
+        return [
+            side
+            for side, paper in self.turn.papers.items()
+            if side in self.seats.values()
+            and {Stage.FIRST: paper.first, Stage.FINAL: paper.final}.get(self.stage, "") is None
+        ]
+
+    @property
+    def deadline(self) -> float | None:
+        """A team that is silent as its time ends may have lost its connection, and gets longer."""
+        silent = set(self.owing).difference(self.lapsed, self.away)
+        return self.due + GRACE_SECONDS if silent and self.due is not None else self.due
 
     @property
     def playing(self) -> list[str]:
@@ -92,4 +111,4 @@ class State(BaseModel):
 
     def enter(self, stage: Stage, now: float, seconds: float | None = None) -> None:
         self.stage, self.step, self.since = stage, self.step + 1, now
-        self.deadline = None if seconds is None else now + seconds
+        self.due, self.lapsed = None if seconds is None else now + seconds, []

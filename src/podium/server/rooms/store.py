@@ -14,7 +14,6 @@ from django.db.models import F
 from django.db.models.functions import Greatest, Least
 
 from podium.quizbowl.referee import Referee
-from podium.server.decisions import in_force
 from podium.server.kinds.quizbowl import Settings
 from podium.server.kinds.quizbowl_key import read_key
 from podium.server.models import Room
@@ -59,10 +58,10 @@ class Snapshot:
 
 @lru_cache(maxsize=256)
 def readings_of(code: str) -> list[Reading]:
-    room = Room.objects.select_related("edition", "phase").get(code=code)
+    room = Room.objects.select_related("edition").get(code=code)
     script, questions = Script.model_validate_json(room.script), read_key(room.edition.key)
     rules = Settings.model_validate(room.edition.settings).scoring
-    referee = Referee(questions, rules, "matcher", in_force(room.phase))
+    referee = Referee(questions, rules, "matcher", script.adjudications)
     return [Reading(script, at, questions, rules, referee) for at in range(len(script.cues))]
 
 

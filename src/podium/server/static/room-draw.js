@@ -43,7 +43,7 @@ function status(view) {
   const buzz = lastBuzz(view);
   const waitingFor = view.sides.filter((side) => side.waiting).map((side) => side.name).join(", ");
   if (view.stage === "lobby") return moderator ? "Start when every team is in." : "Waiting for the moderator to start.";
-  if (view.stage === "over") {
+  if (view.stage === "over" && view.sides[0].points) {
     const best = view.sides.filter((side) => side.points === view.sides[0].points).map((side) => side.name);
     return best.length > 1 ? `A tie: ${best.join(" and ")}.` : `Winner: ${best[0]}.`;
   }
@@ -112,12 +112,17 @@ export function keepInSight() {
 function picture(view, position) {
   const image = make("img");
   image.alt = "A picture clue";
-  image.onerror = () => image.replaceWith(make("span", "missing", "This picture is missing."));
+  const url = `${room.dataset.url}pictures/${view.turn}/${position}`;
+  image.onerror = async () => {
+    const reply = await fetch(url, { method: "HEAD" }).catch(() => null);
+    if (reply?.status === 404) image.replaceWith(make("span", "missing", "This picture is missing."));
+    else setTimeout(() => image.isConnected && (image.src = url), 1000);
+  };
   image.onload = () => {
     $("pictures").scrollLeft = $("pictures").scrollWidth;
     keepInSight();
   };
-  image.src = `${room.dataset.url}pictures/${view.turn}/${position}`;
+  image.src = url;
   return make("figure", "", image);
 }
 
@@ -143,12 +148,11 @@ export function drawQuestion(view) {
 function drawControls(view) {
   const between = { lobby: "Start the match", review: view.last ? "Finish" : "Next" }[view.stage];
   const timed = !between && view.stage !== "over";
-  Object.assign($("next"), { hidden: view.stage === "over", textContent: between ?? "Skip ahead", className: timed ? "quiet" : "" });
+  Object.assign($("next"), { hidden: !between, textContent: between ?? "" });
+  $("skip").hidden = !timed;
   Object.assign($("pause"), { hidden: !timed && !view.paused, textContent: view.paused ? "Resume" : "Pause" });
   Object.assign($("door"), { hidden: view.stage === "over", textContent: view.door ? "Close to new players" : "Let new players in" });
   $("end").hidden = view.stage !== "review" || view.last;
-  $("next").dataset.action = "next";
-  $("end").dataset.action = "end";
   $("pause").dataset.action = view.paused ? "resume" : "pause";
   $("door").dataset.action = view.door ? "shut" : "open";
 }

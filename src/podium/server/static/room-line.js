@@ -35,11 +35,13 @@ export function connect(url, { onView, onTokens, onLine }) {
 export async function send(url, csrf, move, stillWanted) {
   const request = { method: "POST", headers: { "X-CSRFToken": csrf }, body: new URLSearchParams(move) };
   do {
-    const reply = await fetch(`${url}move`, { ...request, signal: AbortSignal.timeout(SILENCE_MS) }).catch(() => null);
+    const patience = new AbortController();
+    setTimeout(() => patience.abort(), SILENCE_MS);
+    const reply = await fetch(`${url}move`, { ...request, signal: patience.signal }).catch(() => null);
     if (reply?.ok) return null;
     if (reply && reply.status < 500) {
       const refusal = await reply.json().catch(() => ({ errors: ["that was refused; reload the page"] }));
-      return refusal.errors.join("; ");
+      return { status: reply.status, cause: refusal.errors.join("; ") };
     }
     await new Promise((resume) => setTimeout(resume, RETRY_MS));
   } while (stillWanted());

@@ -4,21 +4,25 @@ import { connect, send } from "./room-line.js";
 
 const { url, csrf } = room.dataset;
 const LAST_CALL_MS = 600;
-let view, asked, online, deadline, allowed;
+const SETTLE_MS = 700;
+let view, asked, lapsed, online, deadline, allowed;
 
-// What has been typed, and whether it was sent, outlives a reload.
+// What has been typed on this device, and whether it was sent, outlives a reload.
 const draft = {
-  read: () => JSON.parse(sessionStorage.getItem(url)) ?? {},
+  read() {
+    const kept = JSON.parse(sessionStorage.getItem(url));
+    return asked && kept?.asked === asked ? kept : null;
+  },
   write: (sent) => sessionStorage.setItem(url, JSON.stringify({ asked, guess: $("guess").value, sent })),
 };
 
 async function move(fields, stillWanted) {
-  const { step, turn } = view;
+  const { step, turn, stage } = view;
   $("refusal").hidden = true;
   const refusal = await send(url, csrf, { step, turn, ...fields }, stillWanted ?? (() => view.step === step));
   // Losing a race is no error: the next view shows who won it.
-  const raced = ["buzz", "answer", "next"].includes(fields.action) && view.stage !== "lobby";
-  if (refusal && !raced) Object.assign($("refusal"), { hidden: false, textContent: refusal });
+  const raced = refusal?.status === 409 && stage !== "lobby" && ["buzz", "answer", "lapse", "next"].includes(fields.action);
+  if (refusal && !raced) Object.assign($("refusal"), { hidden: false, textContent: refusal.cause });
 }
 
 function answer() {
@@ -30,27 +34,41 @@ function answer() {
 // A buzz is for this moment, so it is not sent again later.
 const buzz = () => view && canBuzz(view) && move({ action: "buzz" }, () => false);
 
+function setAnswerable(answerable) {
+  $("guess").readOnly = $("answer").querySelector("button").disabled = !answerable;
+}
+
 function ask() {
   const before = asked;
   asked = owesAnswer(view) ? `${view.step}/${prompts(view).length}` : undefined;
   if (!asked || asked === before) return;
   const kept = draft.read();
   const choosing = view.stage === "final" && !prompts(view).length;
-  $("guess").value = kept.asked === asked ? kept.guess : choosing ? view.paper.first ?? "" : "";
+  $("guess").value = kept?.guess ?? (choosing ? view.paper.first ?? "" : "");
   // A phone's keyboard would cover the suggestions.
   if (choosing && matchMedia("(pointer: coarse)").matches) $("guess").blur();
   else $("guess").focus({ preventScroll: true });
-  if (kept.asked !== asked && document.activeElement === $("guess")) $("guess").select();
-  if (kept.asked === asked && kept.sent) answer();
+  if (!kept && document.activeElement === $("guess")) $("guess").select();
+  if (kept?.sent) answer();
+  else if (before) {
+    // Keys that were meant for the last answer must not send this one.
+    setAnswerable(false);
+    setTimeout(setAnswerable, SETTLE_MS, true);
+  }
 }
 
 function countDown() {
-  const left = view?.paused || !online ? allowed && $("time").value * allowed : deadline - performance.now();
   $("time").hidden = view?.seconds === undefined;
-  if ($("time").hidden) return;
+  if ($("time").hidden || view.paused || !online) return;
+  const left = deadline - performance.now();
   $("time").value = left / allowed;
-  const typed = asked && $("guess").value.trim() && !(draft.read().asked === asked && draft.read().sent);
-  if (typed && online && !view.paused && left < LAST_CALL_MS) answer();
+  if (!asked || left > LAST_CALL_MS) return;
+  const kept = draft.read();
+  if (kept?.guess.trim() && !kept.sent) answer();
+  else if (left <= 0 && !kept?.sent && lapsed !== asked) {
+    lapsed = asked;
+    move({ action: "lapse" });
+  }
 }
 
 connect(url, {

@@ -15,6 +15,7 @@ from podium.server import access, awards, downloads, rate_limits
 from podium.server.forms import cleaned
 from podium.server.kinds import kind_of
 from podium.server.models import Phase, Room
+from podium.server.refusals import Refusal
 from podium.server.rooms import forms, opening, sheets, standings, store
 from podium.server.rooms.match import Match
 from podium.server.views.rooms import browser_of, gives_a_cookie
@@ -28,7 +29,10 @@ def play(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
     organiser = access.is_organiser(request)
     form = forms.RoomForm(request.POST or None, phase=found, by_organiser=organiser)
     if form.is_valid():
-        return redirect(_open(request, found, form.plan()))
+        try:
+            return redirect(_open(request, found, form.plan()))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
     rooms = found.rooms.filter(by_organiser=True) if organiser else found.rooms.none()
     rooms |= found.rooms.filter(by_organiser=False, opener=browser_of(request))
     values = {
@@ -81,13 +85,14 @@ def records(request: HttpRequest, competition: str, phase: str) -> HttpResponse:
     if request.method != "POST":
         name = f"{competition}-{phase}-human-play.csv"
         return downloads.table(partial(sheets.write_sheet, phase=found), name)
-    upload = cleaned(forms.SheetForm(request.POST, request.FILES))["file"]
+    given = cleaned(forms.SheetForm(request.POST, request.FILES))
+    upload, replace = given["file"], given["replace"]
     try:
-        new, replaced = sheets.read_sheet(Path(upload.temporary_file_path()), found)
+        new, old = sheets.read_sheet(Path(upload.temporary_file_path()), found, replace=replace)
     except InputError as error:
         named = (Problem(each.cause, upload.name, each.line) for each in error.problems)
         raise InputError(*named) from None
-    messages.info(request, f"Records imported: {new:,} new, {replaced:,} replaced.")
+    messages.info(request, f"Records imported: {new:,}{f', in place of {old:,}' if old else ''}.")
     return redirect("play", competition, phase)
 
 

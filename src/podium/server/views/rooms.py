@@ -131,8 +131,9 @@ def _moderates(request: HttpRequest, room: Room) -> bool:
 
 
 def _needs_seat(request: HttpRequest, room: Room) -> bool:
-    """The link alone must not show secret questions: the moderator sees who has a seat."""
-    return not (room.phase.questions_public or access.is_organiser(request))
+    """The link alone must not show secret questions, nor ones that the phase may have dropped."""
+    public = room.phase.questions_public and room.edition_id == room.phase.edition_id
+    return room.by_organiser and not (public or access.is_organiser(request))
 
 
 def _admitted(request: HttpRequest, room: Room) -> Match:
@@ -146,9 +147,9 @@ def _admitted(request: HttpRequest, room: Room) -> Match:
 
 def _move_of(request: HttpRequest, room: Room) -> Move:
     action, given, browser = request.POST.get("action"), request.POST, browser_of(request)
-    if action == "buzz":
+    if action in ("buzz", "lapse"):
         step = cleaned(forms.StepForm(given))["step"]
-        return lambda match: match.buzz(browser, step)
+        return lambda match: (match.buzz if action == "buzz" else match.lapse)(browser, step)
     if action == "answer":
         said = cleaned(forms.AnswerForm(given))
         said["guess"] = one_line(said["guess"], LONGEST_ANSWER)
