@@ -15,6 +15,17 @@ from tests.listeners.recordings import tone, wav
 from tests.server.conftest import body, path
 from tests.server.entries import AUDIO, QUIZ, artifact, edit
 
+# The real agent, with a small reasoner and none of the tools that need Whisper.
+SETTINGS = """
+[agent]
+model = "google/flan-t5-small"
+without = ["transcript", "language", "sounds", "emotion", "gender"]
+
+[single]
+url = "{url}"
+model = "ears"
+"""
+
 
 @pytest.fixture
 def handouts(files, team, tmp_path):
@@ -36,10 +47,11 @@ def test_an_answered_phase_is_valid_and_scores_alike_here_and_there(
 ):
     owls, folder = handouts
     questions, out, log = (folder / n for n in ("questions.jsonl", "a.jsonl", "a.jsonl.log"))
-    next((folder / "audio").iterdir()).unlink()
+    min((folder / "audio").iterdir()).unlink()
     with faulty() as server:
         server.script += [says("<think>A tone.</think><answer>B</answer>")] * 8
-        flags = ["--track", "single", "--endpoint", server.url, "--model", "ears", "--json"]
+        (settings := folder / "settings.toml").write_text(SETTINGS.format(url=server.url))
+        flags = ["--track", track.removesuffix("-model"), "--settings", settings, "--json"]
         assert podium("audio", "answer", questions, "--out", out, *flags).json["answered"] == 7
     assert podium("audio", "validate", questions, out, "--json").json["answered"] == 8
 
@@ -52,8 +64,13 @@ def test_an_answered_phase_is_valid_and_scores_alike_here_and_there(
     shown = owls.shown(pk)
     assert (shown["status"], shown["warnings"]) == ("scored", [])
     [row] = owls.board(f"{AUDIO}/preliminary", track=track)["rows"]
-    assert row["score"] == local["accuracy"] > 0
-    if logs:
+    assert row["score"] == local["accuracy"]
+    if not logs:
+        assert local["accuracy"] > 0
+    else:
+        choices = {item["id"]: item["choices"] for item in map(json.loads, questions.open())}
+        assert all(r["answer_prediction"] in choices[r["id"]] for r in map(json.loads, out.open()))
+        assert sum(bool(json.loads(line).get("calls")) for line in log.open()) == 7
         with storage.fetched(Submission.objects.get(pk=pk).logs) as kept:
             assert kept.read_bytes() == log.read_bytes()
 
