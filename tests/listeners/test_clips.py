@@ -68,7 +68,8 @@ def test_floats_on_the_scale_of_integers_are_turned_down(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["trñ 音.WAV", "-a.wav", "concat:a|b", "pipe:0", "a%03d.mp3", "a", "a.txt", "\udcff.wav"]
+    "name",
+    ["trñ 音.WAV", "-a.wav", "concat:a|b", "pipe:0", "a%03d.mp3", "a", "a.txt", "\udcff.wav"],
 )
 def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
