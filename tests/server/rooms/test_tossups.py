@@ -145,7 +145,9 @@ def test_overruling_in_time_lets_the_tossup_go_on_and_later_moves_its_points(tab
     assert (room.seen()["stage"], room.scores) == ("review", {"Owls": "15", "Larks": "0"})
     room.next()
     assert room.move(room.host, "overrule", turn=0, target="t1", correct="false") == 409
-    assert "+15" in owls.get(f"{room.url}scoresheet/").text
+    sheet = owls.get(f"{room.url}scoresheet/").text
+    assert "Owls</bdi></small><b>15</b>" in sheet
+    assert "+15" in sheet
 
 
 def test_a_match_stands_still_while_paused_or_unwatched(table):

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from django import forms
+from django.template.defaultfilters import pluralize
 
 from podium.server.forms import Form, Line
 from podium.server.models import Phase, Submission
@@ -36,7 +37,7 @@ class RoomForm(Form):
     def __init__(self, *arguments: Any, phase: Phase, by_organiser: bool) -> None:
         super().__init__(*arguments)
         cast(forms.ChoiceField, self.fields["packet"]).choices = [
-            (index, f"Packet {index + 1}, of {cues[-1].number} questions")
+            (index, f"Packet {index + 1} ({cues[-1].number} question{pluralize(cues[-1].number)})")
             for index, cues in enumerate(opening.packets(phase.edition.key))
         ]
         offered = opening.systems(phase, to_organiser=by_organiser)

@@ -125,6 +125,11 @@ class Match:
         else:
             bonuses.overrule(self.state, target, correct)
 
+    def hold(self, seconds: float) -> None:
+        """Put off the start of a turn that has just begun."""
+        self.state.since += seconds
+        self.state.due = (self.state.due or 0) + seconds
+
     def pause(self, paused: bool) -> None:
         self.state.paused = paused
 

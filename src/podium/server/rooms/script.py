@@ -11,8 +11,8 @@ from unicodedata import category
 from pydantic import BaseModel, ConfigDict
 
 from podium.quizbowl import Adjudication, Questions, Rules, Verdict
-from podium.quizbowl.adjudications import TOSSUP
-from podium.quizbowl.questions import Bonus, Part, Tossup
+from podium.quizbowl.adjudications import TOSSUP, folded
+from podium.quizbowl.questions import Answer, Bonus, Part, Tossup
 from podium.quizbowl.referee import Referee
 from podium.quizbowl.runs import Output
 
@@ -91,6 +91,10 @@ class Reading:
     def part(self) -> Part:
         return next(part for part in self.bonus.parts if part.number == self.cue.part)
 
+    @property
+    def answer(self) -> Answer:
+        return (self.tossup if self.is_tossup else self.part).answer
+
     @cached_property
     def recorded(self) -> dict[str, Recorded]:
         return {side: rival.said[self.index] for side, rival in self.script.systems.items()}
@@ -123,14 +127,15 @@ class Reading:
 
     def hear(self, guess: str, prompted: Sequence[str], position: int = 0) -> tuple[str, Verdict]:
         """Judge a person's answer. After a prompt on "Henry", "VIII" is "Henry VIII"."""
-        for whole in _completions(guess, prompted):
+        line = folded(self.answer.parsed.text)
+        joined = sorted(_joinings(guess, prompted), key=lambda whole: folded(whole) not in line)
+        for whole in (guess, *joined):
             if self.verdict(whole, position) is Verdict.ACCEPT:
                 return whole, Verdict.ACCEPT
         return guess, self.verdict(guess, position)
 
 
-def _completions(guess: str, prompted: Sequence[str]) -> Iterator[str]:
-    yield guess
+def _joinings(guess: str, prompted: Sequence[str]) -> Iterator[str]:
     for earlier in prompted if guess else ():
         yield f"{earlier} {guess}"
         yield f"{guess} {earlier}"

@@ -65,8 +65,7 @@ def tokens(reading: Reading, start: int, end: int) -> list[str | None]:
 def recap(turn: Turn, state: State, reading: Reading) -> Json:
     """The whole of a turn that is over."""
     earned = {side: points_text(each) for side, each in turn_points(turn, reading).items()}
-    answer = reading.tossup.answer if reading.is_tossup else reading.part.answer
-    seen = _question(reading, turn.position) | {"answer": answer_line(answer.line)}
+    seen = _question(reading, turn.position) | {"answer": answer_line(reading.answer.line)}
     if reading.is_tossup:
         buzzed = {each.side for each in turn.buzzes}
         late = [

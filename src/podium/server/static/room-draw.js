@@ -51,7 +51,9 @@ function status(view) {
   if (owesAnswer(view) && prompts(view).length) return `Prompt: “${prompts(view).at(-1)}” is not enough. Say more.`;
   if (view.paused) return "Paused.";
   switch (view.stage) {
-    case "reading": return !screen && view.you && !canBuzz(view) ? "Your team is out of this one." : "";
+    case "reading":
+      if (!view.tokens.length) return "Get ready. Buzz with the space bar or a tap.";
+      return !screen && view.you && !canBuzz(view) ? "Your team is out of this one." : "";
     case "answering": return owesAnswer(view) ? "Your buzz. Answer now." : `${buzz.name} buzzed.`;
     case "first": return owesAnswer(view) ? "Your own answer first. Leave it blank to pass." : `First answers. Waiting for ${waitingFor}.`;
     case "final": return owesAnswer(view) ? "Keep your answer, take a suggestion, or type another." : `Final answers. Waiting for ${waitingFor}.`;

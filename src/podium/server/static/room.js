@@ -83,7 +83,7 @@ connect(url, {
   },
   onTokens({ after, tokens }) {
     view.tokens.push(...tokens.slice(view.tokens.length - after));
-    drawQuestion(view);
+    (after ? drawQuestion : draw)(view);
     keepInSight();
   },
   onLine(isUp) {

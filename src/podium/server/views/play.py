@@ -21,6 +21,7 @@ from podium.server.rooms.match import Match
 from podium.server.views.rooms import browser_of, gives_a_cookie
 
 _OPPONENTS = 8
+_LOADING_SECONDS = 4
 
 
 @gives_a_cookie
@@ -60,6 +61,7 @@ def practise(request: HttpRequest, competition: str, phase: str) -> HttpResponse
     def begin(match: Match) -> None:
         match.join(browser_of(request), "You")
         match.advance(match.state.step, shut_door=not found.questions_public)
+        match.hold(_LOADING_SECONDS)
 
     store.move(room.code, begin)
     return redirect(room)

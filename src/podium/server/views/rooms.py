@@ -111,7 +111,7 @@ def scoresheet(request: HttpRequest, code: str) -> HttpResponse:
     match = _admitted(request, found)
     values = {
         "room": found,
-        "sides": sight.view(match, None, admitted=False)["sides"],
+        "sides": sight.view(match, None, admitted=True)["sides"],
         "turns": [sight.recap(each, match.state, match.readings[each.index]) for each in turns],
     }
     return render(request, "rooms/scoresheet.html", values)
