@@ -5,10 +5,10 @@ from importlib.util import find_spec
 MODULES = {
     "train": ("lightgbm", "scipy"),
     "endpoint": ("openai",),
-    "server": ("django", "dbos", "ninja", "uvicorn"),
+    "server": ("django", "dbos", "ninja", "segno", "uvicorn"),
     "judge": ("torch", "transformers"),
-    "vision": ("onnxruntime", "torch", "transformers"),
-    "listen": ("av", "faster_whisper", "librosa", "torch", "transformers"),
+    "vision": ("lightgbm", "onnx", "onnxruntime", "rapidocr", "safetensors", "sentencepiece"),
+    "listen": ("av", "faster_whisper", "scipy", "torch", "transformers"),
 }
 
 
