@@ -127,3 +127,32 @@ def test_the_demo_plays_it_live_with_no_sandbox_at_hand(podium, monkeypatch, tmp
     outcome = podium("demo", "--html", tmp_path / "demo.html")
     assert re.search(r"\d +lightweight\b.* MB", outcome.out), outcome.out
     assert "played live" in (tmp_path / "demo.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["pack", "--gallery", ".", "--out", "entry"], "give it --system middleweight"),
+        (
+            ["pack", "--system", "middleweight", "--format", "huggingface", "--out", "e"],
+            "use --format",
+        ),
+        (["pack", "--system", "middleweight", "--gallery", "gone", "--out", "e"], "gone"),
+        (["pack", "--system", "middleweight", "--data", "gone", "--out", "e"], "gone"),
+        (["ask", "--picture", "a.png", "Name it."], "only the Middleweight player sees"),
+    ],
+)
+def test_what_cannot_be_built_is_refused_before_any_work(
+    podium, tmp_path, monkeypatch, arguments, cause
+):
+    pytest.importorskip("onnx")
+    monkeypatch.chdir(tmp_path)
+    outcome = podium("quizbowl", *arguments)
+    assert (outcome.status, cause in outcome.err) == (2, True)
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_middleweight_player_names_its_extra(podium, monkeypatch):
+    monkeypatch.setitem(extras.MODULES, "vision", ("not_installed",))
+    outcome = podium("quizbowl", "ask", "--system", "middleweight", "Name it.")
+    assert (outcome.status, ".[vision]" in outcome.err) == (2, True)

@@ -1,9 +1,9 @@
-"""`podium quizbowl train`, `pack`, `ask` and `serve`: Podium's own player."""
+"""`podium quizbowl train`, `pack`, `ask` and `serve`: Podium's own players."""
 
 import shlex
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -11,20 +11,24 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from podium import extras
-from podium.cli.output import print_json, progress_bar, say
-from podium.files import InputError, Problem
+from podium.cli import own_players
+from podium.cli.output import print_json, say
+from podium.cli.own_players import LIGHTWEIGHT, as_artifact
+from podium.files import InputError
 from podium.report.terminal import printable
 
 if TYPE_CHECKING:
-    from podium.players import Opinion, Player
+    from podium.players import Opinion
     from podium.quizbowl import Questions, Run
 
-LIGHTWEIGHT = "lightweight"
+__all__ = ["COMMANDS", "as_artifact", "live_run"]
 
 _System = Annotated[
     str,
     typer.Option(
-        "--system", metavar="SYSTEM", help="`lightweight`, or a folder that `train` wrote."
+        "--system",
+        metavar="SYSTEM",
+        help="`lightweight`, `middleweight`, or a folder that `train` wrote.",
     ),
 ]
 _DATA_HELP = "Question files and articles. Of a folder, its train-* and knowledge* files, if any."
@@ -51,7 +55,7 @@ def train(
     extras.require("train", "Training")
     from podium.players import training
 
-    with _steps_shown() as progress:
+    with own_players.steps_shown() as progress:
         training.train(
             data, out, megabytes=megabytes, rehearsals=rehearsals, seed=seed, progress=progress
         )
@@ -80,22 +84,18 @@ def pack(
     data: Annotated[
         list[Path] | None, typer.Option(metavar="PATH...", help=f"Train it first. {_DATA_HELP}")
     ] = None,
+    gallery: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="PATH...", help="Named pictures for the Middleweight player to learn."
+        ),
+    ] = None,
 ) -> None:
     """Pack a player as a self-contained entry."""
     from podium.players.packing import entries
 
-    weights, form = _weights(system), entries.Format(format)
-    entries.check_destination(out, form)
-    with TemporaryDirectory() as scratch:
-        if data:
-            if system != LIGHTWEIGHT:
-                raise InputError(f"--data trains a new player, so give it --system {LIGHTWEIGHT}")
-            extras.require("train", "Packing with --data")
-            from podium.players import training
-
-            with _steps_shown() as progress:
-                training.train(data, weights := Path(scratch), progress=progress)
-        size = entries.pack(out, weights, format=form, name=_name(system))
+    form = entries.Format(format)
+    size = own_players.pack(system, out, form, data or (), gallery or ())
     beside = ", before the transformers runtime" if form is entries.Format.HUGGINGFACE else ""
     print(printable(f"Wrote {out}: {size:,} bytes by the rules{beside}"))
 
@@ -105,26 +105,33 @@ def ask(
         list[str] | None, typer.Argument(metavar="[CLUE]...", help="Without any, type them.")
     ] = None,
     system: _System = LIGHTWEIGHT,
+    picture: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Show it with the first question. May be repeated."),
+    ] = None,
     as_json: _Json = False,
 ) -> None:
     """Give the player clues, one at a time, and watch its guesses change."""
-    player, heard, steps = _player(system), "", []
+    if picture and not own_players.is_middleweight(system):
+        raise InputError("only the Middleweight player sees pictures; add --system middleweight")
+    heard, pictures, steps = "", picture or [], []
     typing = not clues and sys.stdin.isatty()
-    for clue in clues or _typed(typing):
-        if not clue.strip():
-            heard = ""
-            if not as_json:
-                print("New question.")
-            continue
-        heard = f"{heard} {clue.strip()}".strip()
-        opinion = player.consider(heard)
-        if as_json:
-            guesses = [guess._asdict() for guess in opinion.guesses]
-            said = {"commit": opinion.commit, "explanation": opinion.explanation}
-            steps.append({"question_text": heard, "guesses": guesses, **said})
-        else:
-            lines = [*([] if typing else [f"> {clue.strip()}"]), *_shown(opinion)]
-            print(*map(printable, lines), sep="\n", flush=True)
+    with own_players.opened(system) as player:
+        for clue in clues or _typed(typing):
+            if not clue.strip():
+                heard, pictures = "", [] if heard else pictures
+                if not as_json:
+                    print("New question.")
+                continue
+            heard = f"{heard} {clue.strip()}".strip()
+            opinion = player.consider(heard, pictures)
+            if as_json:
+                guesses = [guess._asdict() for guess in opinion.guesses]
+                said = {"commit": opinion.commit, "explanation": opinion.explanation}
+                steps.append({"question_text": heard, "guesses": guesses, **said})
+            else:
+                lines = [*([] if typing else [f"> {clue.strip()}"]), *_shown(opinion)]
+                print(*map(printable, lines), sep="\n", flush=True)
     if as_json:
         print_json({"steps": steps})
 
@@ -137,38 +144,24 @@ def serve(
     """Serve a player over the organisers' HTTP protocol."""
     from podium.players.lightweight.server import PlayerServer
 
-    player = _player(system)
-    try:
-        server = PlayerServer(player, host, port)
-    except OSError as error:
-        raise InputError(f"cannot listen on {host}:{port}: {error.strerror or error}") from None
-    with server, suppress(KeyboardInterrupt):
-        say(f"Playing at http://{host}:{server.server_address[1]}. Press Ctrl-C to stop.")
-        server.serve_forever()
-
-
-@contextmanager
-def as_artifact(system: str) -> Iterator[Path]:
-    """Podium's own player or a trained one, packed as an entrant would. Else the path as given."""
-    from podium.players.lightweight.store import CARD
-    from podium.players.packing import entries
-
-    trained = Path(system, CARD).is_file() and not Path(system, "podium.toml").exists()
-    if system != LIGHTWEIGHT and not trained:
-        yield Path(system)
-        return
-    with TemporaryDirectory() as scratch:
-        entries.pack(entry := Path(scratch, LIGHTWEIGHT), _weights(system), name=_name(system))
-        yield entry
+    with own_players.opened(system) as player:
+        try:
+            server = PlayerServer(player, host, port)
+        except OSError as error:
+            raise InputError(f"cannot listen on {host}:{port}: {error.strerror or error}") from None
+        with server, suppress(KeyboardInterrupt):
+            say(f"Playing at http://{host}:{server.server_address[1]}. Press Ctrl-C to stop.")
+            server.serve_forever()
 
 
 def live_run(questions: "Questions") -> "Run":
     """The shipped player, played in this process, so that the demo needs no arena."""
+    from podium.players import Player
     from podium.players.packing import entries
     from podium.quizbowl import Rules, Run
     from podium.quizbowl.runs import Output
 
-    player = _player(LIGHTWEIGHT)
+    player = Player()
 
     def at_point(position: int, text: str) -> Output:
         said = player.tossup(text)
@@ -190,30 +183,6 @@ def live_run(questions: "Questions") -> "Run":
         return Run(LIGHTWEIGHT, tossups, bonuses, size_bytes=entries.pack(scratch))
 
 
-def _weights(system: str) -> Path:
-    from podium.players.lightweight.player import SHIPPED
-
-    if system != LIGHTWEIGHT and not Path(system).is_dir():
-        raise InputError(
-            Problem(f"is neither `{LIGHTWEIGHT}` nor a trained player's folder", system)
-        )
-    return SHIPPED if system == LIGHTWEIGHT else Path(system)
-
-
-def _name(system: str) -> str:
-    return system if system == LIGHTWEIGHT else printable(Path(system).resolve().name)[:200]
-
-
-def _player(system: str) -> "Player":
-    from podium.players import Player
-    from podium.players.lightweight.store import WeightsError
-
-    try:
-        return Player(_weights(system))
-    except WeightsError as error:
-        raise InputError(str(error)) from None
-
-
 def _typed(typing: bool) -> Iterator[str]:
     if not typing:
         yield from (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
@@ -233,26 +202,6 @@ def _shown(opinion: "Opinion") -> Iterator[str]:
             buzz = "  (commits)" if opinion.commit and place == 0 else ""
             yield f"  {guess.confidence:4.0%}  {guess.answer}{buzz}"
     yield f"  {opinion.explanation}"
-
-
-@contextmanager
-def _steps_shown() -> Iterator[Callable[[str, int, int], None]]:
-    """A long step gets a progress bar, and any other a line."""
-    with ExitStack() as bars:
-        current, show = "", None
-
-        def progress(step: str, done: int, total: int) -> None:
-            nonlocal current, show
-            if step != current:
-                bars.close()
-                current = step
-                show = bars.enter_context(progress_bar(step)) if total >= 1_000 else None
-                if show is None:
-                    say(step)
-            if show and (done % 100 == 0 or done == total):
-                show(done, total)
-
-        yield progress
 
 
 COMMANDS = (ask, train, pack, serve)

@@ -2,22 +2,23 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
+from . import protocols
 from .player import Player
-from .protocols import answer_lines
 from .store import WeightsError
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python3 -m lightweight", description=__doc__)
+def main(start: Callable[[], protocols.Player] = Player, name: str = "lightweight") -> None:
+    parser = argparse.ArgumentParser(prog=f"python3 -m {name}", description=__doc__)
     parser.add_argument("--port", type=int, help="serve HTTP on this port")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
     options = parser.parse_args()
     try:
-        player = Player()
+        player = start()
         if options.port is None:
-            for reply in answer_lines(player, sys.stdin.buffer):
+            for reply in protocols.answer_lines(player, sys.stdin.buffer):
                 print(reply, flush=True)
         else:
             from .server import PlayerServer

@@ -78,16 +78,20 @@ class Candidates:
 
     def __init__(self, index: Index, part: int = 0, context: str = "") -> None:
         self.reading = Reading(index, context)
-        self._index, self._part = index, part
+        self._index, self.part = index, part
         self._evidence: dict[int, Evidence] = {}
         self._lifts: dict[tuple[int, int], float] = {}
 
-    def shortlist(self) -> Shortlist:
+    def shortlist(self, also: Sequence[int] = ()) -> Shortlist:
+        """`also` are answers to add to it, whatever their first pass."""
         reading, index = self.reading, self._index
         first_pass = {number: self._first_pass(number) for number in reading.pool}
         answers = sorted(first_pass, key=first_pass.__getitem__, reverse=True)[:SHORTLIST]
         if not answers:
             return Shortlist([], [])
+        added = {number: self._first_pass(number) for number in also if number not in answers}
+        answers += added
+        first_pass |= added
         near = reading.nearest_texts()
         anchors = [
             [index.answer(number) for number in group[-_ANCHORS:]]
@@ -110,7 +114,7 @@ class Candidates:
             )
         _compare(rows)
         mass = sum(reading.sentence_mass.values())
-        shared = [self._part, len(reading.heard), mass, len(reading.kinds)]
+        shared = [self.part, len(reading.heard), mass, len(reading.kinds)]
         return Shortlist(answers, [row + shared for row in rows])
 
     def _first_pass(self, number: int) -> tuple[float, ...]:

@@ -66,7 +66,7 @@ class Player:
         self._reranker = Reranker(trees["reranker"])
         self._policy = Policy(trees["calibration"], trees["stopping"])
 
-    def consider(self, question_text: str) -> Opinion:
+    def consider(self, question_text: str, images: Sequence[object] = ()) -> Opinion:
         """What it makes of a tossup, as far as that has been read."""
         return self._opinion(self._hearing.tossup(question_text), question_text, explained=True)
 

@@ -22,17 +22,23 @@ def state_of(ranked: Sequence[Ranked], reading: Reading, text: str) -> list[floa
     best, *rest = ranked
     chance = min(max(best.chance, 1e-6), 1 - 1e-6)
     key = set(reading.index.answer(best.answer).key)
-    sentences = reading.sentences
     return [
         log(chance / (1 - chance)),
         *[*(each.chance for each in rest), 0.0, 0.0][:2],
         1 - sum(each.chance for each in ranked),
         sum(each.chance for each in rest[:5] if key & set(reading.index.answer(each.answer).key)),
+        *timing_of(reading, text),
+        *best.row,
+    ]
+
+
+def timing_of(reading: Reading, text: str) -> list[float]:
+    sentences = reading.sentences
+    return [
         sum(map(len, sentences)),
         len(sentences),
         words_since_giveaway(text),
         bool(sentences) and sentences[-1][-1].ends_sentence,
-        *best.row,
     ]
 
 

@@ -7,8 +7,7 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from urllib.parse import urlsplit
 
-from .player import Player
-from .protocols import RequestError, parse_request, predict_bonus, predict_tossup
+from .protocols import Player, RequestError, parse_request, predict_bonus, predict_tossup
 
 MAX_BODY_BYTES = 200_000_000
 """A request repeats every picture in every step, so bodies are large."""

@@ -39,6 +39,10 @@ class Store:
         with zipfile.ZipFile(self._tables) as tables:
             return tables.read(name)
 
+    def tables(self) -> list[str]:
+        with zipfile.ZipFile(self._tables) as tables:
+            return tables.namelist()
+
     def strings(self, name: str) -> list[str]:
         return self.raw(name).decode().split("\n")
 

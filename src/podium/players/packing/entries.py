@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -44,12 +45,17 @@ def pack(
         Store(weights).postings.close()
     except WeightsError as error:
         raise InputError(str(error)) from None
+    return write_entry(out, lambda entry: _write_folder(entry, weights, format, name))
+
+
+def write_entry(out: Path, write: Callable[[Path], None]) -> int:
+    """Have `write` fill the folder `out`, or one that becomes the archive. Returns the size."""
     out.parent.mkdir(parents=True, exist_ok=True)
     if (archive := _archive_kind(out)) is None:
-        _write_folder(out, weights, format, name)
+        write(out)
         return _size(out)
     with TemporaryDirectory() as scratch:
-        _write_folder(entry := Path(scratch, "entry"), weights, format, name)
+        write(entry := Path(scratch, "entry"))
         shutil.move(shutil.make_archive(str(entry), archive, entry), out)
         return _size(entry)
 
@@ -60,13 +66,14 @@ def _size(entry: Path) -> int:
     return sum(file.stat().st_size + len(bytes(file.relative_to(entry))) for file in files)
 
 
-def check_destination(out: Path, format: Format) -> None:
-    """A folder must be new, empty, or an earlier entry of this layout."""
+def check_destination(out: Path, format: Format, mark: Path | None = None) -> None:
+    """A folder must be new, empty, or an earlier entry of this layout, with the file `mark`."""
+    mark = out / mark if mark else _code_folder(out, format) / SHIPPED.name / CARD
     if _archive_kind(out):
         if out.is_dir():
             raise InputError(Problem("cannot be written: it is a folder", out))
     elif out.is_dir():
-        if any(out.iterdir()) and not (_code_folder(out, format) / SHIPPED.name / CARD).is_file():
+        if any(out.iterdir()) and not mark.is_file():
             raise InputError(Problem("holds other files; give a new or empty folder", out))
     elif out.exists():
         suffixes = ", ".join(_ARCHIVES)
@@ -91,9 +98,13 @@ def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None
         shutil.copyfile(weights / file, code / SHIPPED.name / file)
     if format is Format.HUGGINGFACE:
         write_model_files(entry)
-        return
+    else:
+        write_settings(entry, name, format, ["-m", _CODE.name])
+
+
+def write_settings(entry: Path, name: str, format: Format, arguments: list[str]) -> None:
     # -B, because cached bytecode would add to the size of a folder that is played unsealed.
-    command = ["python3", "-B", "-m", _CODE.name]
+    command = ["python3", "-B", *arguments]
     settings: dict[str, object] = {"name": name, "command": command}
     if format is Format.HTTP:
         settings |= {"command": [*command, "--port", str(PORT)], "protocol": "http", "port": PORT}

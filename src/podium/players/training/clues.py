@@ -51,9 +51,11 @@ class Clues:
     asking_kind: Integers
 
 
-def read_clues(items: Sequence[Item], primaries: Sequence[str]) -> Clues:
+def read_clues(
+    items: Sequence[Item], primaries: Sequence[str], known_kinds: Sequence[str] = ()
+) -> Clues:
     """`primaries` are the texts' main answers, without markup."""
-    kinds = {kind: number for number, kind in enumerate(_common_kinds(items))}
+    kinds = {kind: number for number, kind in enumerate(known_kinds or _common_kinds(items))}
     stems: defaultdict[str, int] = defaultdict(count().__next__)
     text_item, clue_text, clue_source, clue_words, word_stem, asking_text, asking_kind = (
         array("q") for _ in range(7)

@@ -54,7 +54,7 @@ def train(
     Raises InputError for faults in the data.
     """
     _check_destination(out := Path(out))
-    with _without_cycle_collection():
+    with without_cycle_collection():
         material = prepare([Path(path) for path in data], progress)
         fit(material, out, megabytes, rehearsals, seed, progress)
 
@@ -70,20 +70,23 @@ def _check_destination(out: Path) -> None:
 
 def prepare(paths: Sequence[Path], progress: Progress) -> Material:
     progress("Reading", 0, 1)
-    items = read_items(paths)
-    answers = [answer for item in items for answer in item.answers]
-    distinct = _watched("Parsing answer lines", list(dict.fromkeys(answers)), progress)
-    parsed = {each: parse_answer_line(each.line, each.alternatives) for each in distinct}
-    lines = [parsed[answer] for answer in answers]
-    progress("Splitting clues", 0, 1)
-    clues = read_clues(items, [line.primary for line in lines])
-    progress("Merging answers", 0, 1)
-    material = Material(items, clues, merge_answers(lines, clues))
+    material = material_of(read_items(paths), progress)
     if not (material.clue_answer >= 0).any():
         raise InputError(
             Problem("holds no question that has both words and an answer", some(paths))
         )
     return material
+
+
+def material_of(items: Sequence[Item], progress: Progress, kinds: Sequence[str] = ()) -> Material:
+    answers = [answer for item in items for answer in item.answers]
+    distinct = watched("Parsing answer lines", list(dict.fromkeys(answers)), progress)
+    parsed = {each: parse_answer_line(each.line, each.alternatives) for each in distinct}
+    lines = [parsed[answer] for answer in answers]
+    progress("Splitting clues", 0, 1)
+    clues = read_clues(items, [line.primary for line in lines], kinds)
+    progress("Merging answers", 0, 1)
+    return Material(items, clues, merge_answers(lines, clues))
 
 
 def fit(
@@ -153,21 +156,21 @@ def _held_out(
         write_store(Path(folder), *build_index(material, known), {})
         index = Index(Store(Path(folder)))
         hearing, step = Hearing(index), f"Rehearsing fold {place} of {_FOLDS}"
-        for number in _watched(step, unseen(material, fold, known), progress):
+        for number in watched(step, unseen(material, fold, known), progress):
             yield index, hearing, material.items[number]
 
 
 T = TypeVar("T")
 
 
-def _watched(step: str, things: Sequence[T], progress: Progress) -> Iterator[T]:
+def watched(step: str, things: Sequence[T], progress: Progress) -> Iterator[T]:
     for done, thing in enumerate(things, 1):
         yield thing
         progress(step, done, len(things))
 
 
 @contextmanager
-def _without_cycle_collection() -> Iterator[None]:
+def without_cycle_collection() -> Iterator[None]:
     """Training holds millions of small objects, which the collector would walk again and again."""
     collecting = gc.isenabled()
     gc.disable()

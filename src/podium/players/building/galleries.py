@@ -1,0 +1,119 @@
+"""Reading a gallery of named pictures, and the tables of `middleweight.gallery`."""
+
+import logging
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from podium.files import InputError, Problem, Problems, Row, Text, read_records, some
+from podium.files.pictures import load_picture
+from podium.players.building.cache import digest, remembered
+from podium.players.middleweight.lists import Array
+from podium.players.middleweight.sight import LONGEST_SIDE, THUMBNAIL, Eye
+from podium.players.training.recipe import Progress, watched
+
+LISTING = "gallery.jsonl"
+MOST_PICTURES = 20_000
+
+_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
+_THUMBNAILS = (3, THUMBNAIL * THUMBNAIL * 3)
+_LONGEST_TITLE = 200
+_LOWEST_BAR = 0.68
+"""Two photographs of one thing are more alike than this, and two of different things less."""
+
+_log = logging.getLogger("podium.players")
+
+
+class Exhibit(NamedTuple):
+    title: str
+    kind: str
+    image: Path
+
+
+def _title(text: str) -> str:
+    if not 0 < len(title := _tidy(text)) <= _LONGEST_TITLE:
+        raise ValueError(f"should have from 1 to {_LONGEST_TITLE} characters")
+    return title
+
+
+class _Row(Row):
+    title: Annotated[Text, AfterValidator(_title)]
+    image: Annotated[str, Field(min_length=1)]
+    kind: Text | None = None
+
+
+def read_galleries(paths: Sequence[Path]) -> list[Exhibit]:
+    """Each is a listing, a folder that has one, or a folder of pictures named by title."""
+    exhibits: list[Exhibit] = []
+    with Problems() as problems:
+        for path in paths:
+            with problems.gather():
+                listing = path / LISTING if path.is_dir() else path
+                by_name = path.is_dir() and not listing.exists()
+                faults = len(problems.found)
+                found = list(_named(path) if by_name else _listed(listing, problems))
+                if not found and len(problems.found) == faults:
+                    problems.add("holds no pictures", path)
+                exhibits += found
+    if len(exhibits) > MOST_PICTURES:
+        raise InputError(Problem(f"is over the limit of {MOST_PICTURES:,} pictures", some(paths)))
+    return list(dict.fromkeys(exhibits))
+
+
+def _listed(listing: Path, problems: Problems) -> Iterator[Exhibit]:
+    for record in read_records(listing, problems):
+        if row := record.parse(_Row, problems):
+            image = listing.parent / row.image.replace("\\", "/")
+            yield Exhibit(row.title, (row.kind or "").strip().lower(), image)
+
+
+def _named(folder: Path) -> Iterator[Exhibit]:
+    for file in sorted(folder.rglob("*")):
+        hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if file.suffix.lower() in _SUFFIXES and not hidden:
+            yield Exhibit(_tidy(file.stem.replace("_", " ")), "", file)
+
+
+def _tidy(title: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(title.encode(errors="replace").decode().split()))
+
+
+def gallery_tables(
+    exhibits: Iterable[Exhibit], version: str, open_eye: Callable[[], Eye], progress: Progress
+) -> tuple[list[Exhibit], dict[str, Array]]:
+    """The exhibits whose pictures are sound, and their tables."""
+    eye, keys = cache(open_eye), {}
+    for exhibit in (exhibits := list(exhibits)):
+        try:
+            load_picture(exhibit.image, THUMBNAIL)
+            keys[exhibit] = digest([exhibit.image])
+        except InputError as error:
+            _log.warning("%s; the gallery is built without it", error)
+    if exhibits and not keys:
+        raise InputError("none of the gallery's pictures can be read")
+    files = {key: exhibit.image for exhibit, key in keys.items()}
+
+    def look(missing: list[str]) -> Iterator[tuple[str, Array]]:
+        for key in watched("Embedding the gallery", missing, progress):
+            sight = eye().see(load_picture(files[key], LONGEST_SIDE))
+            yield key, np.concatenate([sight.vector, sight.thumbnails.ravel()])
+
+    sights = remembered(f"pictures-{version}", list(files), look)
+    pixels = _THUMBNAILS[0] * _THUMBNAILS[1]
+    rows = np.array([sights[key] for key in keys.values()] or np.zeros((0, pixels)))
+    vectors = rows[:, :-pixels].astype(np.float32)
+    titles = np.array([exhibit.title for exhibit in keys])
+    bars = [
+        (vectors @ vector)[titles != title].max(initial=_LOWEST_BAR)
+        for vector, title in zip(vectors, titles, strict=True)
+    ]
+    return list(keys), {
+        "vectors": vectors.astype(np.float16),
+        "thumbnails": rows[:, -pixels:].astype(np.uint8).reshape(-1, *_THUMBNAILS),
+        "bars": np.array(bars, np.float32),
+    }

@@ -1,0 +1,40 @@
+"""What the words alone say: the wide shortlist, reranked by the shipped trees."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from podium.players.lightweight.candidates import Candidates
+from podium.players.lightweight.reranker import Reranker
+from podium.players.lightweight.trees import Tree, compile_trees
+from podium.players.middleweight.fusion import Belief
+from podium.players.middleweight.mentions import Mentions
+from podium.players.middleweight.recognition import Subject
+from podium.players.middleweight.shortlist import FEATURES, Scout
+
+TREES = Path(__file__).with_name("trees.json")
+
+
+class Guesser:
+    def __init__(self, mentions: Mentions, first_trees: Sequence[Tree]) -> None:
+        self._mentions = mentions
+        self._scout = Scout(mentions, Reranker(first_trees))
+        self._correction = compile_trees(json.loads(TREES.read_bytes()), len(FEATURES))
+        self._earlier: list[dict[int, float]] = []
+
+    def beliefs(self, heard: Candidates) -> list[Belief]:
+        """The best first. Their chances leave room for "none of these"."""
+        del self._earlier[max(heard.part - 1, 0) :]
+        guessed = {answer: chance for each in self._earlier for answer, chance in each.items()}
+        names, rows, light = self._scout.shortlist(heard, guessed)
+        self._earlier.append({each.answer: each.chance for each in light[:1]})
+        scores = np.array([row[0] + self._correction(row) for row in rows.tolist()])
+        odds = np.exp(np.minimum(scores, 30))
+        chances = odds / (1 + odds.sum())
+        return [Belief(self._subject(names[at]), float(chances[at])) for at in np.argsort(-chances)]
+
+    def _subject(self, name: int) -> Subject:
+        answer = name if name < len(self._mentions.knowledge) else -1
+        return Subject(self._mentions.names[name], answer, "")

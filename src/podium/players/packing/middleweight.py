@@ -1,0 +1,119 @@
+"""The Middleweight player as an entry, with the libraries that the sandbox lacks."""
+
+import lzma
+import re
+import shutil
+import sys
+import tarfile
+from collections.abc import Iterator
+from importlib.metadata import distribution, version
+from pathlib import Path
+
+import podium
+from podium.arena.artifacts.store import LIBRARIES
+from podium.arena.sandbox.interpreter import cpp_library
+from podium.files import InputError
+from podium.players.building.cache import stage
+from podium.players.lightweight import store as index_store
+from podium.players.middleweight import store
+from podium.players.packing import entries, start
+from podium.players.packing.entries import Format
+
+_SOURCE = Path(podium.__file__).parent
+_CODE = (
+    "files/pictures.py",
+    "files/problems.py",
+    "players/lightweight/*.py",
+    "players/middleweight/*.py",
+    "players/middleweight/*.json",
+)
+_STAND_INS = {
+    "podium/__init__.py": "",
+    "podium/files/__init__.py": "",
+    "podium/players/__init__.py": "",
+    "pydantic.py": '"""`podium.files.problems` names this class, which is never raised here."""\n'
+    "\nValidationError = ValueError\n",
+}
+_PACKAGES = ("numpy", "onnxruntime", "pillow")
+_UNUSED = re.compile(
+    r"(^|/)(\.\.|__pycache__|tests?|testing|f2py|distutils|include|_examples|random)/"
+    r"|^onnxruntime/(transformers|tools|quantization|datasets|backend)/|/libonnxruntime\.(so|\d)"
+    r"|_(avif|imagingft|imagingtk|imagingcms)\.|/lib(avif|harfbuzz|freetype|brotli|lcms)"
+    r"|\.(pyi|pxd|a|h)$|\.dist-info/(?!.*LICEN[CS]E)"
+)
+
+
+def check_destination(out: Path, format: Format) -> None:
+    if format is Format.HUGGINGFACE:
+        raise InputError(
+            "the Middleweight player has no huggingface form, since it runs on ONNX Runtime and "
+            "not on transformers; use --format podium or --format http"
+        )
+    entries.check_destination(out, format, Path(start.WEIGHTS, store.CARD))
+
+
+def pack(
+    out: str | Path,
+    weights: str | Path,
+    *,
+    format: Format = Format.PODIUM,
+    name: str = "middleweight",
+) -> int:
+    """As `entries.pack`, for a folder that `build` wrote.
+
+    The libraries are those installed here, so the entry runs on this Python version and platform.
+    """
+    out, weights, format = Path(out), Path(weights), Format(format)
+    check_destination(out, format)
+    try:
+        store.check_folder(weights)
+        index_store.Store(weights).postings.close()
+    except index_store.WeightsError as error:
+        raise InputError(str(error)) from None
+    return entries.write_entry(out, lambda entry: _write_folder(entry, weights, format, name))
+
+
+def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None:
+    versions = [start.LIBRARIES, _UNUSED.pattern, *map(version, _PACKAGES)]
+    files = {
+        start.LIBRARIES: stage("libraries", versions, _write_libraries) / start.LIBRARIES,
+        "start.py": Path(start.__file__),
+    }
+    for file in (file for pattern in _CODE for file in _SOURCE.glob(pattern)):
+        files[str(file.relative_to(_SOURCE.parent))] = file
+    for stored in (store.CARD, *store.FILES, *index_store.FILES):
+        files[f"{start.WEIGHTS}/{stored}"] = weights / stored
+    if sys.platform == "linux" and (library := cpp_library()):
+        files[f"{LIBRARIES}/{library.name}"] = library
+    for earlier in entry.glob("libraries.*.tar.xz"):
+        earlier.unlink()
+    for place, file in files.items():
+        (entry / place).parent.mkdir(parents=True, exist_ok=True)
+        if not (entry / place).exists() or not file.samefile(entry / place):
+            shutil.copyfile(file, entry / place)
+    for place, text in _STAND_INS.items():
+        (entry / place).write_text(text, encoding="utf-8")
+    entries.write_settings(entry, name, format, ["start.py"])
+
+
+def _write_libraries(folder: Path) -> None:
+    filters = [{"id": lzma.FILTER_X86}, {"id": lzma.FILTER_LZMA2, "preset": 1}]
+    with (
+        lzma.open(folder / start.LIBRARIES, "w", filters=filters) as stream,
+        tarfile.open(fileobj=stream, mode="w|") as archive,
+    ):
+        for place, file in sorted(_library_files()):
+            # A bare TarInfo has no date or owner, so the same versions give the same bytes.
+            member = tarfile.TarInfo(place)
+            member.size = file.stat().st_size
+            with file.open("rb") as data:
+                archive.addfile(member, data)
+
+
+def _library_files() -> Iterator[tuple[str, Path]]:
+    for package in _PACKAGES:
+        if not (files := distribution(package).files):
+            raise InputError(f"{package} cannot be copied; install it with pip")
+        for file in files:
+            if not _UNUSED.search(file.as_posix()):
+                yield file.as_posix(), Path(str(file.locate()))

@@ -1,0 +1,62 @@
+import pytest
+
+from podium.players.lightweight.store import Store
+from tests.players.builders import write_rows
+
+pytest.importorskip("onnx")
+pytest.importorskip("lightgbm")
+
+from podium.players.building.mentioning import mention_tables
+from podium.players.building.names import find_names
+from podium.players.lightweight.hearing import Hearing
+from podium.players.lightweight.reranker import Reranker
+from podium.players.middleweight.knowledge import Knowledge
+from podium.players.middleweight.mentions import Mentions
+from podium.players.middleweight.shortlist import FEATURES, Scout
+
+ROWS = [
+    {"question": "A harpooneer named Queequeg sells shrunken heads here.", "answer": "Moby-Dick"},
+    {
+        "question": "In it, Father Mapple preaches, and Queequeg has a coffin.",
+        "answer": "Moby-Dick",
+    },
+    {"question": "He wrote of Father Mapple in Moby-Dick.", "answer": "Herman Melville"},
+    {"question": "A mapple is no father.", "answer": "Nonsense"},
+]
+
+
+def test_names_are_found_whole_and_in_parts_but_not_at_a_sentences_start():
+    text = "Owls fly. In Goya's Sleep of Reason, by St. John, the Zeeman effect appears."
+    found = {name.spellings.most_common(1)[0][0] for name in find_names([text] * 2).values()}
+    assert {"Goya", "Sleep of Reason", "St. John", "Zeeman effect"} <= found
+    assert not {"Owls", "In Goya"} & found
+    assert find_names([text]) == {}
+
+
+@pytest.fixture(scope="module")
+def mentions(train, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("mentions")
+    train([write_rows(folder / "q.jsonl", ROWS)], folder / "index")
+    knowledge = Knowledge(Store(folder / "index"))
+    return Mentions(knowledge, mention_tables(knowledge, find_names(r["question"] for r in ROWS)))
+
+
+@pytest.mark.parametrize(
+    ("name", "answers"),
+    [
+        ("Father Mapple", ["Herman Melville", "Moby-Dick"]),
+        ("Queequeg", ["Moby-Dick", "Moby-Dick"]),
+        ("Moby-Dick", ["Herman Melville"]),
+    ],
+)
+def test_a_name_is_mentioned_where_its_words_stand_in_order(mentions, name, answers):
+    clues = mentions.name_clues[mentions.names.index(name)]
+    assert [mentions.names[each] for each in mentions.knowledge.clue_answer[clues]] == answers
+
+
+def test_a_name_that_was_never_an_answer_is_a_candidate(mentions):
+    heard = Hearing(mentions.knowledge).tossup("This harpooneer sells shrunken heads.")
+    names, rows, _ = Scout(mentions, Reranker([])).shortlist(heard, {})
+    assert rows.shape == (len(names), len(FEATURES))
+    best = rows[:, FEATURES.index("mention_best")].argmax()
+    assert mentions.names[names[best]] == "Queequeg"
