@@ -1,9 +1,10 @@
 """Which judge a competition uses, as a table of its TOML file or as command-line options."""
 
 from typing import Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
+
+from podium.endpoints import base_address
 
 KEY_VARIABLE = "PODIUM_JUDGE_KEY"
 
@@ -45,14 +46,7 @@ class JudgeSettings(BaseModel):
     @field_validator("url")
     @classmethod
     def _is_a_plain_address(cls, url: str | None) -> str | None:
-        if url is None:
-            return None
-        parts = urlsplit(url)
-        if parts.username or parts.password or parts.query or parts.fragment:
-            raise ValueError(f"must have no password or query; the key goes in {KEY_VARIABLE}")
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-            raise ValueError("must be an address such as http://127.0.0.1:8080/v1")
-        return url.rstrip("/").removesuffix("/chat/completions")
+        return None if url is None else base_address(url, KEY_VARIABLE)
 
     @model_validator(mode="after")
     def _suits_its_kind(self) -> Self:

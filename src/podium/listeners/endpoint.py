@@ -3,11 +3,11 @@
 import os
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
-from urllib.parse import urlsplit
 
 from pydantic import AfterValidator
 
 from podium import extras
+from podium.endpoints import base_address
 from podium.files import InputError
 from podium.listeners.failures import ItemError, UnavailableError
 
@@ -16,17 +16,7 @@ KEY_VARIABLE = "PODIUM_ENDPOINT_KEY"
 _ABOUT_THE_REQUEST = (400, 413, 422)
 _LONGEST_MESSAGE = 300
 
-
-def _base_address(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.username or parts.password or parts.query or parts.fragment:
-        raise ValueError(f"must have no password or query; the key goes in {KEY_VARIABLE}")
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
-        raise ValueError("must be an address such as http://127.0.0.1:8080/v1")
-    return url.rstrip("/").removesuffix("/chat/completions")
-
-
-Url = Annotated[str, AfterValidator(_base_address)] | None
+Url = Annotated[str, AfterValidator(lambda url: base_address(url, KEY_VARIABLE))] | None
 """A setting that may say where an endpoint's routes are."""
 
 
