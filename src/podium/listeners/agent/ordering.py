@@ -25,7 +25,9 @@ _PLACES = {
     -1: r"last|final(ly)?|end(s|ing)?|clos(es|ing)|latest|later",
 }
 _MIDDLE = re.compile(r"\b(middle|between)\b", re.I)
-_NEIGHBOUR = re.compile(r"\b(after|follow(?:s|ing)?|before|preced(?:es?|ing))\b([^,.?]+)", re.I)
+_NEIGHBOUR = re.compile(
+    r"\b(after|(?<!the )follow(?:s|ing)?|before|preced(?:es?|ing))\b([^,.?]+)", re.I
+)
 _FLOOR = 0.01
 _FITS = 0.3
 _MOST_EVENTS = 12
@@ -82,9 +84,6 @@ def at_the_place(meaning: Meaning, events: Timeline, question: str) -> int | Non
             anchor = places[0] % len(events)
         else:
             said = [event.statement for event in events]
-            # "Of the following" names no neighbour.
-            if neighbour[1].casefold() == "following" and "the following" in question.casefold():
-                continue
             if meaning.likeness([neighbour[2]], said).max() < _FITS / 2:
                 continue
             anchor = int(np.argmax([support(meaning, e, [neighbour[2]])[0] for e in events]))

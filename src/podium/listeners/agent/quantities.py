@@ -9,9 +9,13 @@ import numpy as np
 
 from podium.listeners.agent.meaning import Scores
 
-# Not the 4 of `C4`, of `4/4` or of `4th`, nor a number that only repeats a word: `four (4)`.
-_NUMBER = r"(?<![\w#/.:(])(\d+(?:\.\d+)?)(?![\d/:]|\.\d|st\b|nd\b|rd\b|th\b)"
-_MEASUREMENT = re.compile(rf"{_NUMBER}(?: \(\d+\))?((?: [^\W\d]+){{0,3}})")
+# Not the 4 of `C4`, of `4/4` or of `4th`.
+_NUMBER = r"(?<![\w#/.:])(\d+(?:\.\d+)?)(?![\d/:]|\.\d|st\b|nd\b|rd\b|th\b)"
+_MEASUREMENT = re.compile(rf"{_NUMBER}((?: [^\W\d]+\b){{0,3}})")
+_REPEATED = re.compile(r"\b(\d+) \(\1\)")
+_SCALED = re.compile(rf"{_NUMBER} ?(khz|minute)s?\b")
+_SCALES = {"khz": (1_000, "hz"), "minute": (60, "seconds")}
+_UNIT = re.compile(r"\d ?(?!(?:or|to|and)\b)([^\W\d])[^\W\d]*(?=\D*$)")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 _ADVERBS = {"once": "1 time", "twice": "2 times", "thrice": "3 times", "none": "0", "never": "0"}
 _ADVERB = re.compile(rf"\b({'|'.join(_ADVERBS)})\b")
@@ -39,7 +43,9 @@ class Measurement(NamedTuple):
 def ranges(choices: Sequence[str]) -> list[Range] | None:
     """What each choice covers, if they are all quantities and differ as such."""
     found = [each for each in map(_range, choices) if each]
-    return found if len(set(found)) == len(choices) > 1 else None
+    # By its first letter, which `s`, `second` and `seconds` share, and `dogs` and `cats` do not.
+    units = {unit for choice in choices for unit in _UNIT.findall(_in_digits(choice))}
+    return found if len(set(found)) == len(choices) > 1 and len(units) <= 1 else None
 
 
 def measurements(statement: str) -> list[Measurement]:
@@ -89,5 +95,10 @@ def _in_digits(text: str) -> str:
     from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
     text = _PRONOUN.sub(r"\1", _THOUSANDS.sub("", text.casefold()))
-    digits: str = alpha2digit(_ADVERB.sub(lambda word: _ADVERBS[word[0]], text), "en", 0)
-    return digits
+    text = alpha2digit(_ADVERB.sub(lambda word: _ADVERBS[word[0]], text), "en", 0)
+    return _SCALED.sub(_in_base_units, _REPEATED.sub(r"\1", text))
+
+
+def _in_base_units(found: re.Match[str]) -> str:
+    factor, unit = _SCALES[found[2]]
+    return f"{float(found[1]) * factor:g} {unit}"

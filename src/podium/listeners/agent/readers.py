@@ -88,6 +88,18 @@ class _TextToText(_Lettered):
         super().__init__(tokenizer)
         self._model = Translator(folder, compute_type="int8")
 
+    def scores(self, evidence: str, question: str, choices: Sequence[str]) -> Scores:
+        """Yes or no is asked as FLAN was taught it. By letter, the model leans towards no."""
+        words = [choice.strip(" .!").casefold() for choice in choices]
+        if sorted(words) != ["no", "yes"]:
+            return super().scores(evidence, question, choices)
+        logits = self._next(
+            f"Heard in the audio: {evidence}\nQuestion: {_shortened(question, _QUESTION_WORDS)}\n"
+            "OPTIONS:\n- yes\n- no"
+        )
+        tokens = [self._tokenizer.encode(word, add_special_tokens=False)[0] for word in words]
+        return log_softmax(logits[tokens].astype(float))
+
     def _next(self, prompt: str) -> Scores:
         ids = [*self._plain(prompt), self._tokenizer.eos_token_id]
         (result,) = self._model.translate_batch(
