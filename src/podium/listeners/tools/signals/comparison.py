@@ -1,6 +1,5 @@
 """How the sections of a clip compare."""
 
-
 import numpy as np
 
 from podium.listeners.clips import Clip

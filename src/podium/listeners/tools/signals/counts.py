@@ -10,16 +10,18 @@ from podium.listeners.evidence import Evidence
 from podium.listeners.tools.signals.analysis.frames import Span
 from podium.listeners.tools.signals.analysis.kinds import Kind, Sound, sounds
 from podium.listeners.tools.signals.analysis.lines import melody
+from podium.listeners.tools.signals.analysis.notes import Note
 from podium.listeners.tools.signals.analysis.pitch import fine_spectrum
-from podium.listeners.tools.signals.analysis.segments import bursts, extent
+from podium.listeners.tools.signals.analysis.segments import extent
 from podium.listeners.tools.signals.phrases import counted, say
 
 NOUNS = {
     Kind.TONE: ("beep", "tone"),
-    Kind.NOTE: ("note", "musical sound"),
+    Kind.NOTE: ("note", "tone"),
     Kind.HIT: ("knock", "hit"),
     Kind.NOISE: ("burst", "noise"),
 }
+PITCHED = {Kind.TONE, Kind.NOTE}
 
 
 class Counts:
@@ -30,10 +32,12 @@ class Counts:
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:
-        if not bursts(clip):
-            return []
         groups = _groups(clip)
-        return [fact for kind, group in groups.items() for fact in _count(clip, kind, group)]
+        found = [fact for kind, group in groups.items() for fact in _count(clip, kind, group)]
+        if len(groups) > 1 and Kind.SPEECH not in groups:
+            total = counted(len(sounds(clip)), "separate sound")
+            found.append(say(f"there are {total} in all", extent(clip), 0.5))
+        return found
 
 
 def _groups(clip: Clip) -> dict[Kind, list[Sound]]:
@@ -43,36 +47,46 @@ def _groups(clip: Clip) -> dict[Kind, list[Sound]]:
         groups.setdefault(sound.kind, []).append(sound)
     merged: dict[Kind, list[Sound]] = {}
     for kind in sorted(groups, key=lambda kind: -len(groups[kind])):
-        twins = (k for k in merged if _alike(clip, (k, merged[k]), (kind, groups[kind])))
+        twins = (other for other in merged if _alike(clip, merged[other], groups[kind]))
         merged.setdefault(next(twins, kind), []).extend(groups[kind])
     return {kind: sorted(group, key=lambda sound: sound.start) for kind, group in merged.items()}
 
 
-def _alike(clip: Clip, *groups: tuple[Kind, Sequence[Sound]]) -> bool:
-    kinds = {kind for kind, _ in groups}
-    if Kind.SPEECH in kinds:
-        return False
-    if kinds == {Kind.TONE, Kind.NOTE}:
-        return True
-    first, second = (sum(fine_spectrum(clip, sound) for sound in group[:8]) for _, group in groups)
+def _alike(clip: Clip, *groups: Sequence[Sound]) -> bool:
+    kinds = {group[0].kind for group in groups}
+    if Kind.SPEECH in kinds or kinds == PITCHED:
+        return kinds == PITCHED
+    first, second = (sum(fine_spectrum(clip, sound) for sound in group[:8]) for group in groups)
     cosine = np.dot(first, second) / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-20)
     return bool(cosine > 0.6)
 
 
 def _count(clip: Clip, kind: Kind, group: Sequence[Sound]) -> Iterator[Evidence]:
     span = Span(group[0].start, group[-1].end)
-    count = len(group)
     if kind is Kind.SPEECH:
-        count = 1 + sum(after.start - before.end > 0.2 for before, after in pairwise(group))
-        if count > 1:
-            yield say(f"the speech comes in {counted(count, 'separate utterance')}", span, 0.5)
+        if pauses := sum(after.start - before.end > 0.26 for before, after in pairwise(group)):
+            utterances = counted(pauses + 1, "separate utterance")
+            yield say(f"the speech comes in {utterances}", span, 0.5)
         return
-    if kind in (Kind.NOTE, Kind.TONE):
-        line = melody(clip, extent(clip))
-        played = [note for note in line if any(each.holds(note.start) for each in group)]
-        if kind is Kind.NOTE or len({round(note.pitch) for note in played}) > 1:
-            count = len(played) or count
-    noun, other = NOUNS.get(kind, ("separate sound", ""))
-    also = f" or {other}{'' if count == 1 else 's'}" if other else ""
-    verb = "is" if count == 1 else "are"
-    yield say(f"there {verb} {counted(count, noun)}{also}", span, 0.85 if count <= 15 else 0.5)
+    line = melody(clip, extent(clip)) if kind in PITCHED else []
+    played = [note for note in line if any(sound.holds(note.start) for sound in group)]
+    one_pitch = len({round(note.pitch) for note in played}) == 1
+    count = len(group) if not played or (kind is Kind.TONE and one_pitch) else len(played)
+    # Barks and other calls fall now in one kind and now in another, so they go unnamed.
+    akin = PITCHED if kind in PITCHED else {kind}
+    named = kind in NOUNS and np.mean([sound.kind in akin for sound in group]) > 0.7
+    things = counted(count, "separate sound")
+    if named:
+        things = f"{counted(count, NOUNS[kind][0])} or {NOUNS[kind][1]}{'s' * (count > 1)}"
+    confidence = 0.85 if named and count <= 15 else 0.55
+    yield say(f"there {'is' if count == 1 else 'are'} {things}", span, confidence)
+    yield from _high_and_low(played, span)
+
+
+def _high_and_low(played: Sequence[Note], span: Span) -> Iterator[Evidence]:
+    pitches = np.sort([note.pitch for note in played])
+    steps = np.flatnonzero(np.diff(pitches) > 0.8)
+    if len(pitches) > 2 and len(steps) == 1:
+        low = int(steps[0]) + 1
+        for count, height in ((len(pitches) - low, "high"), (low, "low")):
+            yield say(f"they include {counted(count, f'{height}-pitched one')}", span, 0.7)

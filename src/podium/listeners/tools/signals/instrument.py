@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.beats import beat, hits
+from podium.listeners.tools.signals.analysis.beats import hits
 from podium.listeners.tools.signals.analysis.chords import slices_in
 from podium.listeners.tools.signals.analysis.frames import Span
+from podium.listeners.tools.signals.analysis.lines import melody
 from podium.listeners.tools.signals.analysis.segments import sections
 from podium.listeners.tools.signals.analysis.speech import spoken
 from podium.listeners.tools.signals.analysis.timbre import drummed, instruments
@@ -46,9 +47,9 @@ def _name(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
     if spoken(clip, span) or not (chances := instruments(clip, span)):
         return
     if drummed(clip, span):
-        musical = bool((struck := hits(clip, span)) and beat(struck))
+        musical = chances["drums"] > 0.5 and hits(clip, span) is not None
     else:
-        musical = sum(each.seconds for each in slices_in(clip, span)) > 0.3 * span.seconds
+        musical = bool(slices_in(clip, span) or len(melody(clip, span)) >= 4)
     if musical:
         sentences = {
             f"the instrument{where} sounds like {NAMES[name]}": TRUST * chance

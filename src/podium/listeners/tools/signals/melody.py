@@ -21,11 +21,17 @@ INTERVALS = (
     *("a major seventh", "an octave"),
 )
 SHAPES = {
-    (): "stays the same: it is level and constant",
-    (1,): "rises: it goes up, ascending from low to high",
-    (-1,): "falls: it goes down, descending from high to low",
-    (1, -1): "rises and then falls: it goes up and then down, in an arch",
-    (-1, 1): "falls and then rises: it goes down and then up, in an inverted arch",
+    (): ("stays the same: it is level and constant, going neither up nor down",),
+    (1,): ("rises: it only goes up, ascending", "is highest at the end"),
+    (-1,): ("falls: it only goes down, descending", "is lowest at the end"),
+    (1, -1): (
+        "rises and then falls: first up, then down, like an arch or a hill",
+        "is highest in the middle, at a peak",
+    ),
+    (-1, 1): (
+        "falls and then rises: first down, then up, like a valley or an inverted arch",
+        "is lowest in the middle, in a U-shaped dip",
+    ),
 }
 
 
@@ -46,14 +52,15 @@ class Melody:
 
 def _describe(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
     if (slide := _glide(clip, span)) is not None:
-        yield say(f"the pitch{where} {_shape(slide)}", span, 0.9)
+        yield from (say(f"the pitch{where} {fact}", span, 0.9) for fact in _shape(slide))
         first, last = hertz_of(slide[[0, -1]])
         yield say(f"it glides from {first:.0f} Hz to {last:.0f} Hz", span, 0.8)
         return
     pitches = np.array([note.pitch for note in melody(clip, span)])
-    if not len(pitches):
+    if not len(pitches) or spoken(clip, span):
         return
-    yield say(f"the pitch{where} {_shape(_without_slips(pitches))}", span, 0.85)
+    for fact in _shape(_without_slips(pitches)):
+        yield say(f"the pitch{where} {fact}", span, 0.85)
     step = round(abs(pitches[-1] - pitches[0]))
     if np.ptp(pitches) < 0.6:
         pitch = float(np.median(pitches))
@@ -84,7 +91,7 @@ def _without_slips(pitches: Floats) -> Floats:
     return pitches[np.abs(pitches - around) < max(7, 2.5 * usual)]
 
 
-def _shape(pitches: Floats) -> str:
+def _shape(pitches: Floats) -> tuple[str, ...]:
     """By the moves that cover a good part of the range. Smaller ones are ornament."""
     least = max(0.8, 0.45 * float(np.ptp(pitches)))
     moves: list[int] = []
@@ -96,4 +103,4 @@ def _shape(pitches: Floats) -> str:
                 moves.append(way)
                 low = high = pitch
                 break
-    return SHAPES.get(tuple(moves), "wanders up and down several times")
+    return SHAPES.get(tuple(moves), ("wanders up and down several times",))

@@ -9,7 +9,7 @@ from podium.listeners.tools.signals.analysis.frames import Span
 from podium.listeners.tools.signals.analysis.kinds import Kind, sounds
 from podium.listeners.tools.signals.analysis.notes import notes_in
 from podium.listeners.tools.signals.analysis.segments import extent
-from podium.listeners.tools.signals.phrases import listed, say
+from podium.listeners.tools.signals.phrases import say
 
 NAMES = {
     Kind.SPEECH: "speech (a voice talking)",
@@ -19,6 +19,7 @@ NAMES = {
     Kind.NOISE: "noise (hiss or static)",
     Kind.OTHER: "another sound",
 }
+MOST = 6
 
 
 @dataclass(frozen=True)
@@ -35,20 +36,27 @@ class Order:
 
     def listen(self, clip: Clip) -> list[Evidence]:
         parts = _passages(clip)
-        if len(parts) < 2:
+        if not 2 <= len(parts) <= MOST or not _distinct(parts):
             return []
         names = [NAMES[part.kind] for part in parts]
-        sure = 0.8 if len(parts) <= 5 and all(p.kind is not Kind.OTHER for p in parts) else 0.4
+        sure = 0.4 if any(part.kind is Kind.OTHER for part in parts) else 0.75
         found = [
-            say(
-                f"the sounds come in this order: {listed(names, ', then ', 6)}", extent(clip), sure
-            ),
+            say(f"the sounds come in this order: {', then '.join(names)}", extent(clip), sure),
             say(f"the first sound, at the start, is {names[0]}", parts[0], sure),
             say(f"the last sound, at the end, is {names[-1]}", parts[-1], sure),
         ]
         if len(parts) == 3:
             found.append(say(f"the second sound, in the middle, is {names[1]}", parts[1], sure))
         return found
+
+
+def _distinct(parts: list[Passage]) -> bool:
+    """One animal or machine flickers between kinds, in short pieces that run together."""
+    if any(part.kind in (Kind.SPEECH, Kind.TONE) and part.seconds > 0.2 for part in parts):
+        return True
+    apart = all(after.start - before.end > 0.1 for before, after in pairwise(parts))
+    long = all(part.seconds > 0.45 for part in parts)
+    return (apart or long) and all(part.kind is not Kind.OTHER for part in parts)
 
 
 def _passages(clip: Clip) -> list[Passage]:

@@ -1,9 +1,8 @@
 """Numbers, notes and lists in everyday words."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 
-from podium.listeners.evidence import Evidence
+from podium.listeners.evidence import Evidence, likeliest
 from podium.listeners.tools.signals.analysis.frames import Span
 
 NUMBERS = (
@@ -22,9 +21,8 @@ def say(statement: str, span: Span, confidence: float) -> Evidence:
 
 def choose(chances: Mapping[str, float], span: Span) -> Evidence:
     """The likeliest statement, with the others as its rivals."""
-    best = max(chances, key=chances.__getitem__)
-    rivals = {_sentence(other): chance for other, chance in chances.items() if other != best}
-    return replace(say(best, span, chances[best]), rivals=rivals)
+    sentences = {_sentence(statement): chance for statement, chance in chances.items()}
+    return likeliest(sentences, round(span.start, 2), round(span.end, 2))
 
 
 def _sentence(statement: str) -> str:

@@ -50,7 +50,7 @@ def _compare(clip: Clip, ours: Span, theirs: Span, place: int, parts: int) -> It
     if _tuneful(first) and _tuneful(second):
         match = match_melodies(first, second)
         yield say(f"{both} {_relation(match)}", span, 0.8)
-        if match.agreement >= SAME_MELODY and match.changed and not match.shift:
+        if _edited(match):
             yield from _out_of_key(first, second, match, place)
     elif (struck := hits(clip, ours)) and (again := hits(clip, theirs)):
         same = match_rhythms(struck, again) >= SAME_RHYTHM
@@ -62,15 +62,21 @@ def _tuneful(line: Sequence[Note]) -> bool:
     return len(line) >= 3 and np.ptp([note.pitch for note in line]) > 0.6
 
 
+def _edited(match: MelodyMatch) -> bool:
+    """In one key, with most notes alike. By chance that is rarer than in some key of twelve."""
+    return bool(match.changed) and not match.shift and match.agreement >= 0.5
+
+
 def _relation(match: MelodyMatch) -> str:
+    if _edited(match):
+        count = len(match.changed)
+        many = "one note is" if count == 1 else f"{counted(count, 'note')} are"
+        return f"melodies are different: {many} changed"
     if match.agreement < SAME_MELODY:
         return "sections are different melodies, not the same tune"
     if match.shift:
         step = f"{'up' if match.shift > 0 else 'down'} {counted(abs(match.shift), 'semitone')}"
-        return f"sections are the same melody, transposed {step}"
-    if count := len(match.changed):
-        many = "one note is" if count == 1 else f"{counted(count, 'note')} are"
-        return f"melodies are different: {many} changed"
+        return f"sections are the same melody, transposed to another key, {step}"
     return "melodies are the same, identical note for note, with no wrong note"
 
 

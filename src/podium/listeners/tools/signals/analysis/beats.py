@@ -85,6 +85,8 @@ def _pulse(times: Floats) -> Beat | None:
     if even.mean() < 0.8 or turns > 0.25 or (np.abs(drift) > 0.3).sum() > 1:
         return None
     slope = np.polyfit(np.linspace(0, 1, len(gaps))[even], np.log(gaps[even]), 1)[0]
+    if len(gaps) < 5 and np.ptp(gaps) > 0.15 * gaps.mean():
+        return None
     period = float(gaps[even].mean())
     while 60 / period > FASTEST:
         period *= 2
@@ -107,7 +109,7 @@ def _recurrence(struck: Hits) -> Beat | None:
     fit = np.array([0.5, 1, 1, 1, 0.5, 0.5]) @ at / 4.5
     # Listeners tap at around two beats a second, given the choice.
     best = int((fit * np.exp(-0.5 * (np.log2(periods / 0.53) / 0.8) ** 2)).argmax())
-    if fit[best] < 0.12:
+    if fit[best] < max(0.12, 0.9 / np.sqrt(len(struck.times))):
         return None
     return Beat(float(periods[best]), 1.0, min(0.8, 0.35 + float(fit[best])))
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import Floats, Span, levels, per_clip
+from podium.listeners.tools.signals.analysis.frames import Floats, Span, coverage, levels, per_clip
 from podium.listeners.tools.signals.analysis.onsets import onsets_in
 from podium.listeners.tools.signals.analysis.pitch import (
     Partials,
@@ -93,7 +93,9 @@ def _slice(span: Span, peaks: Partials, tuning: float) -> Slice:
 
 
 def slices_in(clip: Clip, span: Span) -> list[Slice]:
-    return [each for each in slices(clip) if span.holds(each.start)]
+    """None, unless a good part of the span is pitched."""
+    found = [each for each in slices(clip) if span.holds(each.start)]
+    return found if coverage(clip, found, span) > 0.4 else []
 
 
 def name_chord(heard: Sequence[Slice]) -> Chord | None:

@@ -1,6 +1,6 @@
 """A clip as spectra and levels, a hundred to the second."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, TypeVar
@@ -111,7 +111,7 @@ def background(clip: Clip) -> Floats:
     smooth: Floats = ndimage.median_filter(quietest, 9, mode="nearest")
     # Rumble rises too steeply for the median, and wavers most.
     smooth[:6] = np.clip(1.5 * quietest[:6], smooth[:6], 6 * smooth[:6].max())
-    stands_out = frames.sum(axis=1).max() > 3 * smooth.sum()
+    stands_out = frames.sum(axis=1).max() > 10 * smooth.sum()
     return smooth if stands_out else np.zeros_like(smooth)
 
 
@@ -121,6 +121,12 @@ def foreground(clip: Clip) -> Floats:
     smooth = ndimage.uniform_filter(power(clip), 3)
     above: Floats = np.where(smooth > 5 * background(clip), power(clip), 0)
     return above
+
+
+def coverage(clip: Clip, parts: Iterable[Span], span: Span) -> float:
+    """The share of a span that its parts take up, with loud moments counting for more."""
+    amplitude = sum((10 ** (levels(clip)[part.frames] / 20)).sum() for part in parts)
+    return float(amplitude / (10 ** (levels(clip)[span.frames] / 20)).sum())
 
 
 def runs(flags: Flags, bridge: float = 0.0) -> list[Span]:

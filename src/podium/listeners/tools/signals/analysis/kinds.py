@@ -17,9 +17,15 @@ from podium.listeners.tools.signals.analysis.frames import (
     runs,
 )
 from podium.listeners.tools.signals.analysis.onsets import onsets_in
-from podium.listeners.tools.signals.analysis.pitch import Partials, fine_spectrum, partials, track
+from podium.listeners.tools.signals.analysis.pitch import (
+    Partials,
+    fine_spectrum,
+    partials,
+    steadiness,
+    track,
+)
 from podium.listeners.tools.signals.analysis.segments import events
-from podium.listeners.tools.signals.analysis.speech import speech, spoken
+from podium.listeners.tools.signals.analysis.speech import speaking, speech, spoken
 
 
 class Kind(Enum):
@@ -56,7 +62,18 @@ def sounds(clip: Clip) -> list[Sound]:
                 found[-1] = replace(found[-1], end=span.end)
             else:
                 found.append(Sound(span.start, span.end, kind))
-    return found
+    return [sound for sound in found if not _incidental(clip, sound)]
+
+
+def _incidental(clip: Clip, sound: Sound) -> bool:
+    """Far fainter than the sounds around it, or a breath or a consonant at the edge of speech."""
+    if sound.kind is Kind.SPEECH:
+        return False
+    around = Span(max(sound.start - 3, 0), sound.end + 3)
+    below = levels(clip)[around.frames].max() - levels(clip)[sound.frames].max()
+    near = Span(max(sound.start - 0.1, 0), sound.end + 0.1)
+    scrap = sound.seconds < 0.3 and sound.kind is not Kind.TONE and below > 8
+    return bool(below > 22 or (scrap and speaking(clip)[near.frames].any()))
 
 
 def _noises(clip: Clip) -> list[Span]:
@@ -83,11 +100,13 @@ def _kind(clip: Clip, span: Span) -> Kind:
     pitches = track(clip)[span.frames]
     voiced = pitches[~np.isnan(pitches)]
     if peaks.share < 0.5 and len(voiced) < 0.5 * len(pitches):
-        return Kind.NOISE if top > 0.3 * body and body > 0.08 else Kind.HIT
+        if body < 0.25 and not held:
+            return Kind.HIT
+        return Kind.NOISE if top > 0.3 * body else Kind.OTHER
     if _electronic(peaks) and (held or top > 0.3) and top > 0.45 * body:
         return Kind.TONE
-    steady = len(voiced) < 5 or np.subtract(*np.percentile(voiced % 12, [75, 25])) < 1
-    return Kind.NOTE if peaks.share > 0.7 and (steady or peaks.share > 0.9) else Kind.OTHER
+    steady = steadiness(clip, span, 0.7) > 0.5
+    return Kind.NOTE if peaks.share > (0.7 if steady else 0.93) else Kind.OTHER
 
 
 def _electronic(peaks: Partials) -> bool:
@@ -95,5 +114,5 @@ def _electronic(peaks: Partials) -> bool:
     if not len(peaks.hertz):
         return False
     ratio = peaks.hertz / peaks.hertz[peaks.amplitudes.argmax()]
-    odd = np.abs(ratio % 2 - 1) < 0.03
+    odd = np.abs(ratio % 2 - 1) < 0.15
     return bool((peaks.amplitudes[~odd] ** 2).sum() < 0.002 * peaks.amplitudes.max() ** 2)

@@ -1,7 +1,7 @@
 """The melodic line of a passage, if it has one."""
 
 from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import Span, levels
+from podium.listeners.tools.signals.analysis.frames import Span, coverage
 from podium.listeners.tools.signals.analysis.notes import Note, notes_in
 from podium.listeners.tools.signals.analysis.timbre import drummed
 
@@ -9,8 +9,4 @@ from podium.listeners.tools.signals.analysis.timbre import drummed
 def melody(clip: Clip, span: Span) -> list[Note]:
     """A span's notes, or none if they are the ring of drums or stray tones in something else."""
     found = notes_in(clip, span)
-    amplitudes = 10 ** (levels(clip) / 20)
-    covered = sum(amplitudes[note.frames].sum() for note in found)
-    return (
-        found if covered > 0.5 * amplitudes[span.frames].sum() and not drummed(clip, span) else []
-    )
+    return found if coverage(clip, found, span) > 0.5 and not drummed(clip, span) else []

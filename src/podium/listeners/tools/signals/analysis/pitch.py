@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, ndimage
 
 from podium.listeners.clips import RATE, Clip
@@ -62,6 +63,13 @@ def track(clip: Clip) -> Floats:
         best = CANDIDATES[strength.argmax(axis=1)]
         pitches.append(np.where(strength.max(axis=1) > VOICED, best, np.nan))
     return np.where(envelope(clip) > 1, np.concatenate(pitches), np.nan)
+
+
+def steadiness(clip: Clip, span: Span, within: float = 0.3) -> float:
+    """The share of a span's loud frames around which the pitch holds for an eighth of a second."""
+    nearby = sliding_window_view(np.pad(track(clip)[span.frames], 6, "edge"), 13)
+    level = envelope(clip)[span.frames]
+    return float((np.ptp(nearby, axis=1) < within)[level > level.max() - 15].mean())
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """Where somebody is speaking, by the Silero detector that faster-whisper carries."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from podium.listeners.clips import Clip
 from podium.listeners.tools.signals.analysis.frames import HOP, Flags, Span, per_clip, runs
-from podium.listeners.tools.signals.analysis.pitch import track
+from podium.listeners.tools.signals.analysis.pitch import steadiness
 from podium.listeners.tools.signals.analysis.segments import envelope
 
 STEP = 512
@@ -24,15 +23,10 @@ def speaking(clip: Clip) -> Flags:
     chances = get_vad_model()(samples * (0.5 / np.abs(samples).max())).ravel()
     chances = chances[np.arange(len(flags)) * HOP // STEP]
     for span in runs((chances > 0.35) & sounding, bridge=0.33):
-        flags[span.frames] = (chances[span.frames] > 0.8).sum() >= 12 and not _held(clip, span)
+        # The detector takes some instruments for voices, but a speaker's pitch seldom stands still.
+        sure = (chances[span.frames] > 0.8).sum() >= 12
+        flags[span.frames] = sure and steadiness(clip, span) < 0.2
     return flags
-
-
-def _held(clip: Clip, span: Span) -> bool:
-    """The detector takes some instruments for voices, but a speaker's pitch seldom stands still."""
-    nearby = sliding_window_view(np.pad(track(clip)[span.frames], 6, "edge"), 13)
-    level = envelope(clip)[span.frames]
-    return bool((np.ptp(nearby, axis=1) < 0.3)[level > level.max() - 15].mean() > 0.2)
 
 
 def speech(clip: Clip) -> list[Span]:

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from benchmarks.synthetic.playing import tune
+from benchmarks.synthetic.sounds import joined, knock, noise, reverberant, silence, tone
+from podium.listeners.tools.signals.counts import Counts
+
+
+@pytest.mark.parametrize(("seconds", "gap"), [(0.05, 0.08), (0.2, 0.3), (0.6, 1.5)])
+def test_beeps_are_counted_at_any_pace(hear, seconds, gap):
+    assert "four (4) beeps" in hear(Counts, joined([tone(880, seconds)] * 4, gap))
+
+
+def test_echoes_and_rumble_add_no_knocks(hear, rng):
+    knocks = joined(
+        [silence(0), *[knock(rng)] * 6, silence(0)], [0.5, 0.1, 0.6, 0.2, 0.4, 0.3, 0.5]
+    )
+    room = reverberant(rng, knocks, 0.4)
+    room += 0.03 * noise(rng, len(room) / 16_000, 1)
+    assert hear(Counts, room) == "There are six (6) knocks or hits."
+
+
+def test_each_kind_has_its_own_count(hear, rng):
+    beep, rap = tone(1500, 0.2), knock(rng)
+    said = hear(Counts, joined([beep, rap, beep, beep, rap], 0.3))
+    assert "three (3) beeps" in said
+    assert "two (2) knocks" in said
+    assert "five (5) separate sounds in all" in said
+
+
+def test_high_and_low_beeps_are_told_apart(hear):
+    high, low = tone(1200, 0.2), tone(400, 0.2)
+    said = hear(Counts, joined([low, high, high, low, high], 0.2))
+    assert "five (5) beeps" in said
+    assert "three (3) high" in said
+    assert "two (2) low" in said
+
+
+def test_legato_notes_are_counted(hear, play):
+    assert "six (6) notes" in hear(Counts, play(tune([72, 74, 76, 79, 77, 74], held=1), 73))
+
+
+def test_separate_words_are_counted(hear, speak):
+    assert "three (3) separate" in hear(Counts, joined([speak("hello")] * 3, 0.5))
+
+
+def test_a_quiet_recording_is_counted_alike(hear):
+    beeps = joined([tone(600, 0.1)] * 7, np.linspace(0.1, 0.5, 6))
+    assert "seven (7) beeps" in hear(Counts, beeps / 100)

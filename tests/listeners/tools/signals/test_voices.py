@@ -1,0 +1,36 @@
+import pytest
+
+from benchmarks.synthetic.sounds import clip_of, joined
+from podium.listeners.clips import load_clip
+from podium.listeners.tools.signals.analysis.talkers import turns
+from podium.listeners.tools.signals.voices import Speakers, Voice
+
+LINES = (
+    "Did you remember to water the tomatoes?",
+    "I did, and I fed the neighbour's cat as well.",
+    "Then we can leave before the traffic begins.",
+)
+
+
+def test_a_deep_slow_voice_is_told_from_a_high_fast_one(hear, speak):
+    deep, high = speak(LINES[1], "en-us", 100), speak(LINES[1], "en-us+f3", 260)
+    assert "low and deep" in hear(Voice, deep)
+    assert "slowly" in hear(Voice, deep)
+    assert "is high" in hear(Voice, high)
+    assert "talks fast" in hear(Voice, high)
+
+
+def test_one_voice_with_pauses_is_one_speaker(hear, speak):
+    assert "one (1) speaker" in hear(Speakers, joined([speak(line) for line in LINES], 0.5))
+
+
+def test_a_voice_that_returns_keeps_its_number(speak):
+    parts = list(map(speak, LINES, ["en-us", "en-us+f3", "en-us"]))
+    taken = turns(clip_of(joined(parts, 0.4)))
+    assert [turn.speaker for turn in taken] == [0, 1, 0]
+    assert taken[1].start == pytest.approx(len(parts[0]) / 16_000 + 0.4, abs=0.2)
+
+
+def test_a_real_conversation_has_two_speakers(data):
+    clip = load_clip(data / "listening" / "odd" / "sample.wav")
+    assert "two (2) different speakers" in Speakers().listen(clip)[0].statement
