@@ -79,6 +79,35 @@ def test_an_order_that_a_tool_puts_in_one_sentence_is_matched_too(ask):
     assert ask([tool], "What is the sequence?", *choices).answer == "Hiss, talking, beep"
 
 
+@pytest.mark.parametrize(
+    ("question", "choices"),
+    [
+        ("Which colour is mentioned second?", ["green", "red", "blue"]),
+        ("What is the second word?", ["want", "green", "red"]),
+        ('Which colour is said after "green"?', ["blue", "red", "yellow"]),
+        ("Which word comes before the word 'and'?", ["green", "red", "blue"]),
+        (
+            "In what order are they said?",
+            ["red, green, blue", "blue, green, red", "green, red, blue"],
+        ),
+    ],
+)
+def test_the_order_of_words_is_read_from_the_transcript(ask, question, choices):
+    tool = Told("transcript", "Words.", [said('The speaker says: "I want red, green and blue."')])
+    assert ask([tool], question, *choices).answer == choices[0]
+
+
+def test_the_last_of_many_sounds_is_the_last(ask):
+    heard = [sound(n, **{("dog", "cow")[n % 2]: 0.9}) for n in range(30)]
+    tool = sounds(*heard, sound(30, frog=0.9))
+    assert ask([tool], "Which is heard last?", "cow", "dog", "frog").answer == "frog"
+
+
+def test_a_negated_question_may_ask_for_what_was_denied(ask):
+    tool = Told("transcript", "Words.", [said('The speaker says: "I do not like tea."')])
+    assert ask([tool], "What does the speaker not like?", "tea", "rugby").answer == "tea"
+
+
 def test_a_measurement_gets_the_nearest_number(ask):
     tool = Told("tempo", "Tempo.", [said("The tempo is about 118 beats per minute.")])
     reply = ask([tool], "How fast is it?", "About 90 BPM", "About 120 BPM", "About 180 BPM")

@@ -6,6 +6,7 @@ its kind. Only the last two call the reader, which takes most of the time.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import softmax
@@ -47,7 +48,9 @@ class LocalReasoner:
         orders = ordering.sequences(question.choices)
         if not orders:
             return None
-        events = ordering.timeline(self._meaning, calls, sorted(set().union(*orders)))
+        events = ordering.timeline(
+            self._meaning, calls, question.text, sorted(set().union(*orders))
+        )
         if not events:
             return None
         scores = np.array([ordering.agreement(self._meaning, events, parts) for parts in orders])
@@ -59,7 +62,7 @@ class LocalReasoner:
     def _by_place(self, question: Question, calls: Sequence[Call]) -> Verdict | None:
         if not ordering.asks_for_a_place(question) or wording.negated(question.text):
             return None
-        events = ordering.timeline(self._meaning, calls, question.choices)
+        events = ordering.timeline(self._meaning, calls, question.text, question.choices)
         place = ordering.at_the_place(self._meaning, events, question.text) if events else None
         if place is None or any(map(wording.is_yes_or_no, question.choices)):
             return None
@@ -113,6 +116,9 @@ class LocalReasoner:
         if not any(map(wording.is_yes_or_no, question.choices)):
             stated = self._stated(question, calls)
             hints = _STATED_BONUS * stated / max(stated.max(), _FLOOR)
+            # Of "I don't like tea", "What doesn't he like?" wants the very thing that is said.
+            if wording.negated(question.text) and wording.denies(_text(read)):
+                hints *= 0
             near = (call for call in calls if call.relevance >= calls[0].relevance / 2)
             if call := next((c for c in near if any(e.rivals for e in c.evidence)), None):
                 chances, best = self._support(question, [e for e in call.evidence if e.rivals])
@@ -165,7 +171,12 @@ def _outweighing(call: Call, chances: Scores) -> float:
 
 
 def _text(read: Sequence[Evidence]) -> str:
-    return " ".join(found.statement for found in read)
+    """The reader sees no times, so a classifier's findings in a row say which came first."""
+    said = [found.statement for found in read]
+    for place, (found, following) in enumerate(pairwise(read), 1):
+        if found.rivals and following.statement in found.rivals and found.end <= following.start:
+            said[place] = f"Then: {said[place]}"
+    return " ".join(said)
 
 
 def _verdict(question: Question, scores: Scores, grounds: Sequence[Evidence], step: str) -> Verdict:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, islice, pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
 from podium.listeners.agent.association import support
 from podium.listeners.agent.findings import Call, Question
 from podium.listeners.agent.meaning import Meaning
+from podium.listeners.agent.wording import words
 from podium.listeners.evidence import Evidence
+from podium.listeners.tools.whisper import SAYS
 
 Timeline = tuple[Evidence, ...]
 """Things heard one after another, each with the rivals that it was told from."""
@@ -28,10 +30,9 @@ _MIDDLE = re.compile(r"\b(middle|between)\b", re.I)
 _NEIGHBOUR = re.compile(
     r"\b(after|(?<!the )follow(?:s|ing)?|before|preced(?:es?|ing))\b([^,.?]+)", re.I
 )
+_ABOUT_SAYING = re.compile(r"\b(says?|said|spoken|mention\w*|named?|lists?|listed|words?)\b", re.I)
 _FLOOR = 0.01
 _FITS = 0.3
-_MOST_EVENTS = 12
-_MOST_ALIGNMENTS = 1_000
 
 
 def sequences(choices: Sequence[str]) -> list[list[str]] | None:
@@ -46,26 +47,32 @@ def sequences(choices: Sequence[str]) -> list[list[str]] | None:
     return found if any(len(a & b) > 1 for a, b in combinations(things, 2)) else None
 
 
-def timeline(meaning: Meaning, calls: Sequence[Call], things: Sequence[str]) -> Timeline:
+def timeline(
+    meaning: Meaning, calls: Sequence[Call], question: str, things: Sequence[str]
+) -> Timeline:
     """Of the orders that the tools heard, the one that is most about these things, if any is."""
 
     def fit(events: Timeline) -> float:
-        said = [text for event in events for text in (event.statement, *event.rivals)]
-        return float(meaning.likeness(things, said).max(axis=1).mean())
+        said = {text for event in events for text in (event.statement, *event.rivals)}
+        return float(meaning.likeness(things, sorted(said)).max(axis=1).mean())
 
-    best = max((each for call in calls for each in _timelines(call)), key=fit, default=())
-    return best[:_MOST_EVENTS] if best and fit(best) >= _FITS else ()
+    heard = [each for call in calls for each in _timelines(call)]
+    if mentions := _mentions(calls, question, things):
+        heard.append(mentions)
+    best = max(heard, key=fit, default=())
+    return best if best and fit(best) >= _FITS else ()
 
 
 def agreement(meaning: Meaning, events: Timeline, parts: Sequence[str]) -> float:
     """The log-chance of the best way to pair these parts, in order, with what was heard."""
     table = np.log(np.array([support(meaning, event, parts) for event in events]) + _FLOOR)
-    if len(events) < len(parts):
+    if len(events) >= len(parts):
         table = table.T
-    more, fewer = table.shape
-    pairings = islice(combinations(range(more), fewer), _MOST_ALIGNMENTS)
-    unpaired = np.log(_FLOOR) * (more - fewer) / 2
-    return float(max(table[rows, range(fewer)].sum() for rows in pairings) + unpaired)
+    # Each row is paired with a column, to the right of the one that the row before it took.
+    best = table[0]
+    for row in table[1:]:
+        best = row + np.concatenate([[-np.inf], np.maximum.accumulate(best)[:-1]])
+    return float(best.max() + np.log(_FLOOR) * abs(len(events) - len(parts)) / 2)
 
 
 def asks_for_a_place(question: Question) -> bool:
@@ -86,7 +93,8 @@ def at_the_place(meaning: Meaning, events: Timeline, question: str) -> int | Non
             said = [event.statement for event in events]
             if meaning.likeness([neighbour[2]], said).max() < _FITS / 2:
                 continue
-            anchor = int(np.argmax([support(meaning, e, [neighbour[2]])[0] for e in events]))
+            thing = re.sub(r"\bthe word\b", "", neighbour[2])
+            anchor = int(np.argmax([support(meaning, event, [thing])[0] for event in events]))
         return anchor + step if 0 <= anchor + step < len(events) else None
     if _MIDDLE.search(question):
         return len(events) // 2
@@ -116,3 +124,25 @@ def _timelines(call: Call) -> Iterator[Timeline]:
                 replace(found, statement=part, rivals={p: 0.0 for p in parts if p != part})
                 for part in parts
             )
+
+
+def _mentions(calls: Sequence[Call], question: str, things: Sequence[str]) -> Timeline:
+    """The order in which things were said: every word if it asks for a word, or else these."""
+    said = [
+        (word, found)
+        for call in calls
+        for found in call.evidence
+        if found.statement.startswith(SAYS)
+        for word in re.findall(r"[\w'’]+", found.statement.removeprefix(SAYS).casefold())
+    ]
+    wanted = frozenset().union(*map(words, things))
+    if not _ABOUT_SAYING.search(question) or len(wanted & {word for word, _ in said}) < 2:
+        return ()
+    if not re.search(r"\bword\b", question, re.I):
+        wanted = wanted.union(*(words(near[2]) for near in _NEIGHBOUR.finditer(question)))
+        said = [(word, found) for word, found in said if word in wanted]
+    every = sorted(wanted.union(word for word, _ in said))
+    return tuple(
+        replace(found, statement=word, rivals={other: 0.0 for other in every if other != word})
+        for word, found in said
+    )

@@ -1,9 +1,9 @@
 """The agent's models and tools, as the `[agent]` table of a TOML file."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from podium.listeners.endpoint import Url
 
@@ -38,3 +38,9 @@ class AgentSettings(BaseModel):
 
     without: tuple[Name, ...] = ()
     """Tools that are never called."""
+
+    @model_validator(mode="after")
+    def _an_endpoint_has_a_model(self) -> Self:
+        if self.url and "model" not in self.model_fields_set:
+            raise ValueError("an endpoint needs its model's name: give --model, or set `model`")
+        return self

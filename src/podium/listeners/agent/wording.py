@@ -32,5 +32,9 @@ def negated(question: str) -> bool:
     return any(_WHICH.search(clause) and _NEGATION.search(clause) for clause in clauses)
 
 
+def denies(text: str) -> bool:
+    return bool(_NEGATION.search(text))
+
+
 def is_yes_or_no(choice: str) -> bool:
     return bool(_YES_OR_NO.match(choice))

@@ -52,7 +52,12 @@ class Sounds:
     def listen(self, clip: Clip) -> Sequence[Evidence]:
         said = ["The sound is speech." if n == SPEECH else made_by(n) for n in self.head.labels]
         parts = [part for whole in self.encoder.passages(clip) for part in self._split(whole)]
-        return [_finding(self.head, [*said, _UNKNOWN], run) for run in _runs(self.head, parts)]
+        heard = [_finding(self.head, [*said, _UNKNOWN], run) for run in _runs(self.head, parts)]
+        kinds = {found.statement for found in heard}
+        if len(kinds) < 2 or _UNKNOWN in kinds:
+            return heard
+        whole = heard[0].start, heard[-1].end, min(found.confidence for found in heard)
+        return [*heard, Evidence(f"There are {len(kinds)} different kinds of sound.", *whole)]
 
     def _split(self, passage: Passage) -> Iterator[Passage]:
         """Where one sound gives way to another."""

@@ -16,6 +16,9 @@ from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence, likeliest
 from podium.listeners.tools.speech import Span, speech
 
+SAYS = "The speaker says: "
+"""How each line of a transcript starts."""
+
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 _SHORTEST_STRETCH = 5.0
 _WINDOW = 30.0
@@ -74,7 +77,7 @@ class Transcript:
         said = [segment for segment in segments if _WORD.search(segment.text) and _sound(segment)]
         lines = [
             Evidence(
-                f'The speaker says: "{segment.text.strip()}"',
+                f'{SAYS}"{segment.text.strip()}"',
                 min(segment.start, clip.seconds),
                 min(segment.end, clip.seconds),
                 math.exp(segment.avg_logprob),
