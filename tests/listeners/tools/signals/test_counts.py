@@ -47,3 +47,15 @@ def test_separate_words_are_counted(hear, speak):
 def test_a_quiet_recording_is_counted_alike(hear):
     beeps = joined([tone(600, 0.1)] * 7, np.linspace(0.1, 0.5, 6))
     assert "seven (7) beeps" in hear(Counts, beeps / 100)
+
+
+def test_beeps_are_counted_in_noise_as_loud_as_they_are(hear, rng):
+    beeps = joined([silence(0), *[tone(1000, 0.15)] * 5, silence(0)], 0.4)
+    assert "five (5)" in hear(Counts, (beeps + rng.normal(0, 0.35, len(beeps))) / 2)
+
+
+def test_beeps_are_counted_over_speech(hear, speak):
+    talk = speak("This sentence goes on and on while something sounds over the top of it.")
+    beeps = joined([silence(0), *[tone(1000, 0.15)] * 4], 0.5)
+    talk[: len(beeps)] += beeps / 2
+    assert hear(Counts, talk) == "There are four (4) beeps over the speech."

@@ -46,3 +46,8 @@ def test_a_steady_tone_has_a_name_and_a_frequency(hear):
 
 def test_two_tones_far_apart_in_time_make_an_interval(hear):
     assert "a perfect fifth" in hear(Melody, joined([tone(400, 0.5), tone(600, 0.5)], 1.5))
+
+
+def test_a_turning_point_is_told(hear):
+    said = hear(Melody, joined([tone(hertz, 0.3) for hertz in (600, 450, 300, 450, 600)], 0.1))
+    assert "lowest in the middle" in said

@@ -61,3 +61,7 @@ def test_unaccented_clicks_have_no_time_signature(hear):
 
 def test_accents_off_the_beat_are_syncopation(hear, play):
     assert "syncopated" in hear(Rhythm, play(groove(OFF_BEAT, 112, 3), DRUMS))
+
+
+def test_clicks_of_one_sample_have_a_tempo(hear):
+    assert tempo(hear(Tempo, placed([np.ones(1)] * 8, np.arange(8) * 0.4))) == 150

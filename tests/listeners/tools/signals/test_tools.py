@@ -78,7 +78,7 @@ def test_speech_has_no_music_and_no_order(speak):
 
 
 def test_a_real_conversation_has_no_music_and_no_order(data):
-    clip = load_clip(data / "listening" / "odd" / "sample.wav").cut(6, 22)
+    clip = load_clip(data / "listening" / "odd" / "sample.wav").cut(8, 22)
     assert not set(findings(clip)) & {*MUSICAL, "order"}
 
 

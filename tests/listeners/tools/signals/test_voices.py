@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 from benchmarks.synthetic.sounds import clip_of, joined
 from podium.listeners.clips import load_clip
+from podium.listeners.tools.signals.analysis.frames import Span
 from podium.listeners.tools.signals.analysis.talkers import turns
 from podium.listeners.tools.signals.voices import Speakers, Voice
 
@@ -31,6 +33,18 @@ def test_a_voice_that_returns_keeps_its_number(speak):
     assert taken[1].start == pytest.approx(len(parts[0]) / 16_000 + 0.4, abs=0.2)
 
 
-def test_a_real_conversation_has_two_speakers(data):
-    clip = load_clip(data / "listening" / "odd" / "sample.wav")
+def test_a_real_conversation_has_two_speakers_who_take_turns(data):
+    odd = data / "listening" / "odd"
+    clip = load_clip(odd / "sample.wav")
     assert "two (2) different speakers" in Speakers().listen(clip)[0].statement
+    heard = np.full(3_001, -1)
+    for turn in turns(clip):
+        heard[turn.frames] = turn.speaker
+    talking = np.zeros((2, 3_001), bool)
+    for fields in map(str.split, (odd / "sample.rttm").read_text().splitlines()):
+        start, seconds = float(fields[3]), float(fields[4])
+        talking[int(fields[7][-1]), Span(start, start + seconds).frames] = True
+    alone = talking.sum(axis=0) == 1
+    truth = talking.argmax(axis=0)[alone]
+    share = max(np.mean(heard[alone] == names) for names in (truth, 1 - truth))
+    assert share > 0.7

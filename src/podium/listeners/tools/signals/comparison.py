@@ -1,5 +1,9 @@
 """How the sections of a clip compare."""
 
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 
 from podium.listeners.clips import Clip
@@ -27,38 +31,63 @@ class Comparison:
             parts, noun = events(clip), "sound"
         if not 2 <= len(parts) <= MOST_SECTIONS:
             return []
-        struck = [hits(clip, part) for part in parts]
-        beats = [beat(each) if each else None for each in struck]
-        pitches = [_pitch(clip, part) for part in parts]
-        paces = [np.log(pulse.tempo) if pulse else np.nan for pulse in beats]
-        offbeat = [
-            syncopation(each, pulse.period) if each and pulse else np.nan
-            for each, pulse in zip(struck, beats, strict=True)
-        ]
-        volumes = [np.percentile(levels(clip)[part.frames], 90) for part in parts]
-        lengths = [np.log(part.seconds) for part in parts]
-        scales = [
-            (pitches, 0.5, ("higher in pitch", "lower"), ("highest in pitch", "lowest")),
-            (paces, 0.08, ("faster", "slower"), ("fastest", "slowest")),
-            (offbeat, 0.03, ("more syncopated", "straighter"), ("most syncopated", "straightest")),
-            (volumes, 2.5, ("louder", "quieter"), ("loudest", "quietest")),
-            (lengths, 0.15, ("longer", "shorter"), ("longest", "shortest")),
-        ]
         found = []
-        for values, least, comparatives, superlatives in scales:
-            if (spread := np.ptp(values)) >= least:
-                more, less = comparatives if len(parts) == 2 else (f"the {s}" for s in superlatives)
+        for scale in SCALES:
+            values = [scale.measure(clip, part) for part in parts]
+            if (spread := np.ptp(values) / scale.least) >= 1:
+                more, less = scale.of_two if len(parts) == 2 else scale.of_more
                 top, bottom = ORDINALS[np.argmax(values)], ORDINALS[np.argmin(values)]
                 statement = f"the {top} {noun} is {more}, and the {bottom} is {less}"
-                found.append(say(statement, extent(clip), min(0.9, 0.45 + 0.15 * spread / least)))
+                found.append(say(statement, extent(clip), min(0.9, 0.45 + 0.15 * spread)))
         return found
 
 
+class Scale(NamedTuple):
+    """`measure` gives NaN where it does not apply. A difference under `least` goes untold."""
+
+    measure: Callable[[Clip, Span], float]
+    least: float
+    of_two: tuple[str, str]
+    of_more: tuple[str, str]
+
+
 def _pitch(clip: Clip, span: Span) -> float:
-    """NaN for a span without one."""
     if line := melody(clip, span):
         return float(np.average([n.pitch for n in line], weights=[n.seconds for n in line]))
     pitches = track(clip)[span.frames]
     voiced = pitches[~np.isnan(pitches)]
     enough = 0.2 if spoken(clip, span) else 0.6
     return float(np.median(voiced)) if len(voiced) > enough * len(pitches) else np.nan
+
+
+def _pace(clip: Clip, span: Span) -> float:
+    pulse = beat(struck) if (struck := hits(clip, span)) else None
+    return math.log(pulse.tempo) if pulse else np.nan
+
+
+def _syncopation(clip: Clip, span: Span) -> float:
+    if (struck := hits(clip, span)) and (pulse := beat(struck)):
+        return syncopation(struck, pulse.period)
+    return np.nan
+
+
+def _volume(clip: Clip, span: Span) -> float:
+    return float(np.percentile(levels(clip)[span.frames], 90))
+
+
+def _length(clip: Clip, span: Span) -> float:
+    return math.log(span.seconds)
+
+
+SCALES = (
+    Scale(_pitch, 0.5, ("higher in pitch", "lower"), ("the highest in pitch", "the lowest")),
+    Scale(_pace, 0.08, ("faster", "slower"), ("the fastest", "the slowest")),
+    Scale(
+        _syncopation,
+        0.03,
+        ("more syncopated", "less syncopated"),
+        ("the most syncopated", "the least syncopated"),
+    ),
+    Scale(_volume, 2.5, ("louder", "quieter"), ("the loudest", "the quietest")),
+    Scale(_length, 0.15, ("longer", "shorter"), ("the longest", "the shortest")),
+)

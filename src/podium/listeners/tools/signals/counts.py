@@ -7,6 +7,7 @@ import numpy as np
 
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
+from podium.listeners.tools.signals.analysis.beeps import beeps
 from podium.listeners.tools.signals.analysis.frames import Span
 from podium.listeners.tools.signals.analysis.kinds import Kind, Sound, sounds
 from podium.listeners.tools.signals.analysis.lines import melody
@@ -34,6 +35,9 @@ class Counts:
     def listen(self, clip: Clip) -> list[Evidence]:
         groups = _groups(clip)
         found = [fact for kind, group in groups.items() for fact in _count(clip, kind, group)]
+        if Kind.SPEECH in groups and len(over := beeps(clip)) > len(groups.get(Kind.TONE, ())):
+            span = Span(over[0].start, over[-1].end)
+            return [say(f"there are {counted(len(over), 'beep')} over the speech", span, 0.7)]
         if len(groups) > 1 and Kind.SPEECH not in groups:
             total = counted(len(sounds(clip)), "separate sound")
             found.append(say(f"there are {total} in all", extent(clip), 0.5))

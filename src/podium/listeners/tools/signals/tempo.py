@@ -16,9 +16,6 @@ from podium.listeners.tools.signals.analysis.frames import Span
 from podium.listeners.tools.signals.analysis.segments import sections
 from podium.listeners.tools.signals.phrases import NUMBERS, places, say
 
-CHANGE = 1.15
-"""The ratio of two tempi from which they are called different."""
-
 
 def _beats(clip: Clip) -> Iterator[tuple[Span, str, Hits, Beat]]:
     for span, where in places(sections(clip)):
@@ -36,7 +33,7 @@ class Tempo:
     def listen(self, clip: Clip) -> list[Evidence]:
         found = []
         for span, where, _, pulse in _beats(clip):
-            if 1 / CHANGE < pulse.change < CHANGE:
+            if pulse.steady:
                 pace = "slow" if pulse.tempo < 92 else "moderate" if pulse.tempo < 126 else "fast"
                 facts = [f"is {pace}, about {pulse.tempo:.0f} beats per minute (BPM)"]
                 facts += [] if where else ["is steady: it stays the same throughout"]
@@ -60,15 +57,16 @@ class Rhythm:
     def listen(self, clip: Clip) -> list[Evidence]:
         found = []
         for span, where, struck, pulse in _beats(clip):
-            if not where and (bar := beats_in_bar(struck, pulse.period)):
+            if not pulse.steady:
+                continue
+            if bar := beats_in_bar(struck, pulse.period):
                 count, closeness = bar
-                metre = f"the time signature is {count}/4, with {NUMBERS[count]} beats in a bar"
-                found.append(say(metre, span, pulse.clarity * closeness))
-            if not where and 1 / CHANGE < pulse.change < CHANGE:
-                feel = (
-                    "syncopated, with accents off the beat"
-                    if syncopation(struck, pulse.period) > 0.25
-                    else "straight, with its accents on the beat"
+                metre = f"is {count}/4, with {NUMBERS[count]} beats in a bar"
+                found.append(
+                    say(f"the time signature{where} {metre}", span, pulse.clarity * closeness)
                 )
-                found.append(say(f"the rhythm is {feel}", span, 0.8 * pulse.clarity))
+            feel = "straight, with its accents on the beat"
+            if syncopation(struck, pulse.period) > 0.25:
+                feel = "syncopated, with accents off the beat"
+            found.append(say(f"the rhythm{where} is {feel}", span, 0.8 * pulse.clarity))
         return found

@@ -28,11 +28,11 @@ class Hits:
     def main(self) -> Floats:
         return self.times[self.weights >= MAIN]
 
-    def train(self, weights: Floats, blur: float = 0.02) -> Floats:
+    def train(self, weights: Floats) -> Floats:
         """The hits as bumps on a line of frames that begins at the first."""
         frames = np.round((self.times - self.times[0]) * FPS).astype(int)
-        line = np.bincount(frames, weights, frames[-1] + 10)
-        return ndimage.gaussian_filter1d(line, blur * FPS, mode="constant")
+        line = np.bincount(frames, weights, frames[-1] + 10).astype(np.float64)
+        return ndimage.gaussian_filter1d(line, 0.02 * FPS, mode="constant")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,10 @@ class Beat:
     @property
     def tempo(self) -> float:
         return 60 / self.period
+
+    @property
+    def steady(self) -> bool:
+        return 1 / 1.15 < self.change < 1.15
 
 
 def hits(clip: Clip, span: Span) -> Hits | None:
@@ -96,7 +100,8 @@ def _pulse(times: Floats) -> Beat | None:
 def _autocorrelation(line: Floats) -> Floats:
     spectrum = fft.rfft(line - line.mean(), 2 * len(line))
     match: Floats = fft.irfft(np.abs(spectrum) ** 2)[: len(line)]
-    return match / (match[0] + 1e-20)
+    match /= match[0] + 1e-20
+    return match
 
 
 def _recurrence(struck: Hits) -> Beat | None:

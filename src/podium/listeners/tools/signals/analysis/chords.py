@@ -131,7 +131,8 @@ def progression(heard: Sequence[Slice]) -> list[Chord]:
 
 def _chroma(heard: Sequence[Slice]) -> Floats:
     total: Floats = np.sum([each.chroma * min(each.seconds, 2) for each in heard], axis=0)
-    return total / (total.max() + 1e-9)
+    total /= total.max() + 1e-9
+    return total
 
 
 def name_key(heard: Sequence[Slice]) -> Key | None:

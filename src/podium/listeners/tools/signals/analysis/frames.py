@@ -111,7 +111,10 @@ def background(clip: Clip) -> Floats:
     smooth: Floats = ndimage.median_filter(quietest, 9, mode="nearest")
     # Rumble rises too steeply for the median, and wavers most.
     smooth[:6] = np.clip(1.5 * quietest[:6], smooth[:6], 6 * smooth[:6].max())
-    stands_out = frames.sum(axis=1).max() > 10 * smooth.sum()
+    # The ups and downs of rain or an engine are not sounds in front of it, but a faint beep is.
+    rise = frames.sum(axis=1).max() / (smooth.sum() + 1e-20)
+    narrow = (frames.max(axis=0) - 100 * smooth).clip(0).sum() > 0.2 * smooth.sum()
+    stands_out = rise > 10 or narrow
     return smooth if stands_out else np.zeros_like(smooth)
 
 

@@ -94,9 +94,10 @@ def _kind(clip: Clip, span: Span) -> Kind:
     level = ndimage.uniform_filter1d(samples**2, RATE // 80, mode="constant")
     top, body = (np.count_nonzero(level >= level.max() * share) / RATE for share in (0.35, 0.06))
     held = top > 0.6 * body and top > 0.025
-    if not held and body < 0.13:
-        return Kind.HIT
     peaks = partials(fine_spectrum(clip, span))
+    if not held and body < 0.13:
+        plucked = len(peaks.hertz) >= 4 and peaks.harmonicity(peaks.pitch()) > 0.97
+        return Kind.NOTE if plucked and peaks.share > 0.9 and body > 0.06 else Kind.HIT
     pitches = track(clip)[span.frames]
     voiced = pitches[~np.isnan(pitches)]
     if peaks.share < 0.5 and len(voiced) < 0.5 * len(pitches):

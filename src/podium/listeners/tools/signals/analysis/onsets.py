@@ -52,12 +52,14 @@ def onsets(clip: Clip) -> list[Onset]:
     return [
         Onset(frame / FPS, float(flux[frame]))
         for frame in peaks.tolist()
-        if sounding[frame + 1 : frame + 4].any() and _lasts(level, frame)
+        if sounding[frame : frame + 4].any() and _lasts(level, frame)
     ]
 
 
 def _lasts(level: Floats, frame: int) -> bool:
     if frame < 4:
+        return True
+    if level[frame : frame + 2].max() > level[frame - 4].max() + 6:
         return True
     after = level[frame + 3 : frame + 6]
     return len(after) > 0 and bool((after.max(axis=0) - level[frame - 4]).max() > 3)

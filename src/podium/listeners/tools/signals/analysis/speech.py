@@ -24,7 +24,7 @@ def speaking(clip: Clip) -> Flags:
     chances = chances[np.arange(len(flags)) * HOP // STEP]
     for span in runs((chances > 0.35) & sounding, bridge=0.33):
         # The detector takes some instruments for voices, but a speaker's pitch seldom stands still.
-        sure = (chances[span.frames] > 0.8).sum() >= 12
+        sure = (chances[span.frames] > 0.7).sum() >= 9
         flags[span.frames] = sure and steadiness(clip, span) < 0.2
     return flags
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from scipy import fft
+from scipy.cluster import vq
 from scipy.spatial import distance
 
 from podium.listeners.clips import Clip
@@ -75,30 +76,44 @@ def _stretches(clip: Clip) -> tuple[list[Span], list[Floats]]:
 
 
 def _cluster(frames: list[Floats]) -> list[int]:
-    """Merge the nearest two groups until all are `APART`. A very short one cannot stand alone."""
+    """Distance decides how many voices there are, and direction which is which.
+
+    A shout lies far from everything, so by distance it would take a voice's place.
+    """
+    points = _points(frames)
+    count = _count(points, np.array([len(each) for each in frames], float))
+    if count == 1:
+        return [0] * len(frames)
+    directions = points - points.mean(axis=0)
+    directions /= np.linalg.norm(directions, axis=1, keepdims=True) + 1e-9
+    centres, _ = vq.kmeans(directions, count, iter=30, seed=0)
+    labels: list[int] = vq.vq(directions, centres)[0].tolist()
+    return labels
+
+
+def _points(frames: list[Floats]) -> Floats:
+    """Each stretch's pitch and mean cepstrum, in units of how much they vary within one voice."""
     deviations = np.concatenate([each[:, 1:] - each[:, 1:].mean(axis=0) for each in frames])
     spread = np.cov(deviations.T)
     whiten = np.linalg.inv(np.linalg.cholesky(spread + 0.1 * np.diag(np.diag(spread) + 1)))
-    points = np.array(
-        [
-            [np.median(each[:, 0]) / PITCH_SPREAD, *whiten @ each[:, 1:].mean(axis=0)]
-            for each in frames
-        ]
-    )
-    sizes = np.array([len(each) for each in frames], float)
-    labels = np.arange(len(frames))
-    while len(alive := np.unique(labels)) > 1:
-        distances = distance.squareform(distance.pdist(points[alive], "sqeuclidean"))
-        doubt = 1 / sizes[alive, None] + 1 / sizes[alive]
+    pitches = [np.median(each[:, 0]) / PITCH_SPREAD for each in frames]
+    return np.column_stack([pitches, [whiten @ each[:, 1:].mean(axis=0) for each in frames]])
+
+
+def _count(points: Floats, sizes: Floats) -> int:
+    """Merge the nearest two groups until all are `APART`. A very short one cannot stand alone."""
+    points = points.copy()
+    while len(points) > 1:
+        distances = distance.squareform(distance.pdist(points, "sqeuclidean"))
         np.fill_diagonal(distances, np.inf)
-        short = sizes[alive] < LEAST_FRAMES
+        doubt = 1 / sizes[:, None] + 1 / sizes
+        short = sizes < LEAST_FRAMES
         near = (distances - CHANCE * COEFFICIENTS * doubt < APART) | short | short[:, None]
         costs = np.where(near, distances / doubt, np.inf)
         if np.isinf(costs.min()):
             break
-        kept, gone = alive[list(divmod(int(costs.argmin()), len(alive)))]
+        kept, gone = divmod(int(costs.argmin()), len(points))
         points[kept] = np.average(points[[kept, gone]], axis=0, weights=sizes[[kept, gone]])
         sizes[kept] += sizes[gone]
-        labels[labels == gone] = kept
-    clustered: list[int] = labels.tolist()
-    return clustered
+        points, sizes = np.delete(points, gone, axis=0), np.delete(sizes, gone)
+    return len(points)

@@ -1,6 +1,6 @@
 """Which instrument a passage sounds like, by a small network over each note's shape and spectrum.
 
-benchmarks/train_signals.py trains it on SoundFonts.
+benchmarks/synthetic/training.py trains it on SoundFonts.
 """
 
 from functools import cache

@@ -1,6 +1,6 @@
 """Train the instrument tool's network on SoundFonts, and measure it on each one left out.
 
-python benchmarks/train_signals.py SOUNDFONT... [--kit SOUNDFONT]...
+python -m benchmarks.synthetic.training SOUNDFONT... [--kit SOUNDFONT]...
 """
 
 import argparse
@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 from scipy import signal
 from sklearn.neural_network import MLPClassifier
-from synthetic.cases import Studio
-from synthetic.music import drum_pattern, melody
-from synthetic.playing import CRASH, DRUMS, HAT, INSTRUMENTS, RIDE, chord, groove, tune
-from synthetic.sounds import clip_of, joined, knock, levelled, recorded, tone
 
 from podium.listeners.tools.signals.analysis import timbre
+
+from .cases import Studio
+from .music import drum_pattern, melody
+from .playing import CRASH, DRUMS, HAT, INSTRUMENTS, RIDE, chord, groove, tune
+from .sounds import clip_of, joined, knock, levelled, recorded, tone
 
 PROGRAMS = {name: instrument.programs for name, instrument in INSTRUMENTS.items()} | {
     "piano": (0, 0, 1, 2, 3),
