@@ -158,3 +158,13 @@ def test_it_listens_further_when_the_first_tool_supports_no_choice(ask):
     tools = kit(sounds=[sound(rain=0.99)], transcript=[said('The speaker says: "I saw a frog."')])
     reply = ask(tools, "Which animal is it?", "cow", "dog", "frog")
     assert (called(reply)[0], reply.answer) == ("sounds", "frog")
+
+
+def test_evidence_that_is_about_none_of_the_choices_sends_for_the_transcript(ask):
+    question = "The voice refers to a city. Which?"
+    tools = [
+        Told("pitch", question, [said("The voice is low and deep, around 99 Hz.")]),
+        Told("transcript", "Words.", [said("Someone says: “The next train goes to Moscow.”")]),
+    ]
+    reply = ask(tools, question, "London", "Moscow", "Tokyo")
+    assert (called(reply), reply.answer) == (["pitch", "transcript"], "Moscow")

@@ -20,6 +20,7 @@ from podium.listeners.evidence import Evidence, Tool
 
 _FLOOR = 0.005
 _SOME_SUPPORT = 0.1
+_RELATED = 0.25
 _READER_WEIGHT = 0.6
 _STATED_BONUS = 2.0
 _WORDS_OF_THE_BEST_TOOL = 160
@@ -113,8 +114,12 @@ class LocalReasoner:
         read = self._excerpt(question, calls)
         scores = _READER_WEIGHT * self._reader.scores(_text(read), question.text, question.choices)
         grounds = max(read, key=lambda found: self._bearing(question, calls, found))
+        settled = True
         if not any(map(wording.is_yes_or_no, question.choices)):
             stated = self._stated(question, calls)
+            # The reader picks a choice whatever it reads, even if nothing there is about any.
+            likeness = self._meaning.likeness(question.choices, [e.statement for e in read])
+            settled = bool(stated.any() or likeness.max() >= _RELATED)
             hints = _STATED_BONUS * stated / max(stated.max(), _FLOOR)
             # Of "I don't like tea", "What doesn't he like?" wants the very thing that is said.
             if wording.negated(question.text) and wording.denies(_text(read)):
@@ -124,10 +129,11 @@ class LocalReasoner:
                 chances, best = self._support(question, [e for e in call.evidence if e.rivals])
                 if stated.max() <= _outweighing(call, chances):
                     hints, grounds = np.log(chances + _FLOOR), best
+                    settled = bool(chances.max() >= _SOME_SUPPORT)
             scores += -hints if wording.negated(question.text) else hints
         finding = quoted(grounds.statement).replace("{}", "{ }")
         step = f"What bears most on the question is {finding} Of the choices, {{}} fits it best."
-        return _verdict(question, scores, [grounds], step)
+        return replace(_verdict(question, scores, [grounds], step), settled=settled)
 
     def _support(self, question: Question, heard: Sequence[Evidence]) -> tuple[Scores, Evidence]:
         """Each choice's best support from any of these findings, and the one that gave most."""
