@@ -153,4 +153,4 @@ def said(studio):
     subject = studio.pick(WORDS)
     words = studio.some(WORDS[subject], 4)
     samples = studio.speak(studio.pick(SENTENCES[subject]).format(words[0]))
-    return Case(samples, "said", words, "voice", {"subject": subject})
+    return Case(samples, "said", words, "The voice is", {"subject": subject})

@@ -55,11 +55,15 @@ PRACTICE = {
         "Which of the two parts is faster?|Which one has the slower tempo?~", _PLACES
     ),
     "direction": Wording(
-        "Does the pitch go up or down?|What happens to the pitch?|Which way do the notes go?",
+        "Does the pitch go up or down?|What happens to the pitch?|Which way do the notes go?"
+        "|Is the sound getting higher or lower?|How does the frequency change over the clip?",
         ("Up|Down|Neither", "It rises|It falls|It stays the same", "Ascending|Descending|Flat"),
     ),
     "higher": Wording("Which note is higher?|Which of the two has the lower pitch?~", _PLACES),
-    "said": Wording("Which {subject} is mentioned?|What {subject} does the speaker name?"),
+    "said": Wording(
+        "Which {subject} is mentioned?|What {subject} does the speaker name?"
+        "|The voice refers to a {subject}. Which?|What {subject} did you hear?"
+    ),
     "instrument": Wording("Which instrument is playing?|What is this played on?"),
     "contour": Wording(
         "What is the shape of the melody?|Which best describes the melodic contour?",
@@ -123,12 +127,15 @@ FRESH = {
     ),
     "faster": Wording("You hear two beats. Which is quicker?|Which passage is slower?~", _PLACES),
     "direction": Wording(
-        "Describe the movement of the pitch.|Is the sound getting higher or lower?"
-        "|How does the frequency change over the clip?",
+        "Where is the pitch heading?|What trend does this sound follow, from low to high or not?"
+        "|From start to finish, what does the tone do?",
         ("Higher|Lower|No change", "It climbs|It drops|It holds steady", "Upward|Downward|Level"),
     ),
     "higher": Wording("Two notes sound. Which is pitched higher?|Which sounds deeper?~", _PLACES),
-    "said": Wording("The voice refers to a {subject}. Which?|What {subject} did you hear?"),
+    "said": Wording(
+        "Which {subject} comes up in the sentence?|Name the {subject} in this recording."
+        "|According to the voice, which {subject} is it?|Which of these words is uttered?"
+    ),
     "instrument": Wording("Identify the instrument.|What is the musician playing here?"),
     "contour": Wording(
         "How does the tune move overall?|Pick the outline that this phrase traces.",

@@ -69,12 +69,12 @@ def test_silence_is_only_called_silent():
 
 @pytest.mark.parametrize("colour", [0, 1, 2])
 def test_steady_noise_has_no_music_or_voice(rng, colour):
-    assert not set(findings(clip_of(noise(rng, 4, colour)))) & {*MUSICAL, "voice", "speakers"}
+    assert not set(findings(clip_of(noise(rng, 4, colour)))) & {*MUSICAL, "prosody", "speakers"}
 
 
 def test_speech_has_no_music_and_no_order(speak):
     clip = clip_of(speak("The next train to the coast leaves from platform four at noon."))
-    assert set(findings(clip)) == {"loudness", "voice", "speakers"}
+    assert set(findings(clip)) == {"loudness", "prosody", "speakers"}
 
 
 def test_a_real_conversation_has_no_music_and_no_order(data):

@@ -22,8 +22,8 @@ INTERVALS = (
 )
 SHAPES = {
     (): ("stays the same: it is level and constant, going neither up nor down",),
-    (1,): ("rises: it only goes up, ascending", "is highest at the end"),
-    (-1,): ("falls: it only goes down, descending", "is lowest at the end"),
+    (1,): ("rises: it only goes up, ascending and getting higher", "is highest at the end"),
+    (-1,): ("falls: it only goes down, descending and getting lower", "is lowest at the end"),
     (1, -1): (
         "rises and then falls: first up, then down, like an arch or a hill",
         "is highest in the middle, at a peak",
@@ -38,7 +38,8 @@ SHAPES = {
 class Melody:
     name = "melody"
     description = (
-        "Does the pitch rise or fall, go up or down? What is the shape or contour of the melody? "
+        "Does the pitch rise or fall, go up or down? Does the sound get higher or lower? "
+        "What is the shape or contour of the melody? "
         "Which notes or interval are played? What is the frequency of the tone, in hertz?"
     )
 

@@ -40,7 +40,9 @@ class Tempo:
             else:
                 first, last = pulse.tempo / pulse.change**0.5, pulse.tempo * pulse.change**0.5
                 trend = (
-                    "speeds up, getting faster" if last > first else "slows down, getting slower"
+                    "speeds up, getting faster (accelerando)"
+                    if last > first
+                    else "slows down, getting slower (ritardando)"
                 )
                 facts = [f"{trend}, from {first:.0f} to {last:.0f} beats per minute"]
             found += [say(f"the tempo{where} {fact}", span, pulse.clarity) for fact in facts]

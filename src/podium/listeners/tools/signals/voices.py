@@ -16,7 +16,7 @@ from podium.listeners.tools.signals.phrases import ORDINALS, counted, listed, sa
 
 
 class Voice:
-    name = "voice"
+    name = "prosody"
     description = (
         "Is the speaker's voice high-pitched or deep? Does the person talk quickly or slowly? "
         "Is the intonation flat or lively?"
