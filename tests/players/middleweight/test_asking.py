@@ -4,7 +4,7 @@ pytest.importorskip("onnxruntime")
 
 from podium.players.middleweight.asking import kind_wanted, substance
 
-KINDS = "man country city work artist animal painting structure person body capital title flag"
+KINDS = "man country city work artist animal painting structure person body capital title century paintings"
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,8 @@ KINDS = "man country city work artist animal painting structure person body capi
         ("What is this nation's capital?", "capital"),
         ("Identify these countries.", "country"),
         ("What body of water is marked?", "body"),
+        ("Give this painting's title.", "painting"),
+        ("Name these twentieth-century paintings.", "painting"),
         ("And this one?", None),
         ("", None),
     ],

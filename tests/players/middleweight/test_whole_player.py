@@ -86,7 +86,7 @@ def flags(tmp_path_factory):
 def test_a_flag_that_no_gallery_has_is_known_by_its_name(player, flags):
     reply = player.bonus("", WHICH, [flags["Japan"]])
     assert reply["answer"] == "Japan"
-    assert reply["explanation"].startswith("The picture looks like Japan.")
+    assert reply["explanation"].startswith("The picture suggests Japan.")
     assert player.bonus("", WHICH)["confidence"] < reply["confidence"]
 
 
@@ -113,6 +113,7 @@ def test_a_picture_makes_it_commit_sooner(player, flags):
     assert player.tossup(text)["commit"] == "do_not_commit"
     reply = player.tossup(text, [flags["Italy"]])
     assert (reply["answer"], reply["commit"]) == ("Italy", "commit")
+    assert player.consider(text, [flags["Italy"]]).commit is True
 
 
 def test_an_irrelevant_picture_does_not_overturn_a_clear_text(player, flags):
@@ -181,7 +182,7 @@ def test_the_server_takes_data_uris_and_opens_no_path(player, flags):
         url = f"http://127.0.0.1:{server.server_address[1]}/predict/bonus"
         reply = httpx.post(url, json={"parts": parts}, timeout=60, trust_env=False).json()
         server.shutdown()
-    seen = ["picture looks like" in each["explanation"] for each in reply["part_outputs"]]
+    seen = ["picture suggests" in each["explanation"] for each in reply["part_outputs"]]
     assert seen == [True, False]
 
 

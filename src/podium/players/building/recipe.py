@@ -33,7 +33,7 @@ from podium.players.training.recipe import Progress, watched, without_cycle_coll
 
 SIGLIP = "google/siglip-base-patch16-224"
 
-_VERSIONS = {"models": "1", "captions": "1", "pictures": "1", "text": "1", "things": "1"}
+_VERSIONS = {"models": "2", "captions": "1", "pictures": "1", "text": "1", "things": "1"}
 """Raise a stage's version with any change to what it makes, or caches will keep the old."""
 _STEP = 0.35
 """Of a standard deviation. A name's vector is stored in whole steps, about 3.6 bits each."""

@@ -20,10 +20,14 @@ Array = NDArray[Any]
 _FUSED = "com.microsoft"
 _WEIGHT_STEPS = 63
 """Seven bits: without VNNI, a processor adds two products of bytes in 16 bits, and would clip."""
+_SHIPPED_COARSENESS = 0.17
+"""It leaves under five bits a weight once the model is compressed."""
 
 
 class _Graph:
-    def __init__(self, checkpoint: Path, tower: str) -> None:
+    def __init__(self, checkpoint: Path, tower: str, coarseness: float = 0) -> None:
+        """`coarseness` is the least step of a weight, in standard deviations of its row."""
+        self._coarseness = coarseness
         config = json.loads((checkpoint / "config.json").read_bytes())[f"{tower}_config"]
         self.heads: int = config.get("num_attention_heads", 12)
         self.layers: int = config.get("num_hidden_layers", 12)
@@ -64,6 +68,7 @@ class _Graph:
     def linear(self, x: tuple[str, str, Array], weight: Array, bias: Array) -> str:
         tokens, scale, point = x
         steps = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _WEIGHT_STEPS
+        steps = np.maximum(steps, self._coarseness * weight.std(axis=1))
         whole = np.round(weight.T / steps).astype(np.int8)
         product = self.op(
             "MatMulIntegerToFloat", tokens, whole, _float(1), steps, point, domain=_FUSED
@@ -118,7 +123,7 @@ class _Graph:
 
 def vision_tower(checkpoint: Path) -> bytes:
     """From `patches`, of shape (1, 196, 768), to a unit vector."""
-    graph = _Graph(checkpoint, "vision")
+    graph = _Graph(checkpoint, "vision", _SHIPPED_COARSENESS)
     kernel, bias = graph.layer("embeddings.patch_embedding")
     halved = np.ascontiguousarray(kernel.reshape(len(kernel), -1).T, np.float16)
     x = graph.op("MatMul", "patches", graph.op("Cast", halved, to=TensorProto.FLOAT))

@@ -8,7 +8,7 @@ from podium.players.lightweight.text import stems_of
 _OF_THE_PICTURE = frozenset(
     """color colors colour colours common design drawing flag flags here highlighted illustration
     image images kind map maps marked name names one ones photo photograph photographs picture
-    pictured pictures scene seen shown sort title titles type view""".split()  # noqa: SIM905
+    pictured pictures place places scene seen shown sort thing title titles type view""".split()  # noqa: SIM905
 )
 _SAME_KIND = {
     word: kind
@@ -56,10 +56,10 @@ def kind_wanted(text: str, kinds: Mapping[str, int]) -> int | None:
 def _phrase(words: list[str]) -> list[str]:
     """The noun phrase that these words begin. In "this flag's country" it is the country."""
     phrase: list[str] = []
-    for word in words:
+    for at, word in enumerate(words):
         if word == "s":
-            phrase.clear()
-        elif phrase or not (word in _PASSED_OVER or word in _OF_THE_PICTURE):
+            return _phrase(words[at + 1 :]) or phrase
+        if phrase or not (word in _PASSED_OVER or word in _OF_THE_PICTURE):
             if len(phrase) == _PHRASE or not stems_of(word) or word in _OF_THE_PICTURE:
                 break
             phrase.append(word)
@@ -67,7 +67,7 @@ def _phrase(words: list[str]) -> list[str]:
 
 
 def _form(noun: str, kinds: Mapping[str, int]) -> str | None:
-    forms = re.sub("ies$", "y", noun), noun.removesuffix("s"), noun
+    forms = noun.removesuffix("s"), re.sub("ies$", "y", noun), noun
     named = (_SAME_KIND.get(form, form) for form in forms)
     return next((form for form in named if form in kinds), None)
 

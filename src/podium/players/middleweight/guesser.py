@@ -1,27 +1,25 @@
-"""What the words alone say: the wide shortlist, reranked by the shipped trees."""
+"""What the words alone say: the wide shortlist, reranked by the shipped network."""
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from podium.players.lightweight.candidates import Candidates
 from podium.players.lightweight.reranker import Reranker
-from podium.players.lightweight.trees import Tree, compile_trees
+from podium.players.lightweight.trees import Tree
 from podium.players.middleweight.fusion import Belief
 from podium.players.middleweight.mentions import Mentions
+from podium.players.middleweight.network import SHIPPED, Network
 from podium.players.middleweight.recognition import Subject
-from podium.players.middleweight.shortlist import FEATURES, Scout
-
-TREES = Path(__file__).with_name("trees.json")
+from podium.players.middleweight.shortlist import Scout
+from podium.players.middleweight.store import read_arrays
 
 
 class Guesser:
     def __init__(self, mentions: Mentions, first_trees: Sequence[Tree]) -> None:
         self._mentions = mentions
         self._scout = Scout(mentions, Reranker(first_trees))
-        self._correction = compile_trees(json.loads(TREES.read_bytes()), len(FEATURES))
+        self._network = Network(**read_arrays(SHIPPED))
         self._earlier: list[dict[int, float]] = []
 
     def beliefs(self, heard: Candidates) -> list[Belief]:
@@ -30,8 +28,7 @@ class Guesser:
         guessed = {answer: chance for each in self._earlier for answer, chance in each.items()}
         names, rows, light = self._scout.shortlist(heard, guessed)
         self._earlier.append({each.answer: each.chance for each in light[:1]})
-        scores = np.array([row[0] + self._correction(row) for row in rows.tolist()])
-        odds = np.exp(np.minimum(scores, 30))
+        odds = np.exp(np.minimum(self._network.scores(rows), 30), dtype=np.float64)
         chances = odds / (1 + odds.sum())
         return [Belief(self._subject(names[at]), float(chances[at])) for at in np.argsort(-chances)]
 

@@ -29,6 +29,8 @@ _MOST_PICTURES = 12
 _POINTED_AT, _IN_PASSING = 0.95, 0.35
 """The chance that a picture leads to the answer, by whether the question points at it."""
 _SAME_IF_AKIN = 0.4
+"""The chance that a moderator takes a name, if the right one shares a word with it."""
+_SURE = 0.85
 _TAG = re.compile(r"<img:[^<>]*>")
 
 
@@ -123,21 +125,21 @@ class Player:
         confidence = best.chance + _SAME_IF_AKIN * akin
         others = [*(each.chance for each in rest), 0.0, 0.0][:2]
         none = 1 - sum(each.chance for each in beliefs)
-        state = [0.0, *others, none, akin, *timing_of(heard.reading, text)]
+        *_, since_giveaway, at_full_stop = timing = timing_of(heard.reading, text)
+        commit = confidence >= _SURE or (since_giveaway >= 0 and bool(at_full_stop))
+        commit |= self._policy.commits([0.0, *others, none, akin, *timing], confidence)
         guesses = tuple(
             Guess(each.subject.name, round(confidence if each is best else each.chance, 4))
             for each in beliefs[:_GUESSES]
         )
         rival = next((g.answer for g in guesses[1:] if g.confidence >= _WORTH_A_MENTION), None)
-        return Opinion(
-            guesses, self._policy.commits(state, confidence), self._why(best, heard, rival)
-        )
+        return Opinion(guesses, commit, self._why(best, heard, rival))
 
     def _why(self, best: Belief, heard: Candidates, rival: str | None) -> str:
         name, answer, _ = best.subject
         if best.shown:
             leads = f", which points to {name}" if best.shown != name else ""
-            reason = f"The picture looks like {best.shown}{leads}"
+            reason = f"The picture suggests {best.shown}{leads}"
         elif answer >= 0:
             return explain(heard.reading, self._knowledge.answer(answer), rival)
         else:

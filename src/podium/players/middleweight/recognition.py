@@ -75,7 +75,7 @@ class Recognition:
                 found[key] = so_far._replace(chance=so_far.chance + float(chance * weight))
         # Things of the wrong kind give way to the rest, but cannot make a faint likeness sure.
         total = sum(each.chance for each in found.values())
-        total += _UNEXPLAINED + 0.3 * (1 - chances.sum())
+        total += _UNEXPLAINED + 0.3 * float(1 - chances.sum())
         scaled = (each._replace(chance=each.chance / total) for each in found.values())
         return sorted(scaled, key=lambda each: -each.chance)
 

@@ -52,7 +52,7 @@ FEATURES = (
 
 
 class Wide(NamedTuple):
-    """A row's first feature is the Lightweight player's log odds, which the trees correct."""
+    """A row's first feature is the Lightweight player's log odds, which the network corrects."""
 
     names: list[int]
     rows: Array

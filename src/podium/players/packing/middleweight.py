@@ -25,7 +25,7 @@ _CODE = (
     "files/problems.py",
     "players/lightweight/*.py",
     "players/middleweight/*.py",
-    "players/middleweight/*.json",
+    "players/middleweight/*.npz",
 )
 _STAND_INS = {
     "podium/__init__.py": "",

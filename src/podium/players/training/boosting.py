@@ -6,6 +6,7 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
+from podium.players.lightweight.candidates import FEATURES
 from podium.players.lightweight.trees import Tree
 from podium.players.training.rehearsal import Examples
 
@@ -14,14 +15,6 @@ Floats = NDArray[np.floating]
 _FEWEST_WINNABLE = 400
 _MOST_TREES = 400
 _SHORTLISTS_A_TREE = 20
-_RERANKING = {
-    "learning_rate": 0.1,
-    "num_leaves": 40,
-    "max_depth": 8,
-    "min_sum_hessian_in_leaf": 8,
-    "lambda_l2": 30,
-    "feature_fraction": 0.4,
-}
 
 
 def boost(
@@ -43,9 +36,7 @@ def _tree(node: dict[str, Any]) -> Tree:
     return node["split_feature"], threshold, _tree(node["left_child"]), _tree(node["right_child"])
 
 
-def fit_reranker(
-    examples: Examples, seed: int, most_trees: int = _MOST_TREES, **changes: Any
-) -> list[Tree]:
+def fit_reranker(examples: Examples, seed: int) -> list[Tree]:
     """Corrections to the first pass, or none if there are too few examples to learn them from.
 
     The loss is that of a softmax over a shortlist and "none of these", whose score is 0. Any
@@ -55,7 +46,7 @@ def fit_reranker(
     starts = np.cumsum(sizes) - sizes
     if not len(sizes) or np.logical_or.reduceat(right, starts).sum() < _FEWEST_WINNABLE:
         return []
-    rows = np.frombuffer(examples.rows, np.float32).reshape(len(right), -1)
+    rows = np.frombuffer(examples.rows, np.float32).reshape(-1, len(FEATURES))
 
     def softmax_loss(scores: Floats, _: lightgbm.Dataset) -> tuple[Floats, Floats]:
         odds = np.exp(np.clip(scores, -30, 30))
@@ -64,6 +55,19 @@ def fit_reranker(
         wanted /= np.repeat(np.add.reduceat(wanted, starts) + 1e-30, sizes)
         return chance - wanted, chance * (1 - chance)
 
-    trees = min(most_trees, len(sizes) // _SHORTLISTS_A_TREE)
-    settings = {**_RERANKING, "objective": softmax_loss, **changes}
-    return export(boost(rows, right.astype(np.float32), rows[:, 0], trees, seed, **settings))
+    return export(
+        boost(
+            rows,
+            right.astype(np.float32),
+            rows[:, 0],
+            min(_MOST_TREES, len(sizes) // _SHORTLISTS_A_TREE),
+            seed,
+            objective=softmax_loss,
+            learning_rate=0.1,
+            num_leaves=40,
+            max_depth=8,
+            min_sum_hessian_in_leaf=8,
+            lambda_l2=30,
+            feature_fraction=0.4,
+        )
+    )
