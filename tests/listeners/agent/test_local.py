@@ -4,6 +4,7 @@ import pytest
 
 from podium.listeners.agent.agent import Agent
 from podium.listeners.agent.local import LocalReasoner
+from podium.listeners.evidence import likeliest
 from tests.listeners.agent.builders import CLIP, Told, said, sound, sounds
 
 
@@ -59,6 +60,8 @@ THREE = sounds(sound(0, rain=0.9), sound(2, cow=0.5, dog=0.4), sound(4, chainsaw
         ("What comes right after the rain?", "A barking dog"),
         ("What is heard just before the last sound?", "A barking dog"),
         ("What precedes the dog?", "Rainfall"),
+        ("Which is heard before the others?", "Rainfall"),
+        ("Which comes after everything else?", "A chainsaw"),
     ],
 )
 def test_a_place_in_the_order_is_found(ask, question, answer):
@@ -108,6 +111,16 @@ def test_a_negated_question_may_ask_for_what_was_denied(ask):
     assert ask([tool], "What does the speaker not like?", "tea", "rugby").answer == "tea"
 
 
+def test_the_order_comes_from_the_tool_that_heard_those_things(ask):
+    knows = {"The sound is a beep.": 0.01, "The sound is a hiss.": 0.01}
+    unknown = [likeliest({**knows, f"Unknown {n}.": 0.98}, n, n + 1) for n in range(2)]
+    order = Told("order", "Which is first?", [said("In order: noise (hiss), then a tone (beep).")])
+    reply = ask(
+        [Told("sounds", "Which is first?", unknown), order], "Which is first?", "beep", "hiss"
+    )
+    assert reply.log["chances"]["hiss"] > 0.9
+
+
 def test_a_measurement_gets_the_nearest_number(ask):
     tool = Told("tempo", "Tempo.", [said("The tempo is about 118 beats per minute.")])
     reply = ask([tool], "How fast is it?", "About 90 BPM", "About 120 BPM", "About 180 BPM")
@@ -147,7 +160,8 @@ def kit(**evidence):
 
 
 def test_only_the_tool_whose_description_suits_the_question_is_called(ask):
-    assert called(ask(kit(), "How deep is the lake here?", "Shallow water", "Deep")) == ["sonar"]
+    tools = kit(sonar=[said("The water is deep.")])
+    assert called(ask(tools, "How deep is the lake here?", "Shallow water", "Deep")) == ["sonar"]
 
 
 def test_a_question_that_suits_no_tool_gets_the_words_and_the_sounds(ask):

@@ -73,5 +73,5 @@ def _conversation(clip: Clip) -> Iterator[Evidence]:
     order = listed(f"speaker {turn.speaker + 1} at {turn.start:.0f} s" for turn in taken[:7])
     yield say(f"they take {counted(len(taken), 'turn')}, beginning with {order}", span, 0.5)
     if (most := int(seconds.argmax())) < len(ORDINALS):
-        statement = f"the {ORDINALS[most]} speaker talks the longest, {seconds[most]:.0f} seconds"
+        statement = f"the {ORDINALS[most]} speaker talks the longest, {seconds[most]:.1f} seconds"
         yield say(statement, span, 0.5)
