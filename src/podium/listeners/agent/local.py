@@ -129,10 +129,11 @@ class LocalReasoner:
                 chances, best = self._support(question, [e for e in call.evidence if e.rivals])
                 if stated.max() <= _outweighing(call, chances):
                     hints, grounds = np.log(chances + _FLOOR), best
-                    settled = bool(chances.max() >= _SOME_SUPPORT)
+                    # Less than by name, since a choice may belong with several classes at once.
+                    settled = bool(chances.max() >= _SOME_SUPPORT / 5)
             scores += -hints if wording.negated(question.text) else hints
         finding = quoted(grounds.statement).replace("{}", "{ }")
-        step = f"What bears most on the question is {finding} Of the choices, {{}} fits it best."
+        step = f"What bears most on the question is {finding} Given that, {{}} scores highest."
         return replace(_verdict(question, scores, [grounds], step), settled=settled)
 
     def _support(self, question: Question, heard: Sequence[Evidence]) -> tuple[Scores, Evidence]:

@@ -30,9 +30,11 @@ _MIDDLE = re.compile(r"\b(middle|between)\b", re.I)
 _NEIGHBOUR = re.compile(
     r"\b(after|(?<!the )follow(?:s|ing)?|before|preced(?:es?|ing))\b([^,.?]+)", re.I
 )
+_THE_REST = re.compile(r"\s*(all|any\w*|every\w*|the (others?|rest))\b", re.I)
 _ABOUT_SAYING = re.compile(r"\b(says?|said|spoken|mention\w*|named?|lists?|listed|words?)\b", re.I)
 _FLOOR = 0.01
 _FITS = 0.3
+_A_REAL_RIVAL = 0.1
 
 
 def sequences(choices: Sequence[str]) -> list[list[str]] | None:
@@ -52,15 +54,17 @@ def timeline(
 ) -> Timeline:
     """Of the orders that the tools heard, the one that is most about these things, if any is."""
 
-    def fit(events: Timeline) -> float:
-        said = {text for event in events for text in (event.statement, *event.rivals)}
+    def fit(events: Timeline, least: float) -> float:
+        said = {event.statement for event in events}
+        said |= {text for event in events for text, p in event.rivals.items() if p >= least}
         return float(meaning.likeness(things, sorted(said)).max(axis=1).mean())
 
     heard = [each for call in calls for each in _timelines(call)]
     if mentions := _mentions(calls, question, things):
         heard.append(mentions)
-    best = max(heard, key=fit, default=())
-    return best if best and fit(best) >= _FITS else ()
+    # A tool that knows of such things, and heard none of them, has not heard their order.
+    best = max(heard, key=lambda events: fit(events, _A_REAL_RIVAL), default=())
+    return best if best and fit(best, 0) >= _FITS else ()
 
 
 def agreement(meaning: Meaning, events: Timeline, parts: Sequence[str]) -> float:
@@ -87,6 +91,8 @@ def at_the_place(meaning: Meaning, events: Timeline, question: str) -> int | Non
     """Which of the events the question points at."""
     for neighbour in _NEIGHBOUR.finditer(question):
         step = 1 if neighbour[1].casefold().startswith(("after", "follow")) else -1
+        if _THE_REST.match(neighbour[2]):
+            return len(events) - 1 if step > 0 else 0
         if places := _places(neighbour[2]):
             anchor = places[0] % len(events)
         else:

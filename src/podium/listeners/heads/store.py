@@ -63,7 +63,7 @@ class Heads:
     def save(self, folder: Path) -> None:
         from safetensors.numpy import save
 
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for head in self.heads:
             arrays[f"{head.name}.weights"] = np.ascontiguousarray(head.weights, np.float16)
             arrays[f"{head.name}.bias"] = head.bias

@@ -135,7 +135,7 @@ def _fit(name: str, heard: Sequence[Heard]) -> tuple[Head, Entry]:
 
 def _examples(name: str, labels: Sequence[str], heard: Sequence[Heard]) -> _Examples:
     """Each clip as a whole, first. Speech that has no label for a trait says nothing about it."""
-    rows = []
+    rows: list[tuple[Floats, int, int]] = []
     taught = [(own, p) for own, p in heard if name in own or own.get(SOUNDS) != SPEECH]
     taught.sort(key=lambda each: each[0].get(name, ""))
     windows = min(_WINDOWS, _MOST_EXAMPLES // len(taught) - 1) if name == SOUNDS else 0
