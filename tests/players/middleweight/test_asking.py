@@ -4,7 +4,8 @@ pytest.importorskip("onnxruntime")
 
 from podium.players.middleweight.asking import kind_wanted, substance
 
-KINDS = "man country city work artist animal painting structure person body capital title century paintings"
+KINDS = """man country city work artist animal painting structure person body capital title flag
+century paintings"""
 
 
 @pytest.mark.parametrize(

@@ -121,6 +121,19 @@ def test_an_irrelevant_picture_does_not_overturn_a_clear_text(player, flags):
     assert player.tossup(text, [flags["Italy"]])["answer"] == "Mars"
 
 
+def test_a_picture_that_the_words_do_not_point_at_is_not_enough_to_commit(player, flags):
+    assert player.tossup("This country <img:1>", [flags["Italy"]])["commit"] == "do_not_commit"
+
+
+def test_a_tossup_of_several_pictures_waits_for_its_last(player, flags):
+    text, shown = (
+        "<img:1> <img:2> For 10 points, name this thing.",
+        [flags["Italy"], flags["Japan"]],
+    )
+    assert player.tossup(text, shown)["commit"] == "do_not_commit"
+    assert player.tossup(f"{text} <img:3>", [*shown, flags["Ireland"]])["commit"] == "commit"
+
+
 def test_words_in_a_picture_are_a_clue(player, tmp_path):
     board = saved(sign("Captain Ahab and the", "Pequod white whale"), tmp_path / "sign.png")
     assert player.bonus("", "Name this author.", [board])["answer"] == "Melville"

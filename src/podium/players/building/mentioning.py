@@ -103,7 +103,9 @@ def _guess_kinds(
 ) -> tuple[Array, Array]:
     """Each sign, such as a last word `River` or a `by` before it, votes as it has for answers."""
     signs: defaultdict[str, int] = defaultdict(count().__next__)
-    rows, columns, weights = [], [], []
+    rows: list[int] = []
+    columns: list[int] = []
+    weights: list[float] = []
     for row, (spelling, name) in enumerate(zip(spellings, uses, strict=True)):
         words = spelling.strip('"“”').split() or [""]
         own = [f"first {words[0]}", f"last {words[-1]}", f"end {spelling[-3:]} {len(words) > 1}"]
@@ -111,11 +113,13 @@ def _guess_kinds(
         rows += [row] * (len(own) + len(around))
         columns += map(signs.__getitem__, [*own, *around])
         weights += [1.0] * len(own) + [3 / (len(around) + 2)] * len(around)
-    shown = csr_array((np.float32(weights), (rows, columns)), shape=(len(spellings), len(signs)))
+    shown = csr_array(
+        (np.array(weights, np.float32), (rows, columns)), shape=(len(spellings), len(signs))
+    )
     answers, width = knowledge.answer_kinds.shape
     places = np.repeat(np.arange(answers), width), knowledge.answer_kinds.ravel()
     shape = len(spellings), max(len(knowledge.kinds), _KINDS)
-    asked = csr_array((np.float32(knowledge.answer_shares.ravel()), places), shape=shape)[
+    asked = csr_array((knowledge.answer_shares.ravel().astype(np.float32), places), shape=shape)[
         :, :_KINDS
     ]
 

@@ -22,6 +22,7 @@ from podium.players.building.mentioning import mention_tables
 from podium.players.building.names import find_names
 from podium.players.building.subjects import Subjects
 from podium.players.lightweight import store as index_store
+from podium.players.lightweight.index import Index
 from podium.players.lightweight.player import SHIPPED
 from podium.players.middleweight import store
 from podium.players.middleweight.knowledge import Knowledge
@@ -61,13 +62,19 @@ def build(
     with without_cycle_collection():
         text = _text(Path(index), [Path(path) for path in data], progress)
         models = stage("models", [_VERSIONS["models"]], lambda folder: _models(folder, progress))
-        inputs = [_VERSIONS["things"], _VERSIONS["captions"], text.name, things.LIST]
+        inputs: list[Path | str] = [
+            _VERSIONS["things"],
+            _VERSIONS["captions"],
+            text.name,
+            things.LIST,
+        ]
         named = stage("things", inputs, lambda folder: _things(folder, text, progress))
-        for file in (file for folder in (text, models, named) for file in folder.iterdir()):
-            # A running player has the old postings mapped.
-            (out / file.name).unlink(missing_ok=True)
-            shutil.copyfile(file, out / file.name)
-        _gallery(out, exhibits, progress)
+        shown = _gallery(exhibits, text, models, progress)
+    for file in (file for folder in (text, models, named) for file in folder.iterdir()):
+        # A running player has the old postings mapped.
+        (out / file.name).unlink(missing_ok=True)
+        shutil.copyfile(file, out / file.name)
+    _save(out / store.GALLERY, shown)
     checksums = {name: index_store.checksum(out / name) for name in store.FILES}
     card = {"format": store.FORMAT, "player": "middleweight", "checksums": checksums}
     card["base_models"] = [SIGLIP, f"PP-OCRv6 small, from RapidOCR {version('rapidocr')}"]
@@ -153,17 +160,19 @@ def _things(folder: Path, text: Path, progress: Progress) -> None:
     _save(folder / store.THINGS, {**tables, "mean": mean, "step": step})
 
 
-def _gallery(out: Path, exhibits: Sequence[Exhibit], progress: Progress) -> None:
+def _gallery(
+    exhibits: Sequence[Exhibit], text: Path, models: Path, progress: Progress
+) -> dict[str, Array]:
     def open_eye() -> Eye:
-        return Eye(store.read_model(out, store.VISION))
+        return Eye(store.read_model(models, store.VISION))
 
     made_by = digest([_VERSIONS["models"], _VERSIONS["pictures"]])
     exhibits, tables = gallery_tables(exhibits, made_by, open_eye, progress)
     described = []
     if exhibits:
-        subjects = Subjects(Knowledge(index_store.Store(out)))
+        subjects = Subjects(Index(index_store.Store(text)))
         described = [subjects.of_exhibit(title, kind) for title, kind, _ in exhibits]
-    _save(out / store.GALLERY, {**tables, "things": store.to_array(described)})
+    return {**tables, "things": store.to_array(described)}
 
 
 def _save(path: Path, arrays: Mapping[str, Array]) -> None:

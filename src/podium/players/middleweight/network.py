@@ -10,7 +10,7 @@ from podium.players.middleweight.lists import Array
 SHIPPED = Path(__file__).with_name("reranker.npz")
 
 _WIDEST = 8
-"""In standard deviations. A small index, or a very long question, gives values never learnt from."""
+"""In standard deviations. A small index or a very long question gives unheard-of values."""
 
 
 class Network(NamedTuple):

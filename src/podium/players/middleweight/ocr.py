@@ -60,7 +60,7 @@ def _tensor(picture: Image.Image, width: int, height: int) -> Array:
 
 def _blots(marked: Array, left: int, top: int) -> Iterator[Box]:
     """Cut along empty rows, then empty columns, until no cut is left."""
-    rows, columns = _runs(marked.any(axis=1)), _runs(marked.any(axis=0))
+    rows, columns = _runs(marked.max(axis=1)), _runs(marked.max(axis=0))
     if len(rows) > 1:
         for start, end in rows:
             yield from _blots(marked[start:end], left, top + start)

@@ -30,7 +30,7 @@ _POINTED_AT, _IN_PASSING = 0.95, 0.35
 """The chance that a picture leads to the answer, by whether the question points at it."""
 _SAME_IF_AKIN = 0.4
 """The chance that a moderator takes a name, if the right one shares a word with it."""
-_SURE = 0.85
+_SURE, _WORTH_WAITING = 0.85, 0.6
 _TAG = re.compile(r"<img:[^<>]*>")
 
 
@@ -62,7 +62,7 @@ class Player:
         weight = asking.substance(question_text)
         if seen and (weight < 1 or not kinds):
             kinds = self._wanted(question_text) or kinds
-        pointed = weight < 1 or asking.points_at_a_picture(question_text)
+        pointed = asking.points_at_a_picture(question_text)
         return self._opinion(heard, question_text, seen, kinds, weight, pointed)
 
     def tossup(self, question_text: str, images: Sequence[object] = ()) -> TossupReply:
@@ -128,6 +128,9 @@ class Player:
         *_, since_giveaway, at_full_stop = timing = timing_of(heard.reading, text)
         commit = confidence >= _SURE or (since_giveaway >= 0 and bool(at_full_stop))
         commit |= self._policy.commits([0.0, *others, none, akin, *timing], confidence)
+        # A tossup with several pictures nearly always ends on one more, which is its easiest.
+        if len(seen) > 1 and confidence < _WORTH_WAITING and not text.rstrip().endswith(">"):
+            commit = False
         guesses = tuple(
             Guess(each.subject.name, round(confidence if each is best else each.chance, 4))
             for each in beliefs[:_GUESSES]

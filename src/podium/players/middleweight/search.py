@@ -121,7 +121,7 @@ class Search:
         votes = counts / (self._sizes + 2)
         likely = np.log1p(0.1 * votes * (len(self._scores) / (size + 30))[:, None])
         by_role = self.roles[:, None] == np.array(ROLES)
-        columns = [
+        columns: list[Array] = [
             *(size, best, second, _soft_maximum(which, scores, names), text, text_soft),
             *(each @ by_role for each in ((counts > 0) * self.weights, likely, votes)),
             votes[:, self.roles <= PAIR].max(axis=1, initial=0),

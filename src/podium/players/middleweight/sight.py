@@ -41,7 +41,7 @@ class Eye:
         # A flag's white stripe cannot be told from a white page, so white comes off both.
         views = whole, inner, _inside(inner, np.full(3, 255))[0]
         small = [view.resize((THUMBNAIL, THUMBNAIL), Image.Resampling.BOX) for view in views]
-        return Sight(self.embed(inner if framed else picture), np.stack(small).reshape(3, -1))
+        return Sight(self.embed(inner if framed else picture), np.array(small).reshape(3, -1))
 
 
 def _margin_colour(picture: Image.Image) -> Array | None:
