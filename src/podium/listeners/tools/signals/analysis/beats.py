@@ -67,7 +67,8 @@ def hits(clip: Clip, span: Span) -> Hits | None:
     weights = np.linalg.norm(gains * [1, 1, 0.3], axis=1)
     usual = ndimage.percentile_filter(weights, 85, 15, mode="mirror")
     times = np.array([onset.time for onset in struck])
-    return Hits(times, np.minimum(weights / (usual + 1e-9), 1), gains)
+    found = Hits(times, np.minimum(weights / (usual + 1e-9), 1), gains)
+    return found if len(found.main) else None
 
 
 def beat(struck: Hits) -> Beat | None:
