@@ -199,7 +199,7 @@ def try_pretrained(tested: Turns, scores: np.ndarray, names: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--lots", type=int, default=12, help="of 500 questions to learn from")
+    parser.add_argument("--lots", type=int, default=14, help="of 500 questions to learn from")
     parser.add_argument("--write", action="store_true")
     parser.add_argument("--models", action="store_true")
     options = parser.parse_args()
