@@ -5,9 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from pydantic import ValidationError
+if TYPE_CHECKING:  # The Middleweight player carries this module, and no pydantic.
+    from pydantic import ValidationError
 
 MAX_PROBLEMS = 1_000
 
@@ -72,7 +73,7 @@ class Problems:
             raise InputError(*self.found)
 
 
-def causes(error: ValidationError) -> Iterator[str]:
+def causes(error: "ValidationError") -> Iterator[str]:
     """Word each of pydantic's findings for the person who wrote the file."""
     for found in error.errors(include_url=False):
         steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in found["loc"])

@@ -27,13 +27,7 @@ _CODE = (
     "players/middleweight/*.py",
     "players/middleweight/*.npz",
 )
-_STAND_INS = {
-    "podium/__init__.py": "",
-    "podium/files/__init__.py": "",
-    "podium/players/__init__.py": "",
-    "pydantic.py": '"""`podium.files.problems` names this class, which is never raised here."""\n'
-    "\nValidationError = ValueError\n",
-}
+_EMPTIED = ("podium/__init__.py", "podium/files/__init__.py", "podium/players/__init__.py")
 _PACKAGES = ("numpy", "onnxruntime", "pillow")
 _UNUSED = re.compile(
     r"(^|/)(\.\.|__pycache__|tests?|testing|f2py|distutils|include|_examples|random)/"
@@ -91,8 +85,8 @@ def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None
         (entry / place).parent.mkdir(parents=True, exist_ok=True)
         if not (entry / place).exists() or not file.samefile(entry / place):
             shutil.copyfile(file, entry / place)
-    for place, text in _STAND_INS.items():
-        (entry / place).write_text(text, encoding="utf-8")
+    for place in _EMPTIED:
+        (entry / place).write_bytes(b"")
     entries.write_settings(entry, name, format, ["start.py"])
 
 
