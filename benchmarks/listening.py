@@ -1,6 +1,6 @@
 """The audio agent on real recordings: its speed, its accuracy, and the choice of its reasoner.
 
-    python benchmarks/listening.py            # speed and memory, in about two minutes
+    python benchmarks/listening.py            # speed and memory, in about three minutes
     python benchmarks/listening.py accuracy   # dev.jsonl: as it is, shuffled, and in silence
     python benchmarks/listening.py reasoners  # four readers on train.jsonl, told the right class
 

@@ -77,7 +77,9 @@ class _Lettered:
 
     def _plain(self, prompt: str) -> list[int]:
         """A marker such as `</s>` in a user's text stays text. The end holds the question."""
-        ids = self._tokenizer.encode(prompt, add_special_tokens=False, split_special_tokens=True)
+        ids = self._tokenizer.encode(
+            prompt, add_special_tokens=False, split_special_tokens=True, verbose=False
+        )
         return [n for n in ids if n not in self._markers][-_MAX_TOKENS:]
 
 
