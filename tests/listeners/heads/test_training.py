@@ -106,7 +106,7 @@ def test_labels_teach_heads_by_modality_and_category(jsonl):
         {"audio_path": "c", "label": "guitar"},
         {"audio_path": "d", "label": "electric guitar"},
         {"audio_path": "e", "label": "calm", "modality": "speech", "category": "Mood"},
-        {"audio_path": "e", "label": "Calm", "modality": "speech", "category": "mood"},
+        {"audio_path": "e", "label": "Calm", "modality": "Ｓpeech.", "category": "mood"},
         {"audio_path": "e", "label": "Welsh", "modality": "speech", "category": "Language"},
     ]
     assert [lesson.labels for lesson in read_lessons(jsonl("data.jsonl", rows))] == [

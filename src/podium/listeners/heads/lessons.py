@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from unicodedata import normalize
 
 from podium.audio.benchmark import Filled
 from podium.files import InputError, Problem, Problems, Row, Text, quote, read_records
@@ -63,7 +64,7 @@ def _taught(row: _LessonRow) -> dict[str, str]:
     label = " ".join(row.label.split())
     if len(label) > _LONGEST_LABEL:
         raise ValueError(f"`label` is over the limit of {_LONGEST_LABEL} characters")
-    if (row.modality or "").strip().casefold() != SPEECH:
+    if normalize("NFKC", row.modality or "").strip().rstrip(".").casefold() != SPEECH:
         return {SOUNDS: label}
     trait = " ".join((row.category or "").casefold().split())
     if not _NAME.fullmatch(trait) or trait == SOUNDS:
