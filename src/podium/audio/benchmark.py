@@ -154,8 +154,8 @@ def _read_items(path: Path, shape: type[_QuestionRow]) -> tuple[Item, ...]:
             item = row.item()
             if item.id in line_of:
                 record.report(f"id {quote(item.id)} is also on line {line_of[item.id]}", problems)
-            if cause := row.fault():
-                record.report(f"item {quote(item.id)}: {cause}", problems)
+            if fault := row.fault():
+                record.report(f"item {quote(item.id)}: {fault}", problems)
             line_of.setdefault(item.id, record.line)
             items.append(item)
     if not items:

@@ -147,7 +147,7 @@ def _residuals(xs: Mapping[str, Any], ys: Mapping[str, Any]) -> dict[str, Any]:
     """Each y less the least-squares line on x, for fractions or for arrays of redraws."""
     mean_x, mean_y = (sum(values[key] for key in xs) / len(xs) for values in (xs, ys))
     across = {key: x - mean_x for key, x in xs.items()}
-    slope = 0
+    slope: Any = 0
     if len(set(xs.values())) > 1:
         slope = sum(x * ys[key] for key, x in across.items()) / sum(x * x for x in across.values())
     return {key: ys[key] - mean_y - slope * x for key, x in across.items()}
