@@ -1,4 +1,5 @@
 import subprocess
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -54,6 +55,21 @@ def test_words_past_thirty_seconds_are_heard_with_their_times(whisper, spoken):
 def test_no_words_are_invented(whisper, samples):
     clip = Clip(samples.astype("f")[None])
     assert Transcript(whisper).listen(clip) == Language(whisper).listen(clip) == []
+
+
+def test_speech_that_gives_nothing_in_the_language_guessed_is_heard_as_english(
+    whisper, spoken, monkeypatch
+):
+    transcribe = whisper.model.transcribe
+
+    def misled(samples, language, **options):
+        if language is None:
+            return [], SimpleNamespace(language="cy")
+        return transcribe(samples, language=language, **options)
+
+    monkeypatch.setattr(whisper.model, "transcribe", misled)
+    heard = Transcript(whisper).listen(Clip(spoken("Good morning, my friend.")[None]))
+    assert "morning" in heard[0].statement
 
 
 def test_the_language_is_named_with_its_rivals(whisper, spoken):

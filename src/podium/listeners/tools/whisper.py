@@ -66,15 +66,10 @@ class Transcript:
     def listen(self, clip: Clip) -> Sequence[Evidence]:
         if not speech(clip):
             return []
-        segments, _ = self.whisper.model.transcribe(
-            clip.mono,
-            vad_filter=True,
-            beam_size=1,
-            # Sampling would make runs differ, and carrying text on spreads a slip through a clip.
-            temperature=0,
-            condition_on_previous_text=False,
-        )
-        said = [segment for segment in segments if _WORD.search(segment.text) and _sound(segment)]
+        said, language = self._segments(clip, None)
+        # A strong accent or a synthetic voice can pass for a language in which it makes no sense.
+        if not said and language != "en":
+            said, _ = self._segments(clip, "en")
         lines = [
             Evidence(
                 f'{SAYS}"{segment.text.strip()}"',
@@ -89,6 +84,18 @@ class Transcript:
         words = _WORD.findall(" ".join(segment.text for segment in said).casefold())
         whole = lines[0].start, lines[-1].end, min(line.confidence for line in lines)
         return [*lines, *(Evidence(statement, *whole) for statement in _tallies(words))]
+
+    def _segments(self, clip: Clip, language: str | None) -> tuple[list[Any], str]:
+        segments, found = self.whisper.model.transcribe(
+            clip.mono,
+            language=language,
+            vad_filter=True,
+            beam_size=1,
+            # Sampling would make runs differ, and carrying text on spreads a slip through a clip.
+            temperature=0,
+            condition_on_previous_text=False,
+        )
+        return [s for s in segments if _WORD.search(s.text) and _sound(s)], found.language
 
 
 def _sound(segment: Any) -> bool:
