@@ -98,7 +98,8 @@ class LocalReasoner:
         for found in sorted(read, key=lambda each: -self._bearing(question, calls, each)):
             for value, phrase in quantities.measurements(found.statement):
                 offered.setdefault(phrase, (value, found))
-        phrases = list(offered)[:_MEASUREMENTS_OFFERED]
+        asked = " ".join((question.text, *question.choices))
+        phrases = [p for p in offered if quantities.could_answer(p, asked)][:_MEASUREMENTS_OFFERED]
         if not phrases:
             return None
         scores = np.array([10 * self._bearing(question, calls, offered[p][1]) for p in phrases])

@@ -25,6 +25,11 @@ _ABOVE = re.compile(r"\b((more|greater|faster|higher|longer) than|over|above)\b|
 _BELOW = re.compile(r"\b((less|fewer|slower|lower|shorter) than|under|below)\b|<")
 _AT_LEAST = re.compile(r"\b(at least|or more|(or|and) (above|over))\b|\+")
 _AT_MOST = re.compile(r"\b(at most|up to|or (less|fewer)|(or|and) (below|under))\b")
+_COUNTING = re.compile(r"\b(how many|number of|count)\b", re.I)
+_MEASURES = tuple(
+    re.compile(rf"\b({units})\b", re.I)
+    for units in (r"seconds?|minutes?|(?<=\d )s", "hz|hertz", "db|decibels?", "bpm|(per|a) minute")
+)
 _LONGEST_CHOICE = 8
 _HAIR = 1e-3
 
@@ -51,6 +56,12 @@ def ranges(choices: Sequence[str]) -> list[Range] | None:
 def measurements(statement: str) -> list[Measurement]:
     found = _MEASUREMENT.findall(_in_digits(statement))
     return [Measurement(float(number), f"{number}{unit}") for number, unit in found]
+
+
+def could_answer(phrase: str, asked: str) -> bool:
+    """A count of things is never a time, a pitch, a level or a tempo, unless that is named."""
+    own = [measure for measure in _MEASURES if measure.search(phrase)]
+    return not (own and _COUNTING.search(asked)) or any(each.search(asked) for each in own)
 
 
 def nearness(value: float, covered: Sequence[Range]) -> Scores:
