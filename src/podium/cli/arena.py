@@ -35,7 +35,8 @@ def play(
         typer.Option(
             "--system",
             metavar="SYSTEM",
-            help="`lightweight`, a trained player, an artifact, a pipeline folder or a URL.",
+            help="`lightweight`, `middleweight`, a trained player, an artifact, a pipeline folder "
+            "or a URL.",
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run to write, or to resume.")],
@@ -93,7 +94,9 @@ def play(
 
 
 def size(
-    artifact: Annotated[str, typer.Argument(help="A folder, zip or tar, or `lightweight`.")],
+    artifact: Annotated[
+        str, typer.Argument(help="A folder, zip or tar, `lightweight` or `middleweight`.")
+    ],
     runtime: _Runtime = None,
     base_model: _BaseModels = None,
     rules: _Rules = None,

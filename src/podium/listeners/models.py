@@ -17,11 +17,14 @@ _WEIGHTS = "model.bin"
 def loading(source: str) -> Iterator[Any]:
     """Yields transformers, without its bars and notes. A model that is not there is bad input."""
     import transformers
+    from huggingface_hub.utils.tqdm import enable_progress_bars
 
     log: Any = transformers.utils.logging
     shown, verbosity = log.is_progress_bar_enabled(), log.get_verbosity()
     log.disable_progress_bar()
     log.set_verbosity_error()
+    if shown:
+        enable_progress_bars()  # A download can take minutes, so the hub's own bars stay.
     try:
         yield transformers
     except (OSError, ValueError) as error:

@@ -28,6 +28,13 @@ def test_a_folder_without_a_listing_is_named_by_its_files(tmp_path):
     assert [each.title for each in read_galleries([tmp_path])] == ["Mona Lisa", "Café"]
 
 
+def test_numbered_pictures_in_a_subfolder_take_its_name(tmp_path):
+    for name in ("1984.png", "Big_Ben/001.png", "Big_Ben/IMG_0042.png", "works/Guernica.png"):
+        saved(tricolour("Italy"), tmp_path / name)
+    titles = [each.title for each in read_galleries([tmp_path])]
+    assert titles == ["1984", "Big Ben", "Big Ben", "Guernica"]
+
+
 def test_every_fault_is_named_with_its_line(jsonl, tmp_path):
     listing = jsonl("g.jsonl", [{"title": " ", "image": "a.png"}, {"title": "Peru"}])
     (tmp_path / "empty").mkdir()

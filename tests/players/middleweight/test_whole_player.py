@@ -108,6 +108,12 @@ def test_the_example_in_a_lead_in_is_not_the_answer(player, flags):
     assert player.bonus(leadin, WHICH, [flags["Japan"], flags["Ireland"]])["answer"] == "Ireland"
 
 
+def test_a_lead_ins_picture_does_not_overturn_a_part_that_is_all_words(player, flags):
+    leadin = "Answer these questions about travel, for 10 points each."
+    part = "Machu Picchu and the old Inca capital of Cuzco lie in this Andean country."
+    assert player.bonus(leadin, part, [flags["Japan"]])["answer"] == "Peru"
+
+
 def test_a_picture_makes_it_commit_sooner(player, flags):
     text = "Few people know much about this country, whose flag is shown here. <img:1> <delay>"
     assert player.tossup(text)["commit"] == "do_not_commit"

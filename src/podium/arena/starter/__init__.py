@@ -26,6 +26,8 @@ def write_prompted_starter(folder: Path, name: str, model: Path | None) -> Path:
     model = model or _download(name)
     if not (model / "config.json").is_file():
         raise InputError(Problem("is not a model's folder: it has no config.json", model))
+    if not any([*model.glob("*.safetensors"), *model.glob("pytorch_model*.bin")]):
+        raise InputError(Problem("has no weights in safetensors", model))
     _write(folder, settings, ["prompted/player.py", "prompted/prompt.toml"])
     return model
 

@@ -62,6 +62,7 @@ class LocalModel:
 def _load(name: str, revision: str | None) -> tuple[Any, Any, str | None]:
     """The processor, the model and its commit on the hub. No code of the model's own is run."""
     import transformers
+    from huggingface_hub.utils.tqdm import enable_progress_bars
     from safetensors import SafetensorError
 
     library: Any = transformers
@@ -70,6 +71,7 @@ def _load(name: str, revision: str | None) -> tuple[Any, Any, str | None]:
     options = {"revision": revision, "trust_remote_code": False}
     # Its bar would fight with Podium's, and it would list every weight of Omni's voice as unused.
     library.logging.disable_progress_bar()
+    enable_progress_bars()  # But a download can take minutes.
     library.logging.set_verbosity_error()
     try:
         config = library.AutoConfig.from_pretrained(source, **options)

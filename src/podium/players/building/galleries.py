@@ -1,6 +1,7 @@
 """Reading a gallery of named pictures, and the tables of `middleweight.gallery`."""
 
 import logging
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -25,6 +26,9 @@ _THUMBNAILS = (3, THUMBNAIL * THUMBNAIL * 3)
 _LONGEST_TITLE = 200
 _LOWEST_BAR = 0.68
 """Two photographs of one thing are more alike than this, and two of different things less."""
+_LOWEST_MAP_BAR = 0.85
+"""Maps of different places are this alike, which a gallery with few of them cannot show."""
+_SERIAL = re.compile(r"(?:(?:img|image|dscn?|pxl|photo|pic)[\W_]*)?[\d\W_]+|[\da-f]{12,}", re.I)
 
 _log = logging.getLogger("podium.players")
 
@@ -76,7 +80,9 @@ def _named(folder: Path) -> Iterator[Exhibit]:
     for file in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
         if file.suffix.lower() in _SUFFIXES and not hidden:
-            yield Exhibit(_tidy(file.stem.replace("_", " ")), "", file)
+            by_folder = file.parent != folder and _SERIAL.fullmatch(file.stem)
+            title = file.parent.name if by_folder else file.stem
+            yield Exhibit(_tidy(title.replace("_", " ")), "", file)
 
 
 def _tidy(title: str) -> str:
@@ -109,8 +115,10 @@ def gallery_tables(
     vectors = rows[:, :-pixels].astype(np.float32)
     titles = np.array([exhibit.title for exhibit in keys])
     bars = [
-        (vectors @ vector)[titles != title].max(initial=_LOWEST_BAR)
-        for vector, title in zip(vectors, titles, strict=True)
+        (vectors @ vector)[titles != title].max(
+            initial=_LOWEST_MAP_BAR if kind == "map" else _LOWEST_BAR
+        )
+        for vector, (title, kind, _) in zip(vectors, keys, strict=True)
     ]
     return list(keys), {
         "vectors": vectors.astype(np.float16),

@@ -31,7 +31,6 @@ _POINTS_AT_IT = re.compile(
     re.IGNORECASE,
 )
 _REQUEST = re.compile(r"\?|(?:^|[.:,] )(?:name|identify|give)\b", re.IGNORECASE)
-_EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|e\.g\.|you(?:'d|’d| would))", re.IGNORECASE)
 _WORDS = re.compile(r"[^\W_]+|[.,;:?!]")
 _PHRASE = 4
 _ROUTINE = frozenset(
@@ -80,10 +79,6 @@ def is_about_the_picture(kind: str) -> bool:
 def points_at_a_picture(text: str) -> bool:
     """It says so, or it asks for something and gives no other clue."""
     return bool(_POINTS_AT_IT.search(text) or (substance(text) < 1 and _REQUEST.search(text)))
-
-
-def gives_an_example(leadin: str) -> bool:
-    return bool(_EXAMPLE.search(leadin))
 
 
 def substance(text: str) -> float:

@@ -79,9 +79,8 @@ class Player:
         heard = self._hearing.part(leadin, _with_print(part, seen))
         kinds = self._wanted(part) or self._wanted(leadin) if seen else []
         weight = asking.substance(part)
-        # A lone picture after "For example" may be the example, so a real clue outweighs it.
-        own = len(images) > 1 or not asking.gives_an_example(leadin)
-        pointed = own or weight < 1 or asking.points_at_a_picture(part)
+        # A lone picture may be the lead-in's, so a real clue outweighs it.
+        pointed = len(images) > 1 or weight < 1 or asking.points_at_a_picture(part)
         opinion = self._opinion(heard, part, seen, kinds, weight, pointed)
         answer, confidence = opinion.best
         return {"answer": answer, "confidence": confidence, "explanation": opinion.explanation}

@@ -10,8 +10,6 @@ from importlib.metadata import distribution, version
 from pathlib import Path
 
 import podium
-from podium.arena.artifacts.store import LIBRARIES
-from podium.arena.sandbox.interpreter import cpp_library
 from podium.files import InputError
 from podium.players.building.cache import stage
 from podium.players.lightweight import store as index_store
@@ -77,8 +75,12 @@ def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None
         files[str(file.relative_to(_SOURCE.parent))] = file
     for stored in (store.CARD, *store.FILES, *index_store.FILES):
         files[f"{start.WEIGHTS}/{stored}"] = weights / stored
-    if sys.platform == "linux" and (library := cpp_library()):
-        files[f"{LIBRARIES}/{library.name}"] = library
+    if sys.platform == "linux":  # The arena cannot be imported on Windows.
+        from podium.arena.artifacts.store import LIBRARIES
+        from podium.arena.sandbox.interpreter import cpp_library
+
+        if library := cpp_library():
+            files[f"{LIBRARIES}/{library.name}"] = library
     for earlier in entry.glob("libraries.*.tar.xz"):
         earlier.unlink()
     for place, file in files.items():
