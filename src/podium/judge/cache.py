@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import os
 import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from podium.audio import Case, Judge, JudgeInfo
+from podium.caches import cache_folder
 
 
 class CachedJudge:
@@ -52,7 +52,4 @@ class CachedJudge:
 
 
 def default_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    chosen = os.environ.get("PODIUM_CACHE")
-    return (Path(chosen).expanduser() if chosen else user_cache_path("podium")) / "judge"
+    return cache_folder("judge")

@@ -1,13 +1,13 @@
 """Pretrained models, from the hub or a folder, and their int8 copies for CTranslate2."""
 
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from podium.caches import cache_folder
 from podium.files import InputError, quote
 
 _WEIGHTS = "model.bin"
@@ -53,7 +53,7 @@ def in_int8(source: str, *, beside: tuple[str, ...] = ()) -> str:
 
     with loading(source) as transformers:
         origin = Path(transformers.utils.cached_file(source, "config.json")).parent
-        folder = _cache() / f"{Path(source).name}-{_revision(source, origin)}"
+        folder = cache_folder("models") / f"{Path(source).name}-{_revision(source, origin)}"
         if not (folder / _WEIGHTS).is_file():
             folder.parent.mkdir(parents=True, exist_ok=True)
             # Built aside and moved whole, so that a kill or a second process leaves no half.
@@ -70,10 +70,3 @@ def _revision(source: str, origin: Path) -> str:
         return origin.name[:16]
     files = sorted((p.name, p.stat().st_size, p.stat().st_mtime_ns) for p in origin.iterdir())
     return hashlib.sha256(ascii((origin.resolve(), files)).encode()).hexdigest()[:16]
-
-
-def _cache() -> Path:
-    from platformdirs import user_cache_path
-
-    chosen = os.environ.get("PODIUM_CACHE")
-    return (Path(chosen).expanduser() if chosen else user_cache_path("podium")) / "models"

@@ -1,7 +1,6 @@
 """What a build keeps for the next one, so that a stopped build goes on where it was."""
 
 import hashlib
-import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -9,16 +8,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from platformdirs import user_cache_path
 
+from podium import caches
 from podium.players.middleweight.lists import Array
 
 _BETWEEN_SAVES = 32
 
 
 def cache_folder() -> Path:
-    chosen = os.environ.get("PODIUM_CACHE")
-    folder = (Path(chosen).expanduser() if chosen else user_cache_path("podium")) / "middleweight"
+    folder = caches.cache_folder("middleweight")
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

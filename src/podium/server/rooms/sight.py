@@ -24,6 +24,7 @@ def view(match: Match, side: str | None, *, admitted: bool) -> Json:
     owing = tossups.waiting(state) if reading.is_tossup else state.owing
     # Systems' points tell of their results on the questions.
     scores = match.scores if admitted else dict.fromkeys(state.teams, Decimal(0))
+    devices = match.devices
     seen: Json = {
         "step": state.step,
         "stage": state.stage,
@@ -36,7 +37,7 @@ def view(match: Match, side: str | None, *, admitted: bool) -> Json:
                 "name": name_of(each, state, reading),
                 "system": each not in state.teams,
                 "points": points_text(points) if admitted else "",
-                "devices": match.devices[each],
+                "devices": devices[each],
                 "waiting": each in owing,
             }
             for each, points in sorted(scores.items(), key=lambda pair: -pair[1])
