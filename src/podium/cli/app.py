@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from podium.cli import arena, audio, demo, hosting, match, players, quizbowl, submit
+from podium.cli import audio, demo, quizbowl, site
 from podium.cli.arguments import spread
 from podium.cli.output import complain
 from podium.extras import MissingExtraError
@@ -22,14 +22,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-quizbowl_app = typer.Typer(no_args_is_help=True, help="Play, score and rank quiz bowl systems.")
-for _command in (*arena.COMMANDS, quizbowl.score, match.match, *players.COMMANDS):
-    quizbowl_app.command()(_command)
-for _top_command in (demo.demo, submit.submit, *hosting.COMMANDS):
-    app.command()(_top_command)
-app.command(context_settings=hosting.PASS_THROUGH)(hosting.manage)
-app.add_typer(hosting.competition_app, name="competition")
-app.add_typer(quizbowl_app, name="quizbowl")
+app.command()(demo.demo)
+app.add_typer(site.app)
+app.add_typer(quizbowl.app, name="quizbowl")
 app.add_typer(audio.app, name="audio")
 
 

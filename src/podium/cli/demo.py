@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from podium import extras, samples
-from podium.cli import players
 from podium.cli.output import say
+from podium.cli.quizbowl import players
 
 _NOTE = f"{samples.NOTE} The exception is lightweight, Podium's own player, which was played live."
 

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
 
-from podium.endpoints import base_address
+from podium.models.addresses import base_address
 
 KEY_VARIABLE = "PODIUM_JUDGE_KEY"
 

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from pydantic import AfterValidator
 
 from podium import extras
-from podium.endpoints import base_address
 from podium.files import InputError
 from podium.listeners.failures import ItemError, UnavailableError
+from podium.models.addresses import base_address
 
 KEY_VARIABLE = "PODIUM_ENDPOINT_KEY"
 

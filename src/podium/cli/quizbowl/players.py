@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from podium import extras
-from podium.cli import own_players
 from podium.cli.output import print_json, say
-from podium.cli.own_players import LIGHTWEIGHT, as_artifact
+from podium.cli.quizbowl import own_players
+from podium.cli.quizbowl.own_players import LIGHTWEIGHT, as_artifact
 from podium.files import InputError
 from podium.report.terminal import printable
 

@@ -7,17 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from podium.cli import judges, listener_training, listening
+from podium.cli.audio import judges
 from podium.cli.destinations import check_outputs
 from podium.cli.output import print_json, warn
 from podium.files import InputError, Problems, read_settings
 
 if TYPE_CHECKING:
     from podium.audio import Benchmark, Rules, Submission
-
-app = typer.Typer(no_args_is_help=True, help="Make, check and score audio reasoning submissions.")
-for _command in (listening.answer, listening.ask, listener_training.train):
-    app.command()(_command)
 
 
 class Protocol(StrEnum):
@@ -35,7 +31,6 @@ Lenient = Annotated[bool, typer.Option("--lenient", help="Cut long chains and sk
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-@app.command()
 def validate(
     benchmark_file: BenchmarkFile,
     submission_file: Annotated[
@@ -60,7 +55,6 @@ def validate(
         print(f"The submission is valid, and answers {answered:,} of {items:,} items.")
 
 
-@app.command()
 def score(
     benchmark_file: BenchmarkFile,
     submission_files: Annotated[
@@ -122,7 +116,6 @@ def score(
         print_audio(results)
 
 
-@app.command()
 def audit(
     benchmark_file: BenchmarkFile,
     submission_files: Annotated[

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from podium.cli import players
 from podium.cli.output import print_json, progress_bar, say
+from podium.cli.quizbowl import players
 from podium.files import InputError, Problems, read_settings
 
 _Runtime = Annotated[
@@ -60,7 +60,7 @@ def play(
     """Play a system against questions, and record the run."""
     _refuse_windows()
     from podium import arena
-    from podium.cli import playing
+    from podium.cli.quizbowl import playing
     from podium.quizbowl.packets import stream_questions
     from podium.quizbowl.rules import Rules
 
@@ -105,7 +105,7 @@ def size(
     """Measure an artifact by the rules, and show the classes that it fits."""
     _refuse_windows()
     from podium.arena import Limits
-    from podium.cli import playing
+    from podium.cli.quizbowl import playing
     from podium.quizbowl.rules import Rules
     from podium.report.size_tables import print_size, size_json
 
@@ -167,7 +167,7 @@ def runtime(
     from podium.arena.artifacts.settings import PIPELINE_RUNTIME
     from podium.arena.artifacts.store import stored_runtime
     from podium.arena.runtimes import PIPELINE_PACKAGES, build_runtime, runtimes_folder
-    from podium.cli import playing
+    from podium.cli.quizbowl import playing
 
     folder = folder or runtimes_folder() / PIPELINE_RUNTIME
     with playing.host_errors_reported(), progress_bar("Copying files") as progress:

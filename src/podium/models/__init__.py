@@ -1,0 +1,1 @@
+"""The one way to a model: an endpoint, or a download from the hub."""
