@@ -1,9 +1,12 @@
 import csv
+import resource
+from contextlib import contextmanager
 
 import pytest
 
 from podium import InputError, quizbowl
 from podium.quizbowl import Adjudication
+from podium.quizbowl.adjudications import write_adjudications
 from tests.quizbowl.made import answered, bonus, played, tossup
 
 LINE = "<u>Boston Massacre</u> [prompt on <u>massacre</u>]"
@@ -85,3 +88,31 @@ def test_the_same_verdict_on_another_question_does_not_count_as_carried(contest,
     results = contest(QUESTIONS, RUNS, adjudications=quizbowl.read_adjudications(path)[:1])
     with pytest.raises(InputError, match="would be lost"):
         quizbowl.write_review(path, results)
+
+
+@contextmanager
+def disk_full_after(size):
+    """The kernel refuses to grow any file past `size` bytes."""
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+@pytest.mark.parametrize("kind", ["review", "adjudications"])
+def test_a_full_disk_leaves_every_decision(contest, tmp_path, kind):
+    decided = [Adjudication("t", 0, f"guess {number}", "accept") for number in range(200)]
+    results = contest(QUESTIONS, RUNS, adjudications=decided)
+    path = tmp_path / "out" / "review.csv"
+    path.parent.mkdir()
+    write = {
+        "review": lambda: quizbowl.write_review(path, results),
+        "adjudications": lambda: write_adjudications(path, decided),
+    }[kind]
+    write()
+    with pytest.raises(OSError, match=r"review\.csv"), disk_full_after(1_000):
+        write()
+    assert quizbowl.read_adjudications(path) == decided
+    assert list(path.parent.iterdir()) == [path]

@@ -11,6 +11,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import BeforeValidator, NonNegativeInt, PositiveInt
 
 from podium.files import InputError, Problems, Row, quote, read_table, write_table
+from podium.files.atomic import replacing_text
 from podium.quizbowl.answers import Verdict
 
 TOSSUP = 0
@@ -60,12 +61,12 @@ class Adjudication:
         return Case.of(self.qid, self.part, self.guess)
 
 
-class Precedents:
+class AdjudicationIndex:
     """Finds the adjudication that holds for a guess."""
 
     def __init__(self, adjudications: Iterable[Adjudication]) -> None:
         self._by_case: defaultdict[Case, list[Adjudication]] = defaultdict(list)
-        for decision in sorted(adjudications, key=_reach):
+        for decision in sorted(adjudications, key=_last_position):
             earlier = self._by_case[decision.case]
             if earlier and _contradict(earlier[-1], decision):
                 raise InputError(f"{quote(decision.guess)} on {decision.qid} has two verdicts")
@@ -74,15 +75,17 @@ class Precedents:
     def find(self, qid: str, part: int, guess: str, position: int | None) -> Adjudication | None:
         """Of those that reach the position, the one that ends first."""
         decisions = self._by_case.get(Case.of(qid, part, guess), ()) if self._by_case else ()
-        return next((d for d in decisions if position is None or position <= _reach(d)), None)
+        return next(
+            (d for d in decisions if position is None or position <= _last_position(d)), None
+        )
 
 
-def _reach(decision: Adjudication) -> float:
+def _last_position(decision: Adjudication) -> float:
     return decision.last_position or math.inf
 
 
 def _contradict(one: Adjudication, other: Adjudication) -> bool:
-    return _reach(one) == _reach(other) and one.verdict != other.verdict
+    return _last_position(one) == _last_position(other) and one.verdict != other.verdict
 
 
 def verdict_word(word: str) -> str:
@@ -126,5 +129,5 @@ def write_adjudications(path: Path, adjudications: Iterable[Adjudication]) -> No
         (a.qid, a.part, a.guess, a.verdict, a.reason, a.last_position, ADJUDICATIONS_FORMAT)
         for a in adjudications
     ]
-    with path.open("w", encoding="utf-8", newline="") as stream:
+    with replacing_text(path) as stream:
         write_table(stream, list(_AdjudicationRow.model_fields), rows)

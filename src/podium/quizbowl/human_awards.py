@@ -41,7 +41,7 @@ class Showing:
     @property
     def chosen(self) -> bool:
         """The team moved to it. One that had the same answer already did not move."""
-        return same(self.final, self.suggestion) and not same(self.first, self.final)
+        return same_answer(self.final, self.suggestion) and not same_answer(self.first, self.final)
 
     @property
     def boost(self) -> int:
@@ -68,7 +68,7 @@ class Influence:
     chosen_adjusted: Estimate | None
 
 
-def same(one: Said, other: Said) -> bool:
+def same_answer(one: Said, other: Said) -> bool:
     """Right answers are all one. Wrong ones are one if the matcher takes either for the other."""
     if one.correct or other.correct:
         return one.correct and other.correct

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from podium.files import InputError
-from podium.quizbowl.adjudications import TOSSUP, Adjudication, Case, Precedents
+from podium.quizbowl.adjudications import TOSSUP, Adjudication, AdjudicationIndex, Case
 from podium.quizbowl.answers import Ruling, Verdict, judge
 from podium.quizbowl.questions import Answer, Bonus, Part, Questions, Tossup, find
 from podium.quizbowl.rules import Rules
@@ -57,7 +57,7 @@ class Referee:
         self.verdicts = verdicts
         self.adjudications = tuple(with_packet_qid(each, questions) for each in adjudications)
         self._rules = rules
-        self._precedents = Precedents(self.adjudications)
+        self._index = AdjudicationIndex(self.adjudications)
         self._rulings: dict[tuple[str, int, str, int | None], Ruling] = {}
 
     def tossup(self, tossup: Tossup, output: Output, position: int) -> Call:
@@ -65,13 +65,13 @@ class Referee:
         ruling = self._known(key, output) or self._match(
             key, tossup.answer, tossup.text, tossup.words_through(position)
         )
-        return Call(tossup.qid, TOSSUP, position, output, ruling, self._precedents.find(*key))
+        return Call(tossup.qid, TOSSUP, position, output, ruling, self._index.find(*key))
 
     def part(self, bonus: Bonus, part: Part, output: Output) -> Call:
         key = bonus.qid, part.number, output.guess, None
         text = f"{bonus.leadin} {part.text}"
         ruling = self._known(key, output) or self._match(key, part.answer, text, text)
-        return Call(bonus.qid, part.number, None, output, ruling, self._precedents.find(*key))
+        return Call(bonus.qid, part.number, None, output, ruling, self._index.find(*key))
 
     def _known(self, key: tuple[str, int, str, int | None], output: Output) -> Ruling | None:
         if self.verdicts == "matcher":

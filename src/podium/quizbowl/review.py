@@ -1,6 +1,5 @@
 """The doubtful guesses, for a person to decide."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from podium.files import InputError, Problem, write_table
+from podium.files.atomic import replacing_text
 from podium.quizbowl.adjudications import (
     ADJUDICATIONS_FORMAT,
     TOSSUP,
@@ -27,7 +27,7 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ReviewRow:
     """An undecided case, with the points of all the systems that hang on it."""
 
     case: Case
@@ -38,7 +38,7 @@ class Doubt:
     positions: tuple[int, ...]
 
 
-def doubts(results: Results) -> list[Doubt]:
+def review_rows(results: Results) -> list[ReviewRow]:
     """The close calls and prompts that await a decision, those that move most points first."""
     stakes: defaultdict[Case, list[tuple[Call, Fraction]]] = defaultdict(list)
     for card in results.systems.values():
@@ -46,7 +46,7 @@ def doubts(results: Results) -> list[Doubt]:
             if call.adjudication is None:
                 stakes[call.case].append((call, worth))
     found = [
-        Doubt(
+        ReviewRow(
             case=case,
             guess=doubtful.output.guess,
             ruling=doubtful.ruling,
@@ -57,7 +57,7 @@ def doubts(results: Results) -> list[Doubt]:
         for case, calls in stakes.items()
         if (doubtful := next((call for call, _ in calls if call.doubtful), None))
     ]
-    return sorted(found, key=lambda doubt: (-doubt.points, doubt.case))
+    return sorted(found, key=lambda each: (-each.points, each.case))
 
 
 def write_review(path: str | Path, results: Results) -> int:
@@ -66,11 +66,10 @@ def write_review(path: str | Path, results: Results) -> int:
     The adjudications that were in force follow them, so one file can go round many times.
     """
     path, decided = Path(path), results.referee.adjudications
-    _keep_decisions(path, decided, results.questions)
-    open_cases = doubts(results)
-    table = io.StringIO()
-    write_table(table, _COLUMNS, _rows(open_cases, decided, results.questions))
-    path.write_text(table.getvalue(), encoding="utf-8", newline="")
+    _refuse_to_lose_decisions(path, decided, results.questions)
+    open_cases = review_rows(results)
+    with replacing_text(path) as table:
+        write_table(table, _COLUMNS, _rows(open_cases, decided, results.questions))
     return len(open_cases)
 
 
@@ -86,7 +85,9 @@ def asked(questions: Questions, qid: str, part: int) -> tuple[str, Answer] | Non
     return None
 
 
-def _keep_decisions(path: Path, carried: tuple[Adjudication, ...], questions: Questions) -> None:
+def _refuse_to_lose_decisions(
+    path: Path, carried: tuple[Adjudication, ...], questions: Questions
+) -> None:
     if path.is_file() and path.stat().st_size:
         held = {with_packet_qid(each, questions) for each in read_adjudications(path)}
         if held.difference(carried):
@@ -95,7 +96,7 @@ def _keep_decisions(path: Path, carried: tuple[Adjudication, ...], questions: Qu
 
 
 def _rows(
-    open_cases: list[Doubt], decided: tuple[Adjudication, ...], questions: Questions
+    open_cases: list[ReviewRow], decided: tuple[Adjudication, ...], questions: Questions
 ) -> Iterator[list[object]]:
     def row(qid: str, part: int, **cells: object) -> list[object]:
         cells |= {"qid": qid, "part": part, "format": ADJUDICATIONS_FORMAT}
@@ -103,16 +104,16 @@ def _rows(
             cells |= {"question": found[0], "answer_line": found[1].line}
         return [cells.get(column, "") for column in _COLUMNS]
 
-    for doubt in open_cases:
+    for each in open_cases:
         yield row(
-            doubt.case.qid,
-            doubt.case.part,
-            guess=doubt.guess,
-            points=float(doubt.points),
-            systems=doubt.systems,
-            positions=" and ".join(map(str, doubt.positions)),
-            matcher=doubt.ruling.verdict.value,
-            matcher_reason=doubt.ruling.reason,
+            each.case.qid,
+            each.case.part,
+            guess=each.guess,
+            points=float(each.points),
+            systems=each.systems,
+            positions=" and ".join(map(str, each.positions)),
+            matcher=each.ruling.verdict.value,
+            matcher_reason=each.ruling.reason,
         )
     for decision in decided:
         yield row(

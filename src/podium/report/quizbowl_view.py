@@ -24,7 +24,7 @@ from podium.report.terminal import size_text
 _THUMBNAIL = 320
 
 
-class Entry(NamedTuple):
+class GuessRow(NamedTuple):
     """One system's line under a question. With no `commit`, a tossup's call is its last guess."""
 
     system: str
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     commit: bool = False
 
 
-class Mark(NamedTuple):
+class CommitFlag(NamedTuple):
     position: int
     right: bool
     systems: list[str]
@@ -41,7 +41,7 @@ class Mark(NamedTuple):
 
 class Clue(NamedTuple):
     token: Token
-    marks: list[Mark]
+    marks: list[CommitFlag]
     humans: tuple[int, int]
     """How many people buzzed here and were right, and wrong."""
 
@@ -68,11 +68,11 @@ class QuizBowlView:
         x = size_axis([size for _, size in sized])
         return chart("Score against size", x, y, [Series(points, "dots")])
 
-    def pace_charts(self) -> Iterator[tuple[str, Markup]]:
+    def accuracy_charts(self) -> Iterator[tuple[str, Markup]]:
         for card in self.cards:
             if any(result.outputs for result in card.tossups.values()):
                 curves = self.profiles[card.name]
-                yield card.name, _pace_chart(card.name, curves.accuracy, curves.committed)
+                yield card.name, _accuracy_chart(card.name, curves.accuracy, curves.committed)
 
     def human_chart(self) -> Markup | None:
         if (curves := human_curves(self.results.questions)) is None:
@@ -94,7 +94,7 @@ class QuizBowlView:
             series = [diagonal, Series(points, "dots")]
             yield name, error, chart(f"Reliability of {name}", share_axis(), share_axis(), series)
 
-    def tossup(self, tossup: Tossup) -> tuple[list[Clue], list[Entry]]:
+    def tossup(self, tossup: Tossup) -> tuple[list[Clue], list[GuessRow]]:
         """The clues with their marks, and the systems in the order in which they committed."""
         played = [(c.name, r) for c in self.cards if (r := c.tossups[tossup.qid]).outputs]
         commits = [(name, result, result.commit) for name, result in played if result.commit]
@@ -103,14 +103,14 @@ class QuizBowlView:
         systems_at: defaultdict[tuple[int | None, bool], list[str]] = defaultdict(list)
         for name, result, call in commits:
             systems_at[call.position, call.correct_human].append(name)
-            entries.append(Entry(name, call, result.points_human, commit=True))
-        entries += [Entry(name, result.last) for name, result in played if not result.commit]
+            entries.append(GuessRow(name, call, result.points_human, commit=True))
+        entries += [GuessRow(name, result.last) for name, result in played if not result.commit]
         humans = Counter(tossup.human_buzzes)
         clues = [
             Clue(
                 token,
                 [
-                    Mark(position, right, systems_at[position, right])
+                    CommitFlag(position, right, systems_at[position, right])
                     for right in (True, False)
                     if (position, right) in systems_at
                 ],
@@ -120,11 +120,11 @@ class QuizBowlView:
         ]
         return clues, entries
 
-    def parts(self, bonus: Bonus) -> Iterator[tuple[Part, list[Entry]]]:
+    def parts(self, bonus: Bonus) -> Iterator[tuple[Part, list[GuessRow]]]:
         worth = Fraction(self.results.rules.bonus_part)
         for index, part in enumerate(bonus.parts):
             calls = ((card.name, card.bonuses[bonus.qid][index]) for card in self.cards)
-            yield part, [Entry(name, c, worth * c.correct_human) for name, c in calls if c]
+            yield part, [GuessRow(name, c, worth * c.correct_human) for name, c in calls if c]
 
     @staticmethod
     def thumbnail(path: Path | None) -> str | None:
@@ -144,6 +144,6 @@ def _along(shares: Sequence[float]) -> list[Point]:
     return [Point(step / STEPS, share) for step, share in enumerate(shares)]
 
 
-def _pace_chart(name: str, accuracy: Sequence[float], committed: Sequence[float]) -> Markup:
+def _accuracy_chart(name: str, accuracy: Sequence[float], committed: Sequence[float]) -> Markup:
     series = [Series(_along(committed), "line", colour=1), Series(_along(accuracy), "line")]
     return chart(f"Accuracy and commits of {name}", share_axis(), share_axis(), series)
