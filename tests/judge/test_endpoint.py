@@ -8,6 +8,7 @@ import pytest
 from podium.audio import Case, JudgeError, assess, score
 from podium.audio.judging import ask
 from podium.judge import JudgeSettings, open_judge
+from podium.judge.endpoint import _key_variable
 from tests.audio.builders import benchmark, entry, item
 from tests.judge.servers import MET, VERDICTS, Reply, fails, faulty, says
 
@@ -144,6 +145,20 @@ def test_a_key_for_openai_goes_to_no_other_host(server, connect, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
     ask(connect(), CASE, 1)
     assert server.keys == ["Bearer none"]
+
+
+@pytest.mark.parametrize(
+    ("url", "own", "variable"),
+    [
+        ("https://api.openai.com/v1", "", "OPENAI_API_KEY"),
+        ("https://api.openai.com/v1", "made-up-key", "PODIUM_JUDGE_KEY"),
+        ("http://api.openai.com/v1", "", "PODIUM_JUDGE_KEY"),
+    ],
+)
+def test_openai_gets_its_own_key_where_the_judge_has_none(monkeypatch, url, own, variable):
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up-key")
+    monkeypatch.setenv("PODIUM_JUDGE_KEY", own)
+    assert _key_variable(url) == variable
 
 
 def test_an_empty_chain_costs_no_call(server, connect):

@@ -7,6 +7,7 @@ from typing import Any
 from podium.audio import Case, Item
 from podium.files import quote
 from podium.judge.rubric import points
+from podium.models import json_format
 
 # Part of the cache's key: raise it with any change to what a model is sent.
 PROMPT_VERSION = "1"
@@ -63,17 +64,7 @@ def question(case: Case, criterion: str) -> str:
 
 def response_format(count: int) -> dict[str, Any]:
     """A key for each criterion: more servers enforce that than the length of a list."""
-    names = _names(count)
-    schema = {
-        "type": "object",
-        "properties": {name: {"type": "boolean"} for name in names},
-        "required": names,
-        "additionalProperties": False,
-    }
-    return {
-        "type": "json_schema",
-        "json_schema": {"name": "verdicts", "strict": True, "schema": schema},
-    }
+    return json_format("verdicts", {n: {"type": "boolean"} for n in _names(count)}, strict=True)
 
 
 def verdicts(reply: str, count: int) -> list[float]:

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
 
-from podium.models.addresses import base_address
+from podium.models import base_url
 
 KEY_VARIABLE = "PODIUM_JUDGE_KEY"
 
@@ -46,7 +46,7 @@ class JudgeSettings(BaseModel):
     @field_validator("url")
     @classmethod
     def _is_a_plain_address(cls, url: str | None) -> str | None:
-        return None if url is None else base_address(url, KEY_VARIABLE)
+        return None if url is None else base_url(url, KEY_VARIABLE)
 
     @model_validator(mode="after")
     def _suits_its_kind(self) -> Self:

@@ -7,8 +7,8 @@ import pytest
 from podium.listeners.agent.agent import Agent
 from podium.listeners.agent.local import LocalReasoner
 from podium.listeners.clips import Clip
+from podium.listeners.errors import UnavailableError
 from podium.listeners.evidence import Evidence
-from podium.listeners.failures import UnavailableError
 from tests.listeners.agent.builders import CLIP, Told, said, sound, sounds
 
 QUESTION = "Which animal makes the sound?", ["A dog", "A cow"]

@@ -5,7 +5,8 @@ import pytest
 from podium.listeners.agent import AgentSettings
 from podium.listeners.agent.agent import Agent
 from podium.listeners.agent.assembly import reasoner
-from podium.listeners.failures import UnavailableError
+from podium.listeners.answering import run
+from podium.listeners.errors import UnavailableError
 from tests.judge.servers import fails, faulty, says, serving
 from tests.listeners.agent.builders import CLIP, Told, said, sound, sounds
 
@@ -17,7 +18,7 @@ MILK = says(json.dumps({"reason": "Cows give milk.", "answer": "2", "confidence"
 def ask(url):
     tools = [sounds(sound(cow=0.8, dog=0.1)), Told("tempo", "Tempo.", [said("It is fast.")])]
     thinker = reasoner(AgentSettings(url=url, model="served", retries=0))
-    return Agent(tools, thinker).answer(CLIP, "What does it give us?", CHOICES)
+    return run.ask(Agent(tools, thinker), CLIP, "What does it give us?", CHOICES)
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 from podium.files import InputError
 from podium.listeners.clips import Clip
-from podium.listeners.failures import ItemError
+from podium.listeners.errors import ItemError
 from podium.listeners.single import SingleSettings, open_single
 from tests.listeners.recordings import tone, wav
 

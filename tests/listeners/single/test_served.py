@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 import soundfile
 
+from podium.listeners.answering import run
 from podium.listeners.clips import RATE, Clip
-from podium.listeners.failures import ItemError, UnavailableError
+from podium.listeners.errors import ItemError, UnavailableError
 from podium.listeners.single import SingleSettings, open_single
 from tests.judge.servers import Reply, fails, faulty, says
 from tests.listeners.recordings import tone
@@ -23,7 +24,7 @@ def server():
 def ask(server, *script, clip=CLIP, question="Who?", choices=("A dog", "A cat"), **settings):
     server.script += script
     settings = SingleSettings(**{"url": server.url, "model": "ears", "retries": 0, **settings})
-    return open_single(settings).answer(clip, question, choices)
+    return run.ask(open_single(settings), clip, question, choices)
 
 
 def test_one_request_carries_all_of_a_long_clip(server):

@@ -130,7 +130,7 @@ def _counting_tokens(judge: "Judge", cases: Sequence["Case"]) -> Iterator[None]:
     try:
         yield
     finally:
-        used = judge.judge.usage
+        used = judge.judge.endpoint.usage
         tokens = f"of {used.sent:,} tokens in and {used.received:,} out"
         if used.calls and not used.sent:
             tokens = "whose tokens the server did not count"

@@ -77,7 +77,7 @@ def answer(
     from podium.audio.benchmark import read_questions
     from podium.listeners.answering.run import Run
     from podium.listeners.answering.sheet import log_path, open_sheet
-    from podium.listeners.failures import UnavailableError
+    from podium.listeners.errors import UnavailableError
     from podium.listeners.settings import open_contestant
 
     with Problems() as problems:
@@ -127,7 +127,7 @@ def ask(
     extras.require("listen", "An audio contestant")
     from podium.listeners.answering import run
     from podium.listeners.clips import load_clip
-    from podium.listeners.failures import ItemError, UnavailableError
+    from podium.listeners.errors import ItemError, UnavailableError
     from podium.listeners.settings import open_contestant
 
     choices = [choice.strip() for choice in choices]

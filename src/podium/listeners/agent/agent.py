@@ -10,8 +10,8 @@ from podium.files import InputError
 from podium.listeners.agent.chain import chain
 from podium.listeners.agent.findings import Call, Question, Reasoner, Verdict
 from podium.listeners.clips import Clip
+from podium.listeners.errors import ItemError, UnavailableError
 from podium.listeners.evidence import Evidence, Reply, Tool
-from podium.listeners.failures import ItemError, UnavailableError
 
 _CALLS_KEPT = 4_096
 _LONGEST_ERROR = 300

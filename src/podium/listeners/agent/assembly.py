@@ -8,7 +8,6 @@ from podium.listeners.agent.readers import open_reader
 from podium.listeners.agent.served import ServedReasoner
 from podium.listeners.agent.settings import AgentSettings
 from podium.listeners.agent.toolbox import toolbox
-from podium.listeners.endpoint import Endpoint
 
 
 def assemble(settings: AgentSettings) -> Agent:
@@ -17,11 +16,7 @@ def assemble(settings: AgentSettings) -> Agent:
 
 def reasoner(settings: AgentSettings) -> Reasoner:
     if settings.url:
-        return ServedReasoner(
-            Endpoint(
-                settings.url, settings.model, timeout=settings.timeout, retries=settings.retries
-            )
-        )
+        return ServedReasoner(settings.open_endpoint())
     # Its first conversion is the peak of memory, so it comes before any other model is loaded.
     reader = open_reader(settings.model)
     return LocalReasoner(Meaning(), reader)

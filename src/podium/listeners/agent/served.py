@@ -8,9 +8,8 @@ from typing import Any
 from podium.listeners.agent.chain import quoted
 from podium.listeners.agent.findings import Call, Question, Verdict
 from podium.listeners.agent.planning import GENERALISTS
-from podium.listeners.endpoint import Endpoint
 from podium.listeners.evidence import Evidence, Tool
-from podium.listeners.failures import ItemError
+from podium.models import Endpoint, RefusalError, json_format
 
 _ROLE = (
     "You answer questions about an audio clip that you cannot hear. Tools listen for you. "
@@ -70,19 +69,13 @@ class ServedReasoner:
             {"role": "system", "content": task},
             {"role": "user", "content": json.dumps(asked, ensure_ascii=False)},
         ]
-        schema = {
-            "type": "object",
-            "properties": shape,
-            "required": list(shape),
-            "additionalProperties": False,
-        }
-        form = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+        form = json_format("reply", shape)
         try:
-            choice = self._endpoint.chat(messages, temperature=0, response_format=form)
-        except ItemError:
+            reply = self._endpoint.chat(messages, temperature=0, response_format=form)
+        except RefusalError:
             # The task spells out the same form, for servers without structured output.
-            choice = self._endpoint.chat(messages, temperature=0)
-        text = (choice.message.content or "").rpartition("</think>")[2]
+            reply = self._endpoint.chat(messages, temperature=0)
+        text = reply.text.rpartition("</think>")[2]
         inside = re.search(r"\{.*\}", text, re.S)
         try:
             return dict(json.loads(inside[0], strict=False)) if inside else {}

@@ -15,8 +15,9 @@ from podium.extras import MissingExtraError
 from podium.files import InputError, quote
 from podium.listeners.answering.sheet import Sheet
 from podium.listeners.clips import Clip, load_clip
+from podium.listeners.errors import ItemError, UnavailableError
 from podium.listeners.evidence import Contestant, Reply
-from podium.listeners.failures import ItemError, UnavailableError
+from podium.models import EndpointError, RefusalError
 
 MAX_FAILURES_IN_A_ROW = 5
 
@@ -128,5 +129,9 @@ def ask(contestant: Contestant, clip: Clip, question: str, choices: Sequence[str
         return contestant.answer(clip, question, choices)
     except (ItemError, UnavailableError, InputError, MissingExtraError):
         raise
+    except RefusalError as error:
+        raise ItemError(str(error)) from None
+    except EndpointError as error:
+        raise UnavailableError(str(error)) from None
     except Exception as error:  # A user's own tool may raise anything.
         raise ItemError(f"{type(error).__name__}: {error}") from error

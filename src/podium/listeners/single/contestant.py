@@ -11,21 +11,14 @@ import numpy as np
 
 from podium.listeners.clips import RATE, Clip, Samples
 from podium.listeners.evidence import Reply
+from podium.listeners.single.local import LocalModel
 from podium.listeners.single.replies import split_reply
+from podium.listeners.single.served import ServedModel
 from podium.listeners.single.settings import SingleSettings
+from podium.models import Completion
 
 # An encoder makes no token at all from a few milliseconds.
 _FEWEST_SAMPLES = RATE // 5
-
-
-@dataclass(frozen=True)
-class Completion:
-    """What a model wrote, and whether the limit on tokens stopped it."""
-
-    text: str
-    cut_off: bool
-    reasoning: str = ""
-    """Thinking that a server has already taken out of the text."""
 
 
 class AudioModel(Protocol):
@@ -66,9 +59,6 @@ class SingleModel:
 
 
 def open_single(settings: SingleSettings) -> SingleModel:
-    from podium.listeners.single.local import LocalModel
-    from podium.listeners.single.served import ServedModel
-
     model = ServedModel(settings) if settings.url else LocalModel(settings)
     return SingleModel(model, settings.prompt)
 

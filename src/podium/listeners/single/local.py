@@ -6,9 +6,9 @@ from typing import Any
 
 from podium.files import InputError, quote, some
 from podium.listeners.clips import RATE, Samples
-from podium.listeners.failures import ItemError
-from podium.listeners.single.contestant import Completion
+from podium.listeners.errors import ItemError
 from podium.listeners.single.settings import SingleSettings
+from podium.models import Completion
 
 # Of Omni, only the thinker is loaded: the rest turns its text into speech.
 _CLASSES = {

@@ -1,0 +1,180 @@
+"""The client of a model behind any OpenAI-compatible server."""
+
+import json
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from podium import extras
+from podium.files import InputError
+
+Messages = Sequence[Mapping[str, object]]
+
+_LONGEST_ERROR = 300
+_NOT_A_COMPLETION = "the endpoint's reply is not a chat completion; does its URL lack the /v1?"
+
+
+class EndpointError(Exception):
+    """A call that failed for good. Unless a subclass says more, the key, URL or model is wrong."""
+
+
+class OutageError(EndpointError):
+    """The server is down, slow or rate limited, so the same request may work later."""
+
+
+class RefusalError(EndpointError):
+    """The server will not take this request, though it may take the next."""
+
+
+class SchemaRefusalError(RefusalError):
+    """The server will not take the request's JSON schema."""
+
+
+class BadReplyError(EndpointError):
+    """The server reported success, and sent something other than a chat completion."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Calls, and the tokens that they carry each way."""
+
+    calls: int = 0
+    sent: int = 0
+    received: int = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.calls + other.calls, self.sent + other.sent, self.received + other.received
+        )
+
+
+@dataclass(frozen=True)
+class Completion:
+    """What a model wrote, and whether the limit on tokens stopped it."""
+
+    text: str
+    cut_off: bool
+    reasoning: str = ""
+    """Thinking that a server has already taken out of the text."""
+
+
+class Endpoint:
+    """One model on one server. Threads may share it.
+
+    Settings get logged, so the key is read from the environment variable `key_variable`. No error
+    shows it.
+    """
+
+    def __init__(
+        self, url: str, model: str, *, key_variable: str, timeout: float, retries: int
+    ) -> None:
+        extras.require("endpoint", "A model behind an endpoint")
+        self._key = os.environ.get(key_variable, "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise InputError(f"{key_variable} holds a character that no key has; copy it again")
+        self._model, self._key_variable = model, key_variable
+        # The client backs off on 408, 409, 429, 5xx and time-outs, and obeys Retry-After.
+        self._options: dict[str, Any] = {
+            "base_url": url,
+            "timeout": timeout,
+            "max_retries": retries,
+        }
+        self._client: Any = None
+        self._lock = threading.Lock()
+        self.usage = Usage()
+        """What the server has counted so far, unreadable replies included."""
+
+    def chat(self, messages: Messages, **parameters: object) -> Completion:
+        """The model's reply. `messages` and `parameters` are as OpenAI's API has them."""
+        match self.request(messages, **parameters):
+            case {"choices": [{"message": dict(message)} as choice, *_]}:
+                text = message.get("content") or message.get("refusal") or ""
+                if not isinstance(text, str):
+                    raise BadReplyError("the endpoint's reply is not text")
+                # llama.cpp and vLLM each have a name for it.
+                reasoning = message.get("reasoning_content") or message.get("reasoning")
+                cut_off = choice.get("finish_reason") == "length"
+                return Completion(text, cut_off, reasoning if isinstance(reasoning, str) else "")
+        raise BadReplyError(_NOT_A_COMPLETION)
+
+    def request(self, messages: Messages, **parameters: object) -> dict[str, Any]:
+        """The whole JSON object with which the server answers a chat call."""
+        response = self._post(messages=messages, model=self._model, **parameters)
+        try:
+            body = response.json()
+        except ValueError:
+            body = None
+        with self._lock:
+            self.usage += _usage(body)
+        if not isinstance(body, dict):
+            raise BadReplyError(_NOT_A_COMPLETION)
+        return body
+
+    def _post(self, **parameters: object) -> Any:
+        import openai
+
+        with self._lock:
+            self._client = self._client or openai.OpenAI(
+                api_key=self._key or "none", **self._options
+            )
+        failure: type[EndpointError] = OutageError
+        try:
+            create = self._client.chat.completions.with_raw_response.create
+            return create(**parameters).http_response
+        except openai.APIStatusError as error:
+            failure = _error_class(error.status_code, str(error.body))
+            cause = f"the endpoint answered {error.status_code}: {_reason(error.body)}"
+            if error.status_code in (401, 403):
+                cause = f"check {self._key_variable}; {cause}"
+        except openai.APITimeoutError:
+            cause = f"the endpoint gave no reply in {self._options['timeout']:g} s"
+        except openai.APIConnectionError as error:
+            cause = f"the endpoint cannot be reached: {error.__cause__ or error}"
+        # Servers echo keys, which is why the original error is not passed on.
+        cause = cause.replace(self._key, "[key]") if self._key else cause
+        raise failure(cause[:_LONGEST_ERROR])
+
+
+def base_url(url: str, key_variable: str) -> str:
+    """The URL under which an endpoint's routes are, or a ValueError. It may hold no secret."""
+    parts = urlsplit(url)
+    if parts.username or parts.password or parts.query or parts.fragment:
+        raise ValueError(f"must have no password or query; the key goes in {key_variable}")
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("must be an address such as http://127.0.0.1:8080/v1")
+    return url.rstrip("/").removesuffix("/chat/completions")
+
+
+def json_format(name: str, fields: Mapping[str, object], **options: object) -> dict[str, Any]:
+    """The `response_format` that asks for an object with just these fields, each a JSON schema."""
+    schema = {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
+    }
+    return {"type": "json_schema", "json_schema": {"name": name, **options, "schema": schema}}
+
+
+def _error_class(status: int, body: str) -> type[EndpointError]:
+    if status in (400, 422) and ("response_format" in body or "json_schema" in body):
+        return SchemaRefusalError
+    if status in (400, 413, 422):
+        return RefusalError
+    return OutageError if status in (408, 409, 429) or status >= 500 else EndpointError
+
+
+def _reason(body: object) -> str:
+    if isinstance(body, dict):
+        return str(body.get("message") or body.get("detail") or json.dumps(body))
+    return str(body or "no reason given")
+
+
+def _usage(body: object) -> Usage:
+    match body:
+        case {"usage": {"prompt_tokens": int(sent), "completion_tokens": int(received)}}:
+            return Usage(1, sent, received)
+    return Usage(1)
