@@ -10,6 +10,7 @@ import numpy as np
 from scipy import signal
 from sklearn.neural_network import MLPClassifier
 
+from podium.files.atomic import replacing
 from podium.listeners.tools.signals.analysis import timbre
 
 from .cases import Studio
@@ -114,7 +115,9 @@ def main():
         network = fit([clip for other in clips if other != path for clip in clips[other]])
         right = [next(iter(timbre.classify(rows, network))) == name for name, rows in unheard]
         print(f"{path.name}, left out: {np.mean(right):.2f} of {len(right)} clips")
-    np.savez(str(timbre.WEIGHTS), **fit([clip for each in clips.values() for clip in each]))
+    network = fit([clip for each in clips.values() for clip in each])
+    with replacing(Path(str(timbre.WEIGHTS))) as draft, draft.open("wb") as file:
+        np.savez(file, **network)
 
 
 if __name__ == "__main__":

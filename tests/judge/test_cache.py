@@ -9,7 +9,7 @@ from multiprocessing import get_context
 import pytest
 
 from podium.audio import Case, assess, score
-from podium.judge import CachedJudge
+from podium.judge import CachedJudge, cache_key
 from tests.audio.builders import RUBRIC, Literal, benchmark, entry, item
 from tests.conftest import ROOT
 
@@ -51,6 +51,16 @@ def calls(folder, case, **info):
 def test_a_reply_is_reused_until_anything_that_made_it_changes(tmp_path, case, info):
     assert [calls(tmp_path, CASE), calls(tmp_path, CASE)] == [1, 0]
     assert calls(tmp_path, case, **info) == 1
+
+
+def test_a_reply_that_the_first_release_stored_is_found(tmp_path):
+    key = "d199c97ae928c4b160cb92a0b2a46d01ac035c1579c1e79cd525840b3c081285"
+    asked = item(rationale="Un chien aboie, 犬.", cues=("bark",))
+    case = Case(item=asked, chain="A bark.", run=2)
+    (tmp_path / key[:2]).mkdir()
+    (tmp_path / key[:2] / f"{key[2:]}.json").write_text("[1.0, 0.0, 1.0, 1.0, 0.5]")
+    assert cache_key(Literal().info, case) == key
+    assert CachedJudge(Literal(), folder=tmp_path).assess(case) == (1, 0, 1, 1, 0.5)
 
 
 @pytest.mark.parametrize("damage", ["", "[0.1, 0", "[NaN]", "null"])

@@ -2,13 +2,23 @@
 
 import hashlib
 import json
-import uuid
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from podium.audio import Case, Judge, JudgeInfo
 from podium.caches import cache_folder
+from podium.files.atomic import replace_file
+
+
+def cache_key(judge: JudgeInfo, case: Case) -> str:
+    """What a reply is stored under, on disk and in the site's database.
+
+    The whole item is in it, so a corrected rubric or answer is judged afresh. So are the names of
+    the fields of `Case`, `Item` and `Criterion`: changing those loses every stored reply.
+    """
+    parts = [judge.name, judge.revision, judge.prompt_version, asdict(case)]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
 class CachedJudge:
@@ -21,7 +31,7 @@ class CachedJudge:
     def __init__(self, judge: Judge, *, folder: str | Path | None = None) -> None:
         self.judge = judge
         self.concurrency: int = getattr(judge, "concurrency", 1)
-        self.folder = default_folder() if folder is None else Path(folder)
+        self.folder = cache_folder("judge") if folder is None else Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
 
     @property
@@ -39,17 +49,9 @@ class CachedJudge:
             pass  # Never judged, or cut short by a power failure.
         reply = case.checked(self.judge.assess(case))
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_suffix(f".{uuid.uuid4().hex}.part")
-        draft.write_text(json.dumps(reply), encoding="utf-8")
-        draft.replace(path)
+        replace_file(path, json.dumps(reply))
         return reply
 
     def _path(self, case: Case) -> Path:
-        # The whole item is in the key, so a corrected rubric or answer is judged afresh.
-        key = [self.info.name, self.info.revision, self.info.prompt_version, asdict(case)]
-        digest = hashlib.sha256(json.dumps(key, sort_keys=True).encode()).hexdigest()
-        return self.folder / digest[:2] / f"{digest[2:]}.json"
-
-
-def default_folder() -> Path:
-    return cache_folder("judge")
+        key = cache_key(self.info, case)
+        return self.folder / key[:2] / f"{key[2:]}.json"

@@ -11,6 +11,7 @@ from podium.cli.audio import judges
 from podium.cli.destinations import check_outputs
 from podium.cli.output import print_json, warn
 from podium.files import InputError, Problems, read_settings
+from podium.files.atomic import replace_file
 
 if TYPE_CHECKING:
     from podium.audio import Benchmark, Rules, Submission
@@ -104,8 +105,7 @@ def score(
             )
 
     if items:
-        with items.open("w", encoding="utf-8") as stream:
-            stream.writelines(f"{json.dumps(row)}\n" for row in results.item_rows())
+        replace_file(items, "".join(f"{json.dumps(row)}\n" for row in results.item_rows()))
     if html:
         from podium.report import write_html
 

@@ -9,9 +9,9 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from podium import audio, extras
+from podium.caches import cache_folder
 from podium.files import InputError
 from podium.judge.agreement import auc
-from podium.judge.cache import default_folder
 from podium.judge.labels import read_labels
 from podium.judge.trained.lessons import lessons
 from podium.judge.trained.reading import Reader
@@ -45,7 +45,7 @@ def _rebuild(source: Path, entries: list[Path], labelled: Path, out: Path, seed:
     benchmark = audio.read_benchmark(source)
     submissions = [audio.read_submission(path, benchmark, lenient=True) for path in entries]
     taught = list(lessons(read_labels(labelled, benchmark, submissions), seed))
-    folder = default_folder() / "training"
+    folder = cache_folder("judge") / "training"
     folder.mkdir(parents=True, exist_ok=True)
     with shelve.open(str(folder / "readings")) as memo:
         examples = training.examples(taught, Reader(memo), _progress)

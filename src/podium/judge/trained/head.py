@@ -7,10 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from podium.audio import JudgeError
+from podium.files.atomic import replace_file
 from podium.judge.trained.evidence import Evidence
 
 # Raise it with any change to the layers below, to the evidence, or to the models that give it.
@@ -131,7 +132,7 @@ class Head(nn.Module):
     def save(self, path: Path) -> None:
         weights = {name: tensor.contiguous() for name, tensor in self.state_dict().items()}
         weights["shape"] = torch.tensor(self._shape)
-        save_file(weights, path, metadata={"format": FORMAT})
+        replace_file(path, save(weights, metadata={"format": FORMAT}))
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -19,6 +19,7 @@ from filelock import FileLock, Timeout
 from podium.audio import Item
 from podium.audio.benchmark import Filled
 from podium.files import InputError, Problem, Problems, Record, Row, Text, quote, some
+from podium.files.atomic import replace_file
 from podium.files.records import parse_records
 from podium.files.text import read_text
 from podium.listeners.evidence import Reply
@@ -154,12 +155,12 @@ class Sheet:
         """Put off until there is an answer, so that a run that cannot start leaves nothing."""
         started = datetime.now(UTC).isoformat(timespec="seconds")
         header = {**self._header, "podium": version("podium"), "started": started}
-        _replace(self.log, [*self._logged, header])
+        replace_file(self.log, b"".join(map(_line, [*self._logged, header])))
         self._rewrite()
         self._begun, self._logged = True, []
 
     def _rewrite(self) -> None:
-        _replace(self.path, [answer.model_dump() for answer in self._answers.values()])
+        replace_file(self.path, b"".join(_line(row.model_dump()) for row in self._answers.values()))
 
 
 def _fingerprint(item: Item) -> str:
@@ -201,16 +202,8 @@ def _line(row: Mapping[str, object]) -> bytes:
     return json.dumps(row).encode() + b"\n"
 
 
-def _append(path: Path, *rows: Mapping[str, object]) -> None:
+def _append(path: Path, row: Mapping[str, object]) -> None:
     with path.open("ab") as file:
-        file.write(b"".join(map(_line, rows)))
+        file.write(_line(row))
         file.flush()
         os.fsync(file.fileno())
-
-
-def _replace(path: Path, rows: Sequence[Mapping[str, object]]) -> None:
-    real = path.resolve()
-    draft = real.with_name(f".{real.name}.draft")
-    draft.unlink(missing_ok=True)
-    _append(draft, *rows)
-    draft.replace(real)

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from podium.files import InputError, Problem
+from podium.files.atomic import replacing
 from podium.files.problems import causes
 from podium.files.text import read_text
 from podium.listeners.heads.encoder import Floats
@@ -69,9 +70,10 @@ class Heads:
             arrays[f"{head.name}.bias"] = head.bias
         card = self.card.model_dump_json(indent=2) + "\n"
         folder.mkdir(parents=True, exist_ok=True)
-        for name, content in ((WEIGHTS, save(arrays)), (CARD, card.encode())):
-            (partial := folder / f"{name}.part").write_bytes(content)
-            partial.replace(folder / name)
+        # Both are written before either is moved, so that a full disk leaves the old pair.
+        with replacing(folder / CARD) as new_card, replacing(folder / WEIGHTS) as new_weights:
+            new_card.write_bytes(card.encode())
+            new_weights.write_bytes(save(arrays))
 
     @classmethod
     def load(cls, folder: Path = SHIPPED) -> "Heads":
