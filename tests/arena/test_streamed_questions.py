@@ -37,6 +37,32 @@ def test_every_layout_streams_the_same_questions(tmp_path, text, monkeypatch):
     assert list(stream_questions(tmp_path / "q.json.gz")) == expected
 
 
+@pytest.mark.parametrize(
+    "field",
+    [
+        '"year": NaN',
+        '"year": 1e999',
+        f'"qid": {10**30}',
+        '"qid": 1.5e2',
+        r'"question": "Half an emoji: \ud83d"',
+        r'"question": "Half an emoji: \uD83D\u0041 \ude00"',
+        r'"question": "A whole one: \ud83d\ude00"',
+    ],
+)
+def test_what_json_parsers_disagree_on_streams_as_it_reads(tmp_path, field):
+    odd = f'{{"qid": "odd", "question": "Who?", "answer": "x", {field}}}'
+    text = f"\ufeff{json.dumps(ROWS)[:-1]}, {odd}]"
+    (tmp_path / "q.json").write_text(text, encoding="utf-8")
+    assert list(stream_questions(tmp_path / "q.json")) == as_read(tmp_path / "q.json")
+
+
+def test_half_an_emoji_is_mended_wherever_a_read_ends(tmp_path, monkeypatch):
+    (tmp_path / "q.json").write_text(r'[{"qid": 1, "question": "\ud83d\u0041", "answer": "x"}]')
+    for piece in range(2, 45):
+        monkeypatch.setattr("podium.files.streams._PIECE", piece)
+        assert [each.text for each in stream_questions(tmp_path / "q.json")] == ["\ufffdA"]
+
+
 def test_a_zip_after_a_plain_file_gives_each_question_once(tmp_path, jsonl):
     with zipfile.ZipFile(tmp_path / "q.zip", "w") as archive:
         archive.writestr("q.jsonl", JSONL)
@@ -45,9 +71,24 @@ def test_a_zip_after_a_plain_file_gives_each_question_once(tmp_path, jsonl):
 
 
 @pytest.mark.parametrize(
-    "text", [JSONL + "{broken", JSONL * 2, json.dumps(ROWS)[:-1], "", "[1]"], ids=len
+    "text",
+    [
+        JSONL + "{broken",
+        JSONL * 2,
+        json.dumps(ROWS)[:-1],
+        "",
+        "[1]",
+        json.dumps([ROWS[:1]]),
+        json.dumps([ROWS[0], 1]),
+        json.dumps(ROWS[:1]) + json.dumps(ROWS[1:2]),
+        json.dumps([ROWS[0] | {"notes": "x" * 200_000}]),
+        json.dumps([ROWS[0] | {"notes": json.loads("[" * 100 + "]" * 100)}]),
+        "[" * 100_000,
+    ],
+    ids=len,
 )
-def test_a_fault_gets_the_same_message(tmp_path, text):
+def test_a_fault_gets_the_same_message(tmp_path, text, monkeypatch):
+    monkeypatch.setattr("podium.files.records.MAX_ROW_CHARACTERS", 200_000)
     (tmp_path / "q.json").write_text(text, encoding="utf-8")
     with pytest.raises(InputError) as expected:
         read_questions(tmp_path / "q.json")
@@ -56,12 +97,12 @@ def test_a_fault_gets_the_same_message(tmp_path, text):
     assert str(streamed.value) == str(expected.value)
 
 
-def test_a_large_file_is_never_held_whole(jsonl):
-    path = jsonl(
-        "q.jsonl", [{"qid": n, "question": "x" * 50_000, "answer": "x"} for n in range(200)]
-    )
+@pytest.mark.parametrize("layout", ["{}\n", "[{}]"], ids=["jsonl", "list"])
+def test_a_large_file_is_never_held_whole(tmp_path, layout):
+    rows = (json.dumps({"qid": n, "question": "x" * 50_000, "answer": "x"}) for n in range(300))
+    (path := tmp_path / "q.json").write_text(layout.format(",\n".join(rows)))
     tracemalloc.start()
-    assert sum(1 for _ in stream_questions(path)) == 200
+    assert sum(1 for _ in stream_questions(path)) == 300
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < path.stat().st_size / 4

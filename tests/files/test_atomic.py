@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from podium.files.atomic import building_folder, replace_file, replacing_text
+from podium.files.atomic import building_folder, replace_file, replacing_text, updating_folder
+from podium.files.folders import check_output_folder
 
 
 def test_a_full_disk_leaves_the_old_file_whole_and_names_it(tmp_path):
@@ -71,3 +72,60 @@ def test_a_finished_folder_is_replaced_only_on_request(tmp_path, replace, kept):
         with building_folder(tmp_path / "model", replace=replace) as draft:
             (draft / name).touch()
     assert [path.name for path in tmp_path.rglob("*")] == ["model", kept]
+
+
+def test_standard_output_is_written_in_place_when_the_shell_sends_it_to_a_file(tmp_path):
+    code = (
+        "import pathlib\n"
+        "from podium.files.atomic import replace_file\n"
+        "replace_file(pathlib.Path('/dev/stdout'), 'rows, ')\n"
+        "print('then a table')"
+    )
+    with (tmp_path / "log").open("a") as log:
+        subprocess.run([sys.executable, "-c", code], stdout=log, check=True)
+    assert (tmp_path / "log").read_text() == "rows, then a table\n"
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.read_text() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_an_updated_folder_keeps_its_other_files_and_stays_the_same_folder(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    inode = tmp_path.stat().st_ino
+    for text in ("old", "new"):
+        with updating_folder(tmp_path) as draft:
+            (draft / "weights").mkdir()
+            (draft / "weights/card").write_text(text)
+    assert contents(tmp_path) == {"notes": "mine", "weights/card": "new"}
+    assert tmp_path.stat().st_ino == inode
+
+
+@pytest.mark.parametrize("name", [".", "new"])
+def test_a_full_disk_leaves_a_folder_as_it_was_and_names_it(tmp_path, name):
+    (tmp_path / "card").write_text("old")
+
+    def write():
+        with updating_folder(tmp_path / name) as draft:
+            (draft / "card").write_text("new")
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(draft / "tables"))
+
+    with pytest.raises(OSError, match="No space") as failure:
+        write()
+    assert failure.value.filename == str(tmp_path / name)
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("card", "old")]
+
+
+def test_what_a_killed_update_leaves_does_not_stop_the_next_or_outlast_it(tmp_path):
+    code = (
+        "import os, pathlib, sys\n"
+        "from podium.files.atomic import updating_folder\n"
+        "with updating_folder(pathlib.Path(sys.argv[1])) as draft:\n"
+        "    (draft / 'half').touch()\n"
+        "    os.kill(os.getpid(), 9)"
+    )
+    assert subprocess.run([sys.executable, "-c", code, tmp_path]).returncode == -signal.SIGKILL
+    check_output_folder(tmp_path)
+    with updating_folder(tmp_path) as draft:
+        (draft / "card").write_text("new")
+    assert contents(tmp_path) == {"card": "new"}

@@ -10,8 +10,8 @@ import logging
 from podium.arena.artifacts.artifact import Artifact, inspect_artifact
 from podium.arena.failures import HostError
 from podium.arena.limits import Limits
-from podium.arena.runs.playing import play
-from podium.arena.runs.tally import RunSummary
+from podium.arena.runs.runner import play
+from podium.arena.runs.totals import RunSummary
 from podium.arena.systems.interface import OpenSystem, System
 from podium.arena.systems.opening import check_sandbox, open_system
 

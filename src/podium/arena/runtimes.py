@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
@@ -14,15 +13,18 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 from platformdirs import user_data_path
 
-from podium.arena.artifacts.store import LIBRARIES, RUNTIME_RECORD, python_version
+from podium.arena.artifacts.dependencies import LIBRARIES, RUNTIME_RECORD, python_version
+from podium.arena.artifacts.settings import PIPELINE_RUNTIME
 from podium.arena.failures import HostError
 from podium.arena.sandbox.interpreter import cpp_library
-from podium.files import InputError, Problem, Problems, quote
+from podium.files import InputError, Problems, quote
+from podium.files.atomic import building_folder
+from podium.files.folders import check_output_folder
 
 PIPELINE_PACKAGES = ("transformers", "torch", "pillow")
 
 # A runtime is read-only, so what is not compiled now is compiled again at every start.
-_WARM_UP = """
+_IMPORT_ALL = """
 import contextlib, importlib, sys
 for name in sys.argv[1:]:
     with contextlib.suppress(Exception):
@@ -31,25 +33,21 @@ for name in sys.argv[1:]:
 _LAZY_MODULES = {"transformers": ("transformers.pipelines", "transformers.modeling_utils")}
 
 
-def runtimes_folder() -> Path:
-    """Where the command line keeps runtimes, each in a folder of its name."""
-    return user_data_path("podium") / "runtimes"
+def runtime_folder(name: str = PIPELINE_RUNTIME) -> Path:
+    """Where the command line keeps the runtime of this name."""
+    return user_data_path("podium") / "runtimes" / name
 
 
 def build_runtime(
     folder: Path, packages: Sequence[str], progress: Callable[[int, int], None]
 ) -> dict[str, str]:
     """Build it beside `folder` and then put it in place. Returns each package's version."""
-    is_runtime = (folder / RUNTIME_RECORD).is_file()
-    if folder.exists() and not is_runtime and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(Problem("is neither empty nor a runtime; choose another folder", folder))
+    cause = "is neither empty nor a runtime; choose another folder"
+    check_output_folder(folder, RUNTIME_RECORD, cause)
     needed = _with_dependencies(packages)
     files = [pair for distribution in needed.values() for pair in _files(distribution)]
     versions = {name: needed[name].version for name in sorted(needed)}
-    folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}-", dir=folder.parent) as scratch:
-        (draft := Path(scratch, "new")).mkdir()
+    with building_folder(folder, replace=True) as draft:
         for done, (source, place) in enumerate(files, 1):
             (draft / place).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(source, draft / place)
@@ -57,12 +55,9 @@ def build_runtime(
         if any(place.suffix == ".so" for _, place in files) and (library := cpp_library()):
             (draft / LIBRARIES).mkdir()
             shutil.copy(library, draft / LIBRARIES / library.name)
-        _warm_up(draft, [needed[canonicalize_name(Requirement(text).name)] for text in packages])
+        _precompile(draft, [needed[canonicalize_name(Requirement(text).name)] for text in packages])
         record = {"python": python_version(), "packages": versions}
         (draft / RUNTIME_RECORD).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
-        if folder.exists():
-            folder.rename(Path(scratch, "old"))
-        draft.rename(folder)
     return versions
 
 
@@ -113,7 +108,7 @@ def _files(distribution: metadata.Distribution) -> Iterator[tuple[Path, Path]]:
             yield source, place
 
 
-def _warm_up(runtime: Path, distributions: Iterable[metadata.Distribution]) -> None:
+def _precompile(runtime: Path, distributions: Iterable[metadata.Distribution]) -> None:
     tops = {
         file.parts[0].removesuffix(".py")
         for distribution in distributions
@@ -121,7 +116,7 @@ def _warm_up(runtime: Path, distributions: Iterable[metadata.Distribution]) -> N
         if file.parts[1:] == ("__init__.py",) or (len(file.parts) == 1 and file.suffix == ".py")
     }
     modules = [name for top in sorted(tops) for name in (top, *_LAZY_MODULES.get(top, ()))]
-    command = [sys.executable, "-S", "-P", "-c", _WARM_UP, *modules]
+    command = [sys.executable, "-S", "-P", "-c", _IMPORT_ALL, *modules]
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")}
     done = subprocess.run(
         command, env=environment | {"PYTHONPATH": str(runtime)}, capture_output=True

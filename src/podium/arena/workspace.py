@@ -1,6 +1,5 @@
 """Private temporary folders that do not pile up when Podium is killed."""
 
-import fcntl
 import os
 import shutil
 import tempfile
@@ -9,12 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-PREFIX = "podium-arena-"
+from filelock import FileLock
+
+# Version 0.1 locks its `podium-arena-` folders in another way, and would take these for unused.
+PREFIX = "podium-entry-"
 
 
 @contextmanager
 def workspace() -> Iterator[Path]:
-    """A folder that is locked while it is in use, so that an unlocked one is known to be litter."""
+    """A folder that is locked while it is in use, so that an unlocked one can be deleted."""
     for folder in old_folders(Path(tempfile.gettempdir())):
         with suppress(OSError), locked(folder):
             shutil.rmtree(folder)
@@ -39,10 +41,10 @@ def old_folders(parent: Path) -> Iterator[Path]:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Hold a folder until the block or the process ends. Raises BlockingIOError if it is held."""
-    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        yield
-    finally:
-        os.close(descriptor)
+    """Hold a folder until the block or the process ends. Raises TimeoutError if it is held."""
+    # A system may be opened in one thread and closed in another.
+    with FileLock(file := folder / ".lock", timeout=0, thread_local=False):
+        try:
+            yield
+        finally:
+            file.unlink(missing_ok=True)

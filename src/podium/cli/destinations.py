@@ -1,10 +1,10 @@
 """The files that a command will write."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from podium.files import Problems
+from podium.files.atomic import can_replace
 
 
 def check_outputs(
@@ -19,6 +19,6 @@ def check_outputs(
             problems.add("cannot be written: it is a folder", path)
         elif not path.parent.is_dir():
             problems.add("cannot be written: its folder does not exist", path)
-        elif not os.access(path if path.exists() else path.parent, os.W_OK):
+        elif not can_replace(path):
             problems.add("cannot be written: permission denied", path)
         taken.add(path.resolve())

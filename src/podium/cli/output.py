@@ -1,11 +1,15 @@
 """Results go to standard output; everything else goes to standard error."""
 
 import json
+import logging
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from podium.report.terminal import printable
+
+_LONG_STEP = 100
 
 
 def print_json(value: object) -> None:
@@ -24,6 +28,25 @@ def warn(warnings: Iterable[object]) -> None:
 def complain(problems: Iterable[object]) -> None:
     for problem in problems:
         say(f"error: {problem}")
+
+
+def command_line(words: str, *arguments: object) -> str:
+    """A command that the user can paste into a shell."""
+    return f"podium {words} {shlex.join(map(str, arguments))}".rstrip()
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn([record.getMessage()])
+
+
+@contextmanager
+def warnings_shown(logger: str) -> Iterator[None]:
+    logging.getLogger(logger).addHandler(handler := _Warnings())
+    try:
+        yield
+    finally:
+        logging.getLogger(logger).removeHandler(handler)
 
 
 @contextmanager
@@ -51,3 +74,26 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
     finally:
         if console.is_terminal:
             bar.stop()
+
+
+@contextmanager
+def steps_shown() -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a function of (step, done, total). A long step gets a bar, and any other a line."""
+    with ExitStack() as bars:
+        current, show = "", None
+
+        def progress(step: str, done: int, total: int) -> None:
+            nonlocal current, show
+            if step != current:
+                bars.close()
+                current = step
+                show = bars.enter_context(progress_bar(step)) if total >= _LONG_STEP else None
+                if show is None:
+                    say(step)
+            if show and (done % (total // 1_000 + 1) == 0 or done == total):
+                show(done, total)
+            if show and done == total:
+                bars.close()
+                current = ""
+
+        yield progress

@@ -10,8 +10,8 @@ from typing import IO, cast
 
 from podium.files.problems import InputError, Problem
 
-OVERGROWN = "its list of files is far too large"
-UNMETERED = 1 << 62
+INDEX_TOO_LARGE = "its list of files is far too large"
+UNLIMITED = 1 << 62
 UNREADABLE = (
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -28,8 +28,8 @@ UNREADABLE = (
 """All that the standard library raises for a file that is absent, forbidden or damaged."""
 
 
-class Metered:
-    """A file with an allowance. zipfile and tarfile read a header whole, whatever it claims."""
+class LimitedReader:
+    """A file of which only `allowance` bytes may be read, for parsers that set no limit."""
 
     def __init__(self, file: IO[bytes], allowance: int) -> None:
         self.allowance, self._read = allowance, file.read
@@ -39,15 +39,15 @@ class Metered:
         data = self._read(size if 0 <= size <= self.allowance else self.allowance + 1)
         self.allowance -= len(data)
         if self.allowance < 0:
-            raise ValueError(OVERGROWN)
+            raise ValueError(INDEX_TOO_LARGE)
         return data
 
 
 def open_zip(file: IO[bytes], index_bytes: int) -> zipfile.ZipFile:
     """A zip whose list of files takes at most `index_bytes`."""
-    metered = Metered(file, index_bytes)
-    archive = zipfile.ZipFile(cast(IO[bytes], metered))
-    metered.allowance = UNMETERED
+    limited = LimitedReader(file, index_bytes)
+    archive = zipfile.ZipFile(cast(IO[bytes], limited))
+    limited.allowance = UNLIMITED
     return archive
 
 
@@ -60,7 +60,7 @@ def check_zipped(info: zipfile.ZipInfo, path: Path) -> None:
         raise InputError(Problem(cause, path))
 
 
-def refusal(error: Exception, path: Path) -> InputError:
+def read_error(error: Exception, path: Path) -> InputError:
     """One of `UNREADABLE`, as the user should read it."""
     if isinstance(error, InputError):
         return error

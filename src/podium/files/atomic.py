@@ -13,31 +13,33 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
 
-_DRAFT = ".unfinished-"
+DRAFT_PREFIX = ".unfinished-"
+
+
+def can_replace(path: Path) -> bool:
+    """Whether the user may write this file, and its draft beside it."""
+    needed = [path] * path.exists() + [path.resolve().parent] * (not _is_stream(path))
+    return all(os.access(each, os.W_OK) for each in needed)
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield an empty file to write. It takes the place of `path` if the block ends well."""
-    if path.exists() and not path.is_file():
-        yield path  # A pipe or a device, such as /dev/stdout, has no contents to keep.
+    if _is_stream(path):
+        yield path
         return
     target = path.resolve()  # A link stays a link.
-    draft = target.with_name(f"{_DRAFT}{secrets.token_hex(8)}")
-    try:
-        draft.touch(exist_ok=False)
-        if target.exists():
-            shutil.copymode(target, draft)
-        yield draft
-        with draft.open("r+b") as written:
-            os.fsync(written)
-        draft.replace(target)
-    except OSError as error:
-        if error.errno and error.filename in (None, str(draft)):
-            error.filename, error.filename2 = str(path), None
-        raise
-    finally:
-        draft.unlink(missing_ok=True)
+    draft = target.with_name(f"{DRAFT_PREFIX}{secrets.token_hex(8)}")
+    with _errors_naming(path):
+        try:
+            draft.touch(exist_ok=False)
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield draft
+            _sync(draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -61,7 +63,7 @@ def building_folder(folder: Path, *, replace: bool = False) -> Iterator[Path]:
     """
     target = folder.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=_DRAFT, dir=target.parent) as scratch:
+    with TemporaryDirectory(prefix=DRAFT_PREFIX, dir=target.parent) as scratch:
         draft, old = Path(scratch, "new"), Path(scratch, "old")
         draft.mkdir()
         yield draft
@@ -75,3 +77,52 @@ def building_folder(folder: Path, *, replace: bool = False) -> Iterator[Path]:
                 raise
             if not target.is_dir():
                 raise
+
+
+@contextmanager
+def updating_folder(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder to fill. Its files move into `folder` if the block ends well.
+
+    This is for a folder that the user names. It may hold files of theirs, or be their working
+    directory or a mount point, so it is never swapped for another.
+    """
+    target = folder.resolve()
+    for abandoned in target.glob(f"{DRAFT_PREFIX}*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    home = target if target.is_dir() else target.parent
+    with _errors_naming(folder), TemporaryDirectory(prefix=DRAFT_PREFIX, dir=home) as scratch:
+        (draft := Path(scratch, "new")).mkdir()
+        yield draft
+        if not target.exists():
+            draft.rename(target)
+            return
+        moves = {new: target / new.relative_to(draft) for new in draft.rglob("*") if new.is_file()}
+        for new, place in moves.items():
+            place.parent.mkdir(parents=True, exist_ok=True)
+            if place.exists():
+                _sync(new)
+        for new, place in moves.items():
+            new.replace(place)
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device is written in place. So is /dev/stdout, even where it leads to a file."""
+    return path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd")))
+
+
+def _sync(file: Path) -> None:
+    with file.open("r+b") as written:
+        os.fsync(written)
+
+
+@contextmanager
+def _errors_naming(path: Path) -> Iterator[None]:
+    """An error names `path`, since the user has never heard of its draft."""
+    try:
+        yield
+    except OSError as error:
+        named = error.filename2 or error.filename
+        if error.errno and (named is None or DRAFT_PREFIX in str(named)):
+            error.filename, error.filename2 = str(path), None
+        raise

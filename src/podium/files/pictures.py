@@ -46,6 +46,6 @@ def _rgb(picture: Image.Image) -> Image.Image:
     if not picture.has_transparency_data:
         return picture.convert("RGB")
     layer = picture.convert("RGBA")
-    paper = Image.new("RGB", layer.size, "white")
-    paper.paste(layer, mask=layer)
-    return paper
+    background = Image.new("RGB", layer.size, "white")
+    background.paste(layer, mask=layer)
+    return background

@@ -17,7 +17,7 @@ MAX_ROWS = 1_000_000
 MAX_NESTING = 100
 MAX_ITEMS = 100_000
 
-LAID_OUT = re.compile(r"[\s\ufeff]*+(?:\[\s*+(?:[{\[\]]|$)|\{[ \t]*\n)")
+MULTILINE_JSON = re.compile(r"[\s\ufeff]*+(?:\[\s*+(?:[{\[\]]|$)|\{[ \t]*\n)")
 """The start of a list or of an indented row. `[INFO] …` is only a broken line of JSONL."""
 
 _TOO_LONG = f"the row is over the limit of {MAX_ROW_CHARACTERS:,} characters"
@@ -83,7 +83,11 @@ def read_records(path: Path, problems: Problems, *, member: str | None = None) -
 
 def parse_records(text: str, name: str | Path, problems: Problems) -> Iterator[Record]:
     """As `read_records`, for text that is already read."""
-    values = _laid_out(text, name) if LAID_OUT.match(text) else _line_by_line(text, name, problems)
+    values = (
+        _multiline(text, name)
+        if MULTILINE_JSON.match(text)
+        else _line_by_line(text, name, problems)
+    )
     for count, (line, source, value) in enumerate(values, 1):
         if count > MAX_ROWS:
             raise InputError(Problem(f"has more than the limit of {MAX_ROWS:,} rows", name))
@@ -117,7 +121,7 @@ def _line_by_line(
             yield line, source, value
 
 
-def _laid_out(text: str, name: str | Path) -> Iterator[tuple[int, str, object]]:
+def _multiline(text: str, name: str | Path) -> Iterator[tuple[int, str, object]]:
     """A list of rows, or indented rows one after another. A fault ends the reading."""
     line, start, end, in_list = 1, 0, 0, False
     base, window = 0, text[: MAX_ROW_CHARACTERS + _SLACK]

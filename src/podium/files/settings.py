@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from podium.files.archives import refusal
+from podium.files.archives import read_error
 from podium.files.problems import InputError, Problem, causes
 from podium.files.text import decode
 
@@ -21,7 +21,7 @@ def read_settings(path: Path, model: type[M]) -> M:
         with path.open("rb") as file:
             data = file.read(MAX_SETTINGS_BYTES + 1)
     except OSError as error:
-        raise refusal(error, path) from None
+        raise read_error(error, path) from None
     return parse_settings(data, path, model)
 
 

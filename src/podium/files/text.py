@@ -8,7 +8,7 @@ from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from podium.files.archives import UNREADABLE, check_zipped, open_zip, refusal
+from podium.files.archives import UNREADABLE, check_zipped, open_zip, read_error
 from podium.files.problems import InputError, Problem, some
 
 MAX_FILE_BYTES = 250_000_000
@@ -25,7 +25,7 @@ def read_text(path: Path, *, member: str | None = None) -> str:
         with _open(path, member) as stream:
             data = stream.read(MAX_FILE_BYTES + 1)
     except UNREADABLE as error:
-        raise refusal(error, path) from None
+        raise read_error(error, path) from None
     return decode(data, path)
 
 
@@ -41,8 +41,8 @@ def decode(data: bytes, name: str | Path) -> str:
         raise InputError(Problem(cause, name, line)) from None
 
 
-def is_litter(name: str) -> bool:
-    """Whether a relative path is one that macOS or an editor leaves behind."""
+def is_hidden(name: str) -> bool:
+    """Whether a relative path has a hidden part, such as macOS and editors leave behind."""
     return any(part.startswith(".") or part == "__MACOSX" for part in PurePosixPath(name).parts)
 
 
@@ -68,7 +68,7 @@ def _open_member(archive: zipfile.ZipFile, member: str | None, path: Path) -> IO
         info
         for info in archive.infolist()
         if info.filename.lower().endswith((".json", ".jsonl"))
-        and not is_litter(info.filename.replace("\\", "/"))
+        and not is_hidden(info.filename.replace("\\", "/"))
     ]
     named = [f for f in files if f.filename.replace("\\", "/").rpartition("/")[2] == member]
     match named or files:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from podium.files.atomic import replace_file
+
 if TYPE_CHECKING:
     from podium.audio import Results as AudioResults
     from podium.quizbowl import Results as QuizBowlResults
@@ -26,4 +28,4 @@ def write_html(
 
     view = quizbowl and QuizBowlView(quizbowl)
     page = render("report.html", title=title, note=note, quizbowl=view, audio=audio)
-    Path(path).write_text(page, encoding="utf-8", errors="replace")
+    replace_file(Path(path), page.encode(errors="replace"))

@@ -16,13 +16,13 @@ from typing import IO, Any, cast
 from podium.arena.artifacts.members import Member
 from podium.files import InputError, Problem, quote
 from podium.files.archives import (
-    OVERGROWN,
-    UNMETERED,
+    INDEX_TOO_LARGE,
+    UNLIMITED,
     UNREADABLE,
-    Metered,
+    LimitedReader,
     check_zipped,
     open_zip,
-    refusal,
+    read_error,
 )
 
 Content = Callable[[int], Iterator[bytes]]
@@ -53,7 +53,7 @@ def read_archive(path: Path) -> Iterator[tuple[Member, Content]]:
             else:
                 raise InputError(Problem("is not a folder, a zip or a tar", path))
     except UNREADABLE as error:
-        raise refusal(error, path) from None
+        raise read_error(error, path) from None
 
 
 def _pieces(open_member: Callable[[], Any], path: Path, wanted: int) -> Iterator[bytes]:
@@ -65,7 +65,7 @@ def _pieces(open_member: Callable[[], Any], path: Path, wanted: int) -> Iterator
                 wanted -= len(piece)
                 yield piece
     except UNREADABLE as error:
-        raise refusal(error, path) from None
+        raise read_error(error, path) from None
 
 
 def _zip(file: IO[bytes], path: Path) -> Iterator[tuple[Member, Content]]:
@@ -99,18 +99,18 @@ def _tar(file: IO[bytes], start: bytes, path: Path) -> Iterator[tuple[Member, Co
         for magic, decompress in _DECOMPRESSORS.items():
             if start.startswith(magic):
                 file = stack.enter_context(decompress(file))
-        metered = Metered(file, _TAR_HEADER_BYTES)
-        archive = stack.enter_context(tarfile.open(fileobj=cast(IO[bytes], metered), mode="r:"))
+        limited = LimitedReader(file, _TAR_HEADER_BYTES)
+        archive = stack.enter_context(tarfile.open(fileobj=cast(IO[bytes], limited), mode="r:"))
         while (info := archive.next()) is not None:
             # tarfile keeps every header, and copies the archive's global fields into each.
             vars(archive)["members"].clear()
             if len(archive.pax_headers) > _TAR_GLOBAL_FIELDS:
-                raise ValueError(OVERGROWN)
-            headers_left = min(metered.allowance + _TAR_BYTES_PER_MEMBER, _TAR_HEADER_BYTES)
-            metered.allowance = UNMETERED
+                raise ValueError(INDEX_TOO_LARGE)
+            headers_left = min(limited.allowance + _TAR_BYTES_PER_MEMBER, _TAR_HEADER_BYTES)
+            limited.allowance = UNLIMITED
             content = partial(_pieces, partial(archive.extractfile, info), path)
             yield _tar_member(info, path), content
-            metered.allowance = headers_left
+            limited.allowance = headers_left
         # tarfile takes a broken or missing header for the end, which would drop files in silence.
         if file.tell() - archive.offset != tarfile.BLOCKSIZE or any(file.read(tarfile.BLOCKSIZE)):
             raise EOFError("it is cut off or has a broken header")

@@ -23,7 +23,7 @@ _BOMB_BYTES = 2_000_000_000
 _BOMB_RATIO = 100
 _MAX_PATH_BYTES = 1_000
 _MAX_DEPTH = 50
-_LITTER = re.compile(r"(^|/)(__MACOSX|\.DS_Store|\._[^/]*)(/|$)")
+_MACOS_FILES = re.compile(r"(^|/)(__MACOSX|\.DS_Store|\._[^/]*)(/|$)")
 
 
 class Listing(NamedTuple):
@@ -95,7 +95,7 @@ def _checked(path: Path, most_bytes: int) -> Iterator[tuple[Member, Content]]:
         if total > plausible:
             cause = f"unpacks to over {_BOMB_RATIO} times its own size, as only a bomb does"
             raise InputError(Problem(cause, path))
-        if not member.path or _LITTER.search(member.path):
+        if not member.path or _MACOS_FILES.search(member.path):
             continue
         earlier = seen.setdefault(member.path, member)
         if earlier is not member and (earlier.kind, member.kind) != ("folder", "folder"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from podium.arena.artifacts.archives import Listing, list_archive
+from podium.arena.artifacts.dependencies import Dependency, measure_base_model, measure_runtime
 from podium.arena.artifacts.members import folder_members, space_taken
 from podium.arena.artifacts.settings import (
     PIPELINE_FILE,
@@ -13,7 +14,6 @@ from podium.arena.artifacts.settings import (
     ArtifactSettings,
     pipeline_kinds,
 )
-from podium.arena.artifacts.store import Stored, stored_model, stored_runtime
 from podium.arena.limits import DEFAULT_LIMITS, Limits
 from podium.files import InputError, Problem, Problems, quote, some
 from podium.files.settings import MAX_SETTINGS_BYTES, parse_settings
@@ -28,16 +28,19 @@ class Artifact:
     path: Path
     settings: ArtifactSettings
     contents: Mapping[str, int]
-    runtime: Stored | None = None
-    base_models: tuple[Stored, ...] = ()
+    runtime: Dependency | None = None
+    base_models: tuple[Dependency, ...] = ()
     kinds: frozenset[str] = field(default=frozenset({"tossup", "bonus"}), repr=False)
     wrapper: str = field(default="", repr=False)
 
     @property
+    def dependencies(self) -> list[Dependency]:
+        return list(filter(None, (self.runtime, *self.base_models)))
+
+    @property
     def size_bytes(self) -> int:
         """S in the rules: its own files, its runtime and its base models."""
-        stored = filter(None, (self.runtime, *self.base_models))
-        return sum(self.contents.values()) + sum(part.size_bytes for part in stored)
+        return sum(self.contents.values()) + sum(part.size_bytes for part in self.dependencies)
 
 
 def inspect_artifact(
@@ -51,7 +54,7 @@ def inspect_artifact(
 
     Raises InputError if the artifact is at fault, and HostError if an offered folder is.
     """
-    return equipped(read_artifact(Path(path), limits), runtimes or {}, base_models or {})
+    return with_dependencies(read_artifact(Path(path), limits), runtimes or {}, base_models or {})
 
 
 def read_artifact(path: Path, limits: Limits) -> Artifact:
@@ -97,7 +100,7 @@ def check_offered(
                 problems.add(f"needs the {what} {quote(name)}, but {choice}", artifact.path)
 
 
-def equipped(
+def with_dependencies(
     artifact: Artifact, runtimes: Mapping[str, str | Path], base_models: Mapping[str, str | Path]
 ) -> Artifact:
     """The artifact with the runtime and base models that it names."""
@@ -105,8 +108,8 @@ def equipped(
     runtime, models = artifact.settings.runtime, dict.fromkeys(artifact.settings.base_models)
     return replace(
         artifact,
-        runtime=stored_runtime(runtime, Path(runtimes[runtime])) if runtime else None,
-        base_models=tuple(stored_model(name, Path(base_models[name])) for name in models),
+        runtime=measure_runtime(runtime, Path(runtimes[runtime])) if runtime else None,
+        base_models=tuple(measure_base_model(name, Path(base_models[name])) for name in models),
     )
 
 

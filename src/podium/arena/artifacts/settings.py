@@ -23,7 +23,7 @@ PIPELINE_RUNTIME = "transformers"
 PIPELINE_TASKS = {"tossup": "quizbowl-tossup", "bonus": "quizbowl-bonus"}
 
 
-def _store_name(name: str) -> str:
+def _dependency_name(name: str) -> str:
     parts = name.split("/")
     if len(parts) > 2 or not name.isprintable() or {"", ".", ".."} & set(parts):
         raise ValueError(f"should look like `name` or `publisher/name`, not {quote(name)}")
@@ -31,7 +31,7 @@ def _store_name(name: str) -> str:
 
 
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-_StoreName = Annotated[_Name, AfterValidator(_store_name)]
+_DependencyName = Annotated[_Name, AfterValidator(_dependency_name)]
 
 
 class ArtifactSettings(BaseModel):
@@ -43,8 +43,8 @@ class ArtifactSettings(BaseModel):
     command: tuple[str, ...] = ()
     protocol: Literal["lines", "http", "pipeline"] = "lines"
     port: int = Field(8080, ge=1024, le=65_535)
-    runtime: _StoreName | None = None
-    base_models: tuple[_StoreName, ...] = ()
+    runtime: _DependencyName | None = None
+    base_models: tuple[_DependencyName, ...] = ()
 
     @field_validator("command", "base_models", mode="before")
     @classmethod

@@ -14,11 +14,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from podium.arena.runs.manifest import Manifest, read_manifest
-from podium.arena.runs.scripts import KINDS
-from podium.arena.runs.tally import Outcome, RunSummary, Tally
+from podium.arena.runs.redaction import KINDS
+from podium.arena.runs.totals import Outcome, RunSummary, Totals
 from podium.arena.systems.interface import Kind
 from podium.arena.workspace import locked
 from podium.files import InputError, Problem
+from podium.files.atomic import replace_file
 from podium.files.folders import json_files
 from podium.quizbowl.run_rows import MANIFEST
 
@@ -45,8 +46,8 @@ class RunFolder:
     ) -> None:
         self.path, self._held = path, held
         self._replica = replica or (lambda name, data: None)
-        self.manifest = self._claim(manifest)
-        self.tally = Tally(manifest.limits)
+        self.manifest = self._lock_and_check(manifest)
+        self.totals = Totals(manifest.limits)
         self.played = {kind: sum(1 for _ in self._lines(f"{kind}.jsonl")) for kind in KINDS}
         self.known: dict[Point, Outcome | None] = {}
         self._descriptors: dict[str, int] = {}
@@ -57,7 +58,7 @@ class RunFolder:
 
     def record(self, point: Point, outcome: Outcome) -> None:
         self._append(JOURNAL, _line({"point": point, **outcome._asdict()}))
-        self.tally.add(outcome)
+        self.totals.add(outcome)
 
     def finish(self, kind: Kind, qid: str, outputs: list[dict[str, object]]) -> None:
         self._append(f"{kind}.jsonl", _line({"qid": qid, _OUTPUTS[kind]: outputs}))
@@ -76,21 +77,16 @@ class RunFolder:
         """Bring the manifest up to date, and put all that came before it safely on the disk."""
         for descriptor in self._descriptors.values():
             os.fsync(descriptor)
-        draft = self.path / f".{MANIFEST}"
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(self.manifest.to_json(summary))
-            file.flush()
-            os.fsync(file.fileno())
-        self._replica(MANIFEST, draft.read_bytes())
-        draft.replace(self.path / MANIFEST)
+        self._replica(MANIFEST, contents := self.manifest.to_json(summary).encode())
+        replace_file(self.path / MANIFEST, contents)
 
-    def _claim(self, manifest: Manifest) -> Manifest:
+    def _lock_and_check(self, manifest: Manifest) -> Manifest:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._held.enter_context(locked(self.path))
         except (FileExistsError, NotADirectoryError):
             raise InputError(Problem("is a file; a run needs a folder", self.path)) from None
-        except BlockingIOError:
+        except TimeoutError:
             raise InputError(Problem("is being written by another run", self.path)) from None
         if not (self.path / MANIFEST).exists():
             if found := json_files(self.path, (*KINDS, "calls")):
@@ -110,7 +106,7 @@ class RunFolder:
                 kind, place, at = fields.pop("point")
                 outcome = Outcome(**fields) if fields else None
                 if outcome:
-                    self.tally.add(outcome)
+                    self.totals.add(outcome)
                 if place >= self.played[kind]:
                     self.known[kind, place, at] = outcome
             except (ValueError, LookupError, TypeError, AttributeError):

@@ -12,8 +12,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from podium.arena.limits import Limits
-from podium.arena.runs.scripts import Scripts
-from podium.arena.runs.tally import RunSummary
+from podium.arena.runs.redaction import QuestionSpool
+from podium.arena.runs.totals import RunSummary
 from podium.arena.systems.interface import Identity, OpenSystem
 from podium.files import InputError, Problem
 from podium.quizbowl.rules import Rules
@@ -26,7 +26,7 @@ class QuestionSet(BaseModel):
 
 
 class Manifest(BaseModel):
-    """`hosts` lists the versions and the means of each kind of machine that played a part."""
+    """`hosts` lists each kind of machine that played a part, and how it held the limits."""
 
     format: Literal[1] = 1
     name: str
@@ -64,7 +64,9 @@ class Manifest(BaseModel):
         return json.dumps(fields, indent=2) + "\n"
 
 
-def new_manifest(system: OpenSystem, scripts: Scripts, rules: Rules, every_point: bool) -> Manifest:
+def new_manifest(
+    system: OpenSystem, spool: QuestionSpool, rules: Rules, every_point: bool
+) -> Manifest:
     versions = {
         "podium": version("podium"),
         "python": platform.python_version(),
@@ -75,13 +77,13 @@ def new_manifest(system: OpenSystem, scripts: Scripts, rules: Rules, every_point
         size_bytes=system.size_bytes,
         system=system.identity,
         questions=QuestionSet(
-            sha256=scripts.sha256, tossups=scripts.counts["tossup"], bonuses=scripts.counts["bonus"]
+            sha256=spool.sha256, tossups=spool.counts["tossup"], bonuses=spool.counts["bonus"]
         ),
-        sandbox=system.sealed,
+        sandbox=system.sandboxed,
         every_point=every_point,
         longest_step=rules.longest_step,
         limits=system.limits,
-        hosts=[{"versions": versions, "means": dict(system.means)}],
+        hosts=[{"versions": versions, "means": dict(system.enforcement)}],
         started=_now(),
     )
 

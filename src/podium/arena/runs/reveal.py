@@ -4,32 +4,36 @@ import secrets
 from collections.abc import Callable
 from pathlib import Path
 
-from podium.arena.runs.scripts import Script
+from podium.arena.runs.redaction import RedactedQuestion
 from podium.arena.systems.interface import Call, Kind, OpenSystem, Step
 from podium.files import InputError
 
 
 class Reveal:
     def __init__(
-        self, kind: Kind, script: Script, system: OpenSystem, warn: Callable[[str], None]
+        self,
+        kind: Kind,
+        question: RedactedQuestion,
+        system: OpenSystem,
+        warn: Callable[[str], None],
     ) -> None:
-        self._kind, self._script, self._system, self._warn = kind, script, system, warn
-        self._alias = secrets.token_hex(8)
+        self._kind, self._question, self._system, self._warn = kind, question, system, warn
+        self._opaque_id = secrets.token_hex(8)
         self._steps: list[Step] = []
         self._shown: dict[str, Path] = {}
 
     def through(self, index: int) -> Call:
-        """The call for one cue. A tossup's comes with every step before it; a part stands alone."""
+        """The call for one clue. A tossup's has every step before it; a part stands alone."""
         if self._kind == "bonus":
-            cue = self._script.cues[index]
-            self.clear(but=cue.pictures)
-            step = Step(cue.text, self._show(cue.pictures))
-            return Call("bonus", self._alias, [step], self._script.leadin, cue.at)
-        for cue in self._script.cues[len(self._steps) : index + 1]:
+            clue = self._question.clues[index]
+            self.clear(but=clue.pictures)
+            step = Step(clue.text, self._show(clue.pictures))
+            return Call("bonus", self._opaque_id, [step], self._question.leadin, clue.at)
+        for clue in self._question.clues[len(self._steps) : index + 1]:
             text, pictures = self._steps[-1] if self._steps else ("", ())
-            text = f"{text} {cue.text}" if text and cue.text else text or cue.text
-            self._steps.append(Step(text, pictures + self._show(cue.pictures)))
-        return Call("tossup", self._alias, self._steps)
+            text = f"{text} {clue.text}" if text and clue.text else text or clue.text
+            self._steps.append(Step(text, pictures + self._show(clue.pictures)))
+        return Call("tossup", self._opaque_id, self._steps)
 
     def clear(self, but: list[str] | None = None) -> None:
         for name in self._shown.keys() - (but or ()):
@@ -37,7 +41,7 @@ class Reveal:
 
     def _show(self, names: list[str]) -> tuple[str, ...]:
         for name in names:
-            if name in self._script.files and name not in self._shown:
+            if name in self._question.files and name not in self._shown:
                 self._write(name)
         return tuple(self._shown[name].name for name in names if name in self._shown)
 
@@ -46,9 +50,9 @@ class Reveal:
         from podium.files.pictures import load_picture
 
         try:
-            picture = load_picture(Path(self._script.files[name]), self._system.longest_side)
+            picture = load_picture(Path(self._question.files[name]), self._system.longest_side)
         except InputError as error:
-            del self._script.files[name]
+            del self._question.files[name]
             self._warn(f"{error}; its question plays without it")
         else:
             self._shown[name] = self._system.pictures / f"{name}.png"

@@ -14,24 +14,18 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
-from podium.arena.artifacts.store import LIBRARIES
+from podium.arena.artifacts.dependencies import LIBRARIES
 from podium.arena.failures import HostError
 from podium.arena.limits import Limits
 from podium.arena.sandbox.cgroup import SPARE_PROCESSES, make_cgroup
-from podium.arena.sandbox.enclosure import (
-    OWN_MEANS,
-    PROGRAMS,
-    Belongings,
-    python_settings,
-    start,
-    write_hub_cache,
-)
 from podium.arena.sandbox.interpreter import Interpreter, find_interpreter
+from podium.arena.sandbox.launcher import ARENA_ENFORCES, PROGRAMS, PYTHON_ENVIRONMENT, popen
+from podium.arena.sandbox.mounts import Mounts, write_hub_cache
 from podium.arena.sandbox.seccomp import seccomp_filter
 from podium.arena.sandbox.watchdog import Watchdog
 
 _OLDEST = (0, 8)
-_OWN_RISK = "To play a system that you trust without it, pass --no-sandbox."
+_NO_SANDBOX_HINT = "To play a system that you trust without it, pass --no-sandbox."
 _ISOLATION = (
     *("--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
     *("--unshare-cgroup-try", "--disable-userns", "--cap-drop", "ALL"),
@@ -57,25 +51,23 @@ _APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 
 class Sandbox:
-    sealed = True
+    sandboxed = True
     pictures = Path("/pictures")
     programs = Path("/arena")
 
-    def __init__(
-        self, belongings: Belongings, limits: Limits, python: Interpreter | None = None
-    ) -> None:
+    def __init__(self, mounts: Mounts, limits: Limits) -> None:
         program, self.version = find_bubblewrap()
-        python = python or find_interpreter()
+        python = find_interpreter()
         self.limits = limits
-        self._filter = belongings.workspace / "filter.bpf"
+        self._filter = mounts.workspace / "filter.bpf"
         self._filter.write_bytes(rules := seccomp_filter() or b"")
         self._filtered = bool(rules)
         self._boot = [str(python.executable), "-I", "-S", str(self.programs / "boot.py")]
         self._command = [program, *_ISOLATION]
         for option in (
-            *_machine(belongings.workspace, limits),
-            *_python(python),
-            *_entry(belongings),
+            *_system_mounts(mounts.workspace, limits),
+            *_python_mounts(python),
+            *_entry_mounts(mounts),
             # The entry's own libraries join this path only later, or they could load into boot.py.
             ("--setenv", "LD_LIBRARY_PATH", _library_path(python)),
             # These two are bubblewrap's own, and writable: root could set the host's sysctls.
@@ -86,7 +78,7 @@ class Sandbox:
             self._command += map(str, option)
         self.environment: Mapping[str, str] = _environment(limits, python)
         self.rlimits: Mapping[str, int] = _rlimits(limits)
-        self.means: Mapping[str, str] = self._means()
+        self.enforcement: Mapping[str, str] = self._enforcement()
 
     def spawn(self, descriptors: Sequence[int], stderr: int) -> subprocess.Popen[bytes]:
         with ExitStack() as stack:
@@ -100,12 +92,12 @@ class Sandbox:
             count = min(self.limits.cpus, len(allowed))
             os.sched_setaffinity(0, random.SystemRandom().sample(sorted(allowed), count))
             command += ["--", *self._boot, str(descriptors[0])]
-            return start(command, passed, stderr, {}, Path("/"))
+            return popen(command, passed, stderr, {}, Path("/"))
 
     def watch(self, pid: int) -> Watchdog:
         return Watchdog(pid, self.limits, make_cgroup(self.limits))
 
-    def _means(self) -> dict[str, str]:
+    def _enforcement(self) -> dict[str, str]:
         kernel = {"processes": "RLIMIT_NPROC"} if "RLIMIT_NPROC" in self.rlimits else {}
         if cgroup := make_cgroup(self.limits):
             kernel |= dict.fromkeys(cgroup.enforces, "cgroup")
@@ -119,7 +111,7 @@ class Sandbox:
             "cpus": f"affinity{', locked by seccomp' * self._filtered}",
             "scratch": "tmpfs",
             **watched,
-            **OWN_MEANS,
+            **ARENA_ENFORCES,
         }
 
 
@@ -129,20 +121,22 @@ def find_bubblewrap() -> tuple[str, str]:
         system = "macOS" if sys.platform == "darwin" else platform.system()
         raise HostError(
             f"the sandbox needs Linux, and this is {system}; "
-            f"run Podium in a Linux virtual machine. {_OWN_RISK}"
+            f"run Podium in a Linux virtual machine. {_NO_SANDBOX_HINT}"
         )
     if (program := shutil.which("bwrap")) is None:
         raise HostError(
             "the sandbox needs bubblewrap, and `bwrap` is not on the PATH; "
-            f"install it, as with `sudo apt install bubblewrap`. {_OWN_RISK}"
+            f"install it, as with `sudo apt install bubblewrap`. {_NO_SANDBOX_HINT}"
         )
     version = _version(program)
     if version and _numbers(version) < _OLDEST:
-        raise HostError(f"the sandbox needs bubblewrap 0.8 or later, not {version}. {_OWN_RISK}")
+        raise HostError(
+            f"the sandbox needs bubblewrap 0.8 or later, not {version}. {_NO_SANDBOX_HINT}"
+        )
     return program, version
 
 
-def explain(complaint: str) -> HostError:
+def start_error(message: str) -> HostError:
     """Why the sandbox did not start, and what to do about it."""
     if _APPARMOR.exists() and _APPARMOR.read_text().strip() == "1":
         advice = (
@@ -154,13 +148,13 @@ def explain(complaint: str) -> HostError:
             "It needs user namespaces: see that the sysctl user.max_user_namespaces is above 0, "
             "and that no container around Podium forbids them (docs/arena.md says how)."
         )
-    return HostError(f"the sandbox does not start ({complaint}). {advice} {_OWN_RISK}")
+    return HostError(f"the sandbox does not start ({message}). {advice} {_NO_SANDBOX_HINT}")
 
 
 @cache
 def _version(program: str) -> str:
-    said = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
-    return "".join(re.findall(r"\d+\.[\d.]+", said)[:1])
+    printed = subprocess.run([program, "--version"], capture_output=True, text=True).stdout
+    return "".join(re.findall(r"\d+\.[\d.]+", printed)[:1])
 
 
 def _numbers(version: str) -> tuple[int, ...]:
@@ -175,7 +169,7 @@ def _rlimits(limits: Limits) -> dict[str, int]:
     return rlimits
 
 
-def _machine(workspace: Path, limits: Limits) -> Iterator[tuple[object, ...]]:
+def _system_mounts(workspace: Path, limits: Limits) -> Iterator[tuple[object, ...]]:
     yield "--proc", "/proc"
     yield "--size", limits.scratch_bytes, "--tmpfs", "/tmp"
     # Numerical libraries read the processor's layout from here.
@@ -201,7 +195,7 @@ def _device(name: str, workspace: Path) -> Path:
     return copy
 
 
-def _python(python: Interpreter) -> Iterator[tuple[object, ...]]:
+def _python_mounts(python: Interpreter) -> Iterator[tuple[object, ...]]:
     for path in (python.executable, *python.folders, *python.libraries):
         yield "--ro-bind", path.resolve(), path
     for folder in python.hidden:
@@ -213,13 +207,13 @@ def _python(python: Interpreter) -> Iterator[tuple[object, ...]]:
         yield "--ro-bind", PROGRAMS / program, Sandbox.programs / program
 
 
-def _entry(belongings: Belongings) -> Iterator[tuple[object, ...]]:
-    yield "--ro-bind", belongings.artifact, "/artifact"
-    yield "--ro-bind", belongings.pictures, Sandbox.pictures
-    yield "--ro-bind", write_hub_cache(belongings, Path("/models")), "/hub"
-    stored = [(f"/models/{model.name}", model) for model in belongings.base_models]
-    stored += [("/runtime", belongings.runtime)] if belongings.runtime else []
-    for place, part in stored:
+def _entry_mounts(mounts: Mounts) -> Iterator[tuple[object, ...]]:
+    yield "--ro-bind", mounts.artifact, "/artifact"
+    yield "--ro-bind", mounts.pictures, Sandbox.pictures
+    yield "--ro-bind", write_hub_cache(mounts, Path("/models")), "/hub"
+    dependencies = [(f"/models/{model.name}", model) for model in mounts.base_models]
+    dependencies += [("/runtime", mounts.runtime)] if mounts.runtime else []
+    for place, part in dependencies:
         for path, source in part.mounts.items():
             yield "--ro-bind", source, posixpath.normpath(f"{place}/{path}")
 
@@ -230,15 +224,15 @@ def _library_path(python: Interpreter) -> str:
 
 
 def _environment(limits: Limits, python: Interpreter) -> dict[str, str]:
-    brought = [f"/artifact/{LIBRARIES}", f"/runtime/{LIBRARIES}", "/usr/lib"]
-    return python_settings() | {
+    own = [f"/artifact/{LIBRARIES}", f"/runtime/{LIBRARIES}", "/usr/lib"]
+    return PYTHON_ENVIRONMENT | {
         "PATH": "/usr/bin",
         "HOME": "/tmp",
         "TMPDIR": "/tmp",
         "USER": "entry",
         "LANG": "C.UTF-8",
         "PYTHONPATH": "/runtime",
-        "LD_LIBRARY_PATH": ":".join([*brought, _library_path(python)]),
+        "LD_LIBRARY_PATH": ":".join([*own, _library_path(python)]),
         "OMP_NUM_THREADS": str(min(limits.cpus, len(os.sched_getaffinity(0)))),
         "PODIUM_BASE_MODELS": "/models",
         "HF_HUB_CACHE": "/hub",

@@ -1,4 +1,4 @@
-"""One life of an entry's process, from its start to whatever ends it."""
+"""An entry's process: starting it, watching its limits, and telling why it ended."""
 
 import json
 import os
@@ -14,8 +14,8 @@ from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 
 from podium.arena.failures import CallError, Cause, HostError, host_faults
-from podium.arena.sandbox.bubblewrap import explain
-from podium.arena.sandbox.enclosure import Enclosure
+from podium.arena.sandbox.bubblewrap import start_error
+from podium.arena.sandbox.launcher import Launcher
 from podium.arena.sandbox.log import Log
 from podium.arena.sandbox.watchdog import Watchdog
 
@@ -35,20 +35,20 @@ class Process:
 
     def __init__(
         self,
-        enclosure: Enclosure,
+        launcher: Launcher,
         command: Sequence[str],
         log: Log,
         relay: tuple[int, int] | None = None,
     ) -> None:
-        self._enclosure, self._command, self._log, self._relay = enclosure, command, log, relay
+        self._launcher, self._command, self._log, self._relay = launcher, command, log, relay
         self._watchdog: Watchdog | None = None
-        self._verdict: CallError | HostError | None = None
+        self._error: CallError | HostError | None = None
         self._printed = 0
         self._pipes = ExitStack()
         self._stop = threading.Event()
         started: Future[None] = Future()
-        self._keeper = threading.Thread(target=self._keep, args=(started,), daemon=True)
-        self._keeper.start()
+        self._supervisor = threading.Thread(target=self._supervise, args=(started,), daemon=True)
+        self._supervisor.start()
         try:
             started.result()
         except BaseException:
@@ -57,53 +57,53 @@ class Process:
 
     @property
     def running(self) -> bool:
-        return self._keeper.is_alive() and self._verdict is None
+        return self._supervisor.is_alive() and self._error is None
 
     @property
     def breached(self) -> bool:
         """Whether it broke a limit. To answer and then exit is no breach."""
-        return isinstance(self._verdict, CallError) and self._verdict.cause is not Cause.CRASH
+        return isinstance(self._error, CallError) and self._error.cause is not Cause.CRASH
 
     def begin_call(self) -> None:
         self._printed = 0
 
     def count_output(self, size: int) -> None:
         self._printed += size
-        if self._printed > (limit := self._enclosure.limits.output_bytes):
-            self.condemn(CallError(Cause.OUTPUT, f"it printed over {limit:,} bytes in one call"))
+        if self._printed > (limit := self._launcher.limits.output_bytes):
+            self.fail(CallError(Cause.OUTPUT, f"it printed over {limit:,} bytes in one call"))
 
-    def inspect(self) -> None:
+    def check_limits(self) -> None:
         """Look for a breach now, so that it is charged to the call that made it."""
         with host_faults("watch the sandbox"):
             if self._watchdog and (breach := self._watchdog.breach()):
-                self.condemn(breach)
+                self.fail(breach)
 
-    def condemn(self, verdict: CallError | HostError) -> None:
-        self._verdict = self._verdict or verdict
+    def fail(self, error: CallError | HostError) -> None:
+        self._error = self._error or error
         self._stop.set()
 
     def failure(self, patience: float = 1) -> CallError | HostError:
         """End the process, which has stopped answering, and say why it did."""
-        self._keeper.join(patience)
-        self.condemn(CallError(Cause.CRASH, "it stopped answering"))
-        self._keeper.join()
-        assert self._verdict is not None
-        return self._verdict
+        self._supervisor.join(patience)
+        self.fail(CallError(Cause.CRASH, "it stopped answering"))
+        self._supervisor.join()
+        assert self._error is not None
+        return self._error
 
     def close(self) -> None:
         self._stop.set()
-        self._keeper.join()
+        self._supervisor.join()
         self._pipes.close()
 
-    def _keep(self, started: Future[None]) -> None:
+    def _supervise(self, started: Future[None]) -> None:
         try:
             with host_faults("run the system"), ExitStack() as cleanup:
                 process, log = self._start(cleanup)
                 started.set_result(None)
-                self._watch(process, log)
+                self._monitor(process, log)
         except Exception as error:
             fault = error if isinstance(error, HostError) else HostError(repr(error))
-            self._verdict = fault
+            self._error = fault
             if not started.done():
                 started.set_exception(fault)
 
@@ -111,11 +111,11 @@ class Process:
         control, theirs = socket.socketpair()
         cleanup.enter_context(control)
         with theirs:
-            if self._enclosure.sealed:
+            if self._launcher.sandboxed:
                 control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             passed = [theirs.fileno(), *(self._relay or ())[:1]]
             stderr = subprocess.STDOUT if self._relay else subprocess.PIPE
-            process = self._enclosure.spawn(passed, stderr)
+            process = self._launcher.spawn(passed, stderr)
         for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
             self._pipes.enter_context(pipe)
             os.set_blocking(pipe.fileno(), False)
@@ -130,23 +130,23 @@ class Process:
         hello, sender, _, _ = control.recvmsg(1, socket.CMSG_SPACE(12))
         if not hello:
             process.wait(_BOOT_SECONDS)
-            complaint = " ".join(read_some(log).decode(errors="replace").split())
-            raise explain(complaint) if self._enclosure.sealed else HostError(complaint)
+            message = " ".join(read_some(log).decode(errors="replace").split())
+            raise start_error(message) if self._launcher.sandboxed else HostError(message)
         pid = struct.unpack("3i", sender[0][2])[0] if sender else process.pid
-        if watchdog := self._enclosure.watch(pid):
+        if watchdog := self._launcher.watch(pid):
             self._watchdog = watchdog
             cleanup.callback(watchdog.close)
-        orders = {
+        config = {
             "command": self._command,
-            "environment": self._enclosure.environment,
+            "environment": self._launcher.environment,
             "relay": self._relay,
-            "rlimits": self._enclosure.rlimits,
-            "unsealed": not self._enclosure.sealed,
+            "rlimits": self._launcher.rlimits,
+            "sandboxed": self._launcher.sandboxed,
         }
-        control.sendall(json.dumps(orders).encode() + b"\n")
+        control.sendall(json.dumps(config).encode() + b"\n")
         return process, log
 
-    def _watch(self, process: subprocess.Popen[bytes], log: int) -> None:
+    def _monitor(self, process: subprocess.Popen[bytes], log: int) -> None:
         readable = select.poll()
         readable.register(log, select.POLLIN)
         due = time.monotonic() + WATCH_SECONDS
@@ -155,12 +155,12 @@ class Process:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(WATCH_SECONDS)
             if time.monotonic() >= due:
-                self.inspect()
+                self.check_limits()
                 due = time.monotonic() + WATCH_SECONDS
         self._take_log(log)
         if process.returncode is not None:
             limit = self._watchdog and self._watchdog.cause_of_death()
-            self.condemn(limit or CallError(Cause.CRASH, self._last_words(process.returncode)))
+            self.fail(limit or CallError(Cause.CRASH, self._exit_reason(process.returncode)))
 
     def _take_log(self, log: int) -> bool:
         data = read_some(log)
@@ -168,7 +168,7 @@ class Process:
         self.count_output(len(data))
         return bool(data)
 
-    def _last_words(self, status: int) -> str:
+    def _exit_reason(self, status: int) -> str:
         # bubblewrap reports a death by signal as a shell does.
         number = status - 128 if status > 128 else -status
         if number in signal.valid_signals():

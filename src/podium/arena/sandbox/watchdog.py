@@ -8,7 +8,7 @@ import threading
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from podium.arena.failures import SHORTAGES, CallError, Cause
+from podium.arena.failures import OUT_OF_RESOURCES, CallError, Cause
 from podium.arena.limits import Limits
 from podium.arena.sandbox.cgroup import Cgroup
 
@@ -21,7 +21,7 @@ _BYTES_PER_FILE = 1_000
 
 
 class Watchdog:
-    """Made while the sandbox's first program, `pid`, still waits for its orders."""
+    """Made while the sandbox's first program, `pid`, still waits for its command."""
 
     def __init__(self, pid: int, limits: Limits, cgroup: Cgroup | None) -> None:
         self._limits, self._cgroup = limits, cgroup
@@ -115,7 +115,7 @@ class Watchdog:
             finally:
                 os.close(descriptor)
         except OSError as error:
-            if error.errno in SHORTAGES:
+            if error.errno in OUT_OF_RESOURCES:
                 raise
             return b""
 

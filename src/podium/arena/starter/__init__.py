@@ -9,6 +9,8 @@ from pydantic import ValidationError
 from podium import extras
 from podium.arena.artifacts.settings import PIPELINE_RUNTIME, SETTINGS_FILE, ArtifactSettings
 from podium.files import InputError, Problem, quote
+from podium.files.atomic import updating_folder
+from podium.files.folders import check_output_folder
 from podium.files.problems import causes
 
 _HERE = Path(__file__).parent
@@ -34,8 +36,7 @@ def write_prompted_starter(folder: Path, name: str, model: Path | None) -> Path:
 
 def _settings(folder: Path, **more: object) -> str:
     """The podium.toml of a new entry in this folder, checked before anything is downloaded."""
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(Problem("is already there; choose a new or an empty folder", folder))
+    check_output_folder(folder, cause="is already there; choose a new or an empty folder")
     name = "".join(filter(str.isprintable, folder.resolve().name)).strip()[:200] or "starter"
     settings = {"name": name, "command": ["python3", "player.py"], **more}
     try:
@@ -46,10 +47,10 @@ def _settings(folder: Path, **more: object) -> str:
 
 
 def _write(folder: Path, settings: str, files: list[str]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for file in map(_HERE.joinpath, files):
-        shutil.copyfile(file, folder / file.name)
-    (folder / SETTINGS_FILE).write_text(settings, encoding="utf-8")
+    with updating_folder(folder) as draft:
+        for file in map(_HERE.joinpath, files):
+            shutil.copyfile(file, draft / file.name)
+        (draft / SETTINGS_FILE).write_text(settings, encoding="utf-8")
 
 
 def _download(name: str) -> Path:

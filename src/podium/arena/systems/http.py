@@ -14,12 +14,11 @@ from http.client import HTTPConnection, HTTPException, HTTPResponse
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from podium.arena.failures import SHORTAGES, CallError, Cause, HostError, host_faults
+from podium.arena.failures import OUT_OF_RESOURCES, CallError, Cause, HostError, host_faults
 from podium.arena.limits import Limits
 from podium.arena.sandbox.process import Process
 from podium.arena.systems.interface import Call, Identity, Kind, OpenSystem, Reply, parse_reply
-from podium.arena.systems.lines import MAX_REPLY_BYTES
-from podium.arena.systems.programs import Program, timeout
+from podium.arena.systems.programs import MAX_REPLY_BYTES, ProgramSystem, timeout
 from podium.files import InputError, Problem, quote
 
 LONGEST_SIDE = 768
@@ -64,7 +63,7 @@ class _Client:
         try:
             return self._exchange(method, route, body, seconds)
         except OSError as error:
-            _blame_the_host_if_short(error)
+            _check_resources(error)
             raise
 
     def _exchange(
@@ -111,7 +110,7 @@ class UrlSystem(OpenSystem):
 
         url = url.rstrip("/")
         super().__init__(url, Identity(protocol="url", address=url), limits, pictures)
-        self.means = {"time": "deadlines"}
+        self.enforcement = {"time": "deadlines"}
         self._client = _Client(connect, parts.netloc, parts.path.rstrip("/"))
         self._ready, self._connect = False, connect
         if fault := self._absent(min(limits.start_seconds, _FIRST_PATIENCE)):
@@ -132,7 +131,7 @@ class UrlSystem(OpenSystem):
             try:
                 self._connect(self.limits.call_seconds).close()
             except OSError as error:
-                _blame_the_host_if_short(error)
+                _check_resources(error)
                 if time.monotonic() >= deadline or not isinstance(error, ConnectionRefusedError):
                     return f"cannot be reached: {error.strerror or error}"
                 time.sleep(5 * _POLL_SECONDS)
@@ -144,17 +143,17 @@ class UrlSystem(OpenSystem):
         try:
             return self._client.predict(call.kind, body, seconds)
         except TimeoutError:
-            self.halt()
+            self.stop()
             raise timeout(seconds) from None
         except _UNREACHABLE as error:
-            self.halt()
+            self.stop()
             raise CallError(Cause.CRASH, f"the connection failed: {quote(str(error))}") from None
 
-    def halt(self) -> None:
+    def stop(self) -> None:
         self._ready = False
 
 
-class ServerSystem(Program):
+class HttpSystem(ProgramSystem):
     """The listening socket is handed to the relay. Its path is never mounted, and so is safe."""
 
     longest_side = LONGEST_SIDE
@@ -166,11 +165,11 @@ class ServerSystem(Program):
         settings = self.artifact.settings
         with host_faults("open the relay's socket"), self._listen() as listener:
             relay = (listener.fileno(), settings.port)
-            process = self.process = Process(self.enclosure, settings.command, self.log, relay)
+            process = self.process = Process(self.launcher, settings.command, self.log, relay)
         seconds = min(self.limits.start_seconds, seconds_left)
         if fault := _await_health(self._client, seconds, lambda: process.running):
-            process.condemn(CallError(Cause.TIMEOUT, f"on port {settings.port}, {fault}"))
-            raise self.lost(unasked=True)
+            process.fail(CallError(Cause.TIMEOUT, f"on port {settings.port}, {fault}"))
+            raise self.stop_with_error(unasked=True)
 
     def ask(self, call: Call, seconds_left: float) -> Reply:
         assert self.process is not None
@@ -180,11 +179,11 @@ class ServerSystem(Program):
         try:
             reply = self._client.predict(call.kind, body, seconds)
         except TimeoutError:
-            self.process.condemn(timeout(seconds))
-            raise self.lost() from None
+            self.process.fail(timeout(seconds))
+            raise self.stop_with_error() from None
         except _UNREACHABLE:
             if self._client.unhealthy(1):
-                raise self.lost() from None
+                raise self.stop_with_error() from None
             raise CallError(Cause.ERROR, "it closed the connection without a reply") from None
         self.check(time.monotonic() - began)
         return reply
@@ -224,8 +223,8 @@ def _await_health(client: _Client, seconds: float, running: Callable[[], bool]) 
     return f"GET /health gave no 200 in {seconds:.4g} s ({fault})"
 
 
-def _blame_the_host_if_short(error: OSError) -> None:
-    if error.errno in SHORTAGES:
+def _check_resources(error: OSError) -> None:
+    if error.errno in OUT_OF_RESOURCES:
         raise HostError(f"cannot call the system: {error.strerror}") from error
 
 
@@ -249,7 +248,7 @@ def _body(call: Call, folder: Path) -> bytes:
             for name in call.steps[-1].pictures
         }
     steps = [(text, [uris[name] for name in names]) for text, names in call.steps]
-    body: dict[str, object] = {"qid": call.alias}
+    body: dict[str, object] = {"qid": call.opaque_id}
     if call.kind == "tossup":
         body["question_runs"] = [
             {"text": text, "images": images, "is_multimodal": bool(images)}

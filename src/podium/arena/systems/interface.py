@@ -36,10 +36,10 @@ class Step(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A tossup's steps so far, or the one step that is a bonus part. `alias` means nothing."""
+    """A tossup's steps so far, or the one step that is a bonus part. `opaque_id` is random."""
 
     kind: Kind
-    alias: str
+    opaque_id: str
     steps: Sequence[Step]
     leadin: str = ""
     part_number: int = 0
@@ -76,8 +76,8 @@ class OpenSystem(ABC):
     def __init__(self, name: str, identity: Identity, limits: Limits, pictures: Path) -> None:
         self.name, self.identity, self.limits, self.pictures = name, identity, limits, pictures
         self.size_bytes: int | None = None
-        self.sealed = False
-        self.means: Mapping[str, str] = {}
+        self.sandboxed = False
+        self.enforcement: Mapping[str, str] = {}
         self.log = Log()
         self.held = ExitStack()
 
@@ -90,12 +90,12 @@ class OpenSystem(ABC):
         """The reply, or a CallError. `seconds_left` is what remains of the run's time."""
 
     @abstractmethod
-    def halt(self) -> None:
+    def stop(self) -> None:
         """End the process, if there is one. The next call starts another."""
 
     def close(self) -> None:
         with self.held:
-            self.halt()
+            self.stop()
 
     def __enter__(self) -> Self:
         return self

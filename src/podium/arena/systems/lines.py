@@ -13,19 +13,17 @@ from podium.arena.artifacts.settings import PIPELINE_TASKS
 from podium.arena.failures import CallError, Cause
 from podium.arena.sandbox.process import WATCH_SECONDS, Process, read_some
 from podium.arena.systems.interface import Call, Kind, Reply, parse_reply
-from podium.arena.systems.programs import Program, timeout
-
-MAX_REPLY_BYTES = 1_000_000
+from podium.arena.systems.programs import MAX_REPLY_BYTES, ProgramSystem, timeout
 
 
-class LinesSystem(Program):
+class LinesSystem(ProgramSystem):
     _requests = 0
     _fresh = False
     _partial = b""
 
     def prepare(self, kind: Kind, seconds_left: float) -> None:
         if self.process is None:
-            self.process = Process(self.enclosure, self.artifact.settings.command, self.log)
+            self.process = Process(self.launcher, self.artifact.settings.command, self.log)
             self._fresh, self._partial = True, b""
 
     def ask(self, call: Call, seconds_left: float) -> Reply:
@@ -39,11 +37,11 @@ class LinesSystem(Program):
             request["question_text"] = text
         else:
             request |= {"leadin": call.leadin, "part": text}
-        request["images"] = [f"{self.enclosure.pictures}/{name}" for name in pictures]
+        request["images"] = [f"{self.launcher.pictures}/{name}" for name in pictures]
         allowed = self.limits.call_seconds + self.limits.start_seconds * self._fresh
-        return self.converse(json.dumps(request).encode() + b"\n", min(allowed, seconds_left))
+        return self.round_trip(json.dumps(request).encode() + b"\n", min(allowed, seconds_left))
 
-    def converse(self, request: bytes, seconds: float) -> dict[str, Any]:
+    def round_trip(self, request: bytes, seconds: float) -> dict[str, Any]:
         """Send a request, which may be empty, and wait for the first line that is a reply."""
         process = self.process
         assert process is not None
@@ -67,9 +65,11 @@ class LinesSystem(Program):
                 break
             unsent = _send(process, unsent)
         else:
-            process.condemn(timeout(seconds))
+            process.fail(timeout(seconds))
         self.log.write(self._partial)
-        raise self.lost(unasked=self._fresh and _unread(process) >= len(request) - len(unsent))
+        raise self.stop_with_error(
+            unasked=self._fresh and _unread(process) >= len(request) - len(unsent)
+        )
 
     def _discard_leftovers(self, process: Process) -> None:
         """What was printed before a request cannot be its reply."""
@@ -116,11 +116,11 @@ class PipelineSystem(LinesSystem):
             raise CallError(Cause.ERROR, f"its config.json declares no {task} pipeline")
         if self.process is not None and self._loaded == kind:
             return
-        self.halt()
-        command = ["python3", f"{self.enclosure.programs}/pipeline.py", task]
-        self.process = Process(self.enclosure, command, self.log)
+        self.stop()
+        command = ["python3", f"{self.launcher.programs}/pipeline.py", task]
+        self.process = Process(self.launcher, command, self.log)
         self._loaded, self._fresh, self._partial = kind, True, b""
-        self.converse(b"", min(self.limits.start_seconds, seconds_left))
+        self.round_trip(b"", min(self.limits.start_seconds, seconds_left))
 
     def ask(self, call: Call, seconds_left: float) -> Reply:
         fields = self.exchange(call, seconds_left)

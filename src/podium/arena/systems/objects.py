@@ -32,7 +32,7 @@ class ObjectSystem(OpenSystem):
     def prepare(self, kind: Kind, seconds_left: float) -> None:
         """It is always ready."""
 
-    def halt(self) -> None:
+    def stop(self) -> None:
         """It has no process of its own."""
 
     def ask(self, call: Call, seconds_left: float) -> Reply:

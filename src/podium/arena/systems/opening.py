@@ -10,13 +10,14 @@ from podium.arena.artifacts.members import content_hash
 from podium.arena.failures import HostError, host_faults
 from podium.arena.limits import DEFAULT_LIMITS, Limits
 from podium.arena.sandbox.bubblewrap import Sandbox
-from podium.arena.sandbox.enclosure import Belongings, Unsealed
+from podium.arena.sandbox.launcher import Unsandboxed
 from podium.arena.sandbox.log import Log
+from podium.arena.sandbox.mounts import Mounts
 from podium.arena.sandbox.process import Process
 from podium.arena.systems.interface import Identity, OpenSystem, System
 from podium.arena.systems.lines import LinesSystem, PipelineSystem
 from podium.arena.systems.objects import ObjectSystem
-from podium.arena.systems.programs import Program
+from podium.arena.systems.programs import ProgramSystem
 from podium.arena.workspace import workspace
 
 
@@ -31,23 +32,23 @@ def open_system(
     if isinstance(source, str):
         from podium.arena.systems.http import UrlSystem
 
-        return _in_a_workspace(lambda pictures: UrlSystem(source, limits, pictures))
+        return _in_workspace(lambda pictures: UrlSystem(source, limits, pictures))
     if not isinstance(source, Artifact):
         raise TypeError("give `open_system` a URL, or what `inspect_artifact` returns")
     if sandbox:
         check_sandbox()
-    return _in_a_workspace(lambda pictures: _program(source, limits, sandbox, pictures))
+    return _in_workspace(lambda pictures: _program(source, limits, sandbox, pictures))
 
 
 def open_object(system: System) -> OpenSystem:
-    return _in_a_workspace(lambda pictures: ObjectSystem(system, pictures))
+    return _in_workspace(lambda pictures: ObjectSystem(system, pictures))
 
 
 def check_sandbox() -> None:
     """Run Python in an empty sandbox. Raises HostError, with the remedy, if that fails."""
     with host_faults("try the sandbox"), workspace() as folder:
         (empty := folder / "empty").mkdir()
-        sandbox = Sandbox(Belongings(empty, empty, folder), DEFAULT_LIMITS)
+        sandbox = Sandbox(Mounts(empty, empty, folder), DEFAULT_LIMITS)
         log = Log()
         process = Process(sandbox, ["python3", "-c", "import sys; sys.exit('works')"], log)
         try:
@@ -58,7 +59,7 @@ def check_sandbox() -> None:
         raise HostError(f"Python does not run in the sandbox: {failure.args[-1]}")
 
 
-def _in_a_workspace(make: Callable[[Path], OpenSystem]) -> OpenSystem:
+def _in_workspace(make: Callable[[Path], OpenSystem]) -> OpenSystem:
     with host_faults("set up the system"), ExitStack() as held:
         pictures = held.enter_context(workspace()) / "pictures"
         pictures.mkdir()
@@ -67,7 +68,7 @@ def _in_a_workspace(make: Callable[[Path], OpenSystem]) -> OpenSystem:
     return system
 
 
-def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) -> Program:
+def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) -> ProgramSystem:
     private, folder = pictures.parent, artifact.path.resolve()
     if not folder.is_dir():
         unpack(artifact.path, limits.artifact_bytes, private / "unpacked")
@@ -80,11 +81,11 @@ def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) 
         runtime={runtime.name: runtime.size_bytes} if runtime else {},
         base_models={model.name: model.size_bytes for model in models},
     )
-    belongings = Belongings(folder, pictures, private, runtime, models)
-    enclosure = Sandbox(belongings, limits) if sandbox else Unsealed(belongings, limits)
+    mounts = Mounts(folder, pictures, private, runtime, models)
+    launcher = Sandbox(mounts, limits) if sandbox else Unsandboxed(mounts, limits)
     if artifact.settings.protocol == "http":
-        from podium.arena.systems.http import ServerSystem
+        from podium.arena.systems.http import HttpSystem
 
-        return ServerSystem(artifact, identity, enclosure, pictures)
+        return HttpSystem(artifact, identity, launcher, pictures)
     kind = LinesSystem if artifact.settings.protocol == "lines" else PipelineSystem
-    return kind(artifact, identity, enclosure, pictures)
+    return kind(artifact, identity, launcher, pictures)

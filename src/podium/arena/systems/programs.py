@@ -4,37 +4,39 @@ from pathlib import Path
 
 from podium.arena.artifacts.artifact import Artifact
 from podium.arena.failures import CallError, Cause, HostError
-from podium.arena.sandbox.enclosure import Enclosure
+from podium.arena.sandbox.launcher import Launcher
 from podium.arena.sandbox.process import Process
 from podium.arena.systems.interface import Identity, OpenSystem
+
+MAX_REPLY_BYTES = 1_000_000
 
 # In less time than this a system cannot have grown by much, and to look would double the cost.
 _BRIEF_SECONDS = 0.002
 _UNEXPLAINED = (Cause.CRASH, Cause.TIMEOUT)
 
 
-class Program(OpenSystem):
+class ProgramSystem(OpenSystem):
     def __init__(
-        self, artifact: Artifact, identity: Identity, enclosure: Enclosure, pictures: Path
+        self, artifact: Artifact, identity: Identity, launcher: Launcher, pictures: Path
     ) -> None:
-        super().__init__(artifact.settings.name, identity, enclosure.limits, pictures)
-        self.artifact, self.enclosure = artifact, enclosure
-        self.sealed, self.means = enclosure.sealed, enclosure.means
+        super().__init__(artifact.settings.name, identity, launcher.limits, pictures)
+        self.artifact, self.launcher = artifact, launcher
+        self.sandboxed, self.enforcement = launcher.sandboxed, launcher.enforcement
         # One that borrows the user's own packages in place of its runtime has no size to report.
         whole = artifact.runtime or not artifact.settings.runtime
         self.size_bytes = artifact.size_bytes if whole else None
         self.process: Process | None = None
 
-    def halt(self) -> None:
+    def stop(self) -> None:
         process, self.process = self.process, None
         if process:
             process.close()
 
-    def lost(self, *, unasked: bool = False) -> CallError | HostError:
+    def stop_with_error(self, *, unasked: bool = False) -> CallError | HostError:
         """Why the process is of no more use. `unasked` says that it never took a clue."""
         assert self.process is not None
         failure = self.process.failure()
-        self.halt()
+        self.stop()
         if unasked and isinstance(failure, CallError) and failure.cause in _UNEXPLAINED:
             return CallError(Cause.START, failure.detail)
         return failure
@@ -43,9 +45,9 @@ class Program(OpenSystem):
         """After a reply: one that was won by breaking a limit does not count."""
         assert self.process is not None
         if seconds > _BRIEF_SECONDS:
-            self.process.inspect()
+            self.process.check_limits()
         if self.process.breached:
-            raise self.lost()
+            raise self.stop_with_error()
 
 
 def timeout(seconds: float) -> CallError:

@@ -1,9 +1,20 @@
-"""`podium quizbowl`: play, score and rank quiz bowl systems."""
+"""`podium quizbowl`: one module for each command. Each imports what it needs only when it runs."""
 
 import typer
 
-from podium.cli.quizbowl import arena, match, players, score
+from podium.cli.output import warnings_shown
+from podium.cli.quizbowl import ask, match, new, pack, play, runtime, score, serve, size, train
 
-app = typer.Typer(no_args_is_help=True, help="Play, score and rank quiz bowl systems.")
-for _command in (*arena.COMMANDS, score.score, match.match, *players.COMMANDS):
+app = typer.Typer(no_args_is_help=True)
+for _command in (
+    *(new.new, play.play, size.size, runtime.runtime, score.score, match.match),
+    *(ask.ask, train.train, pack.pack, serve.serve),
+):
     app.command()(_command)
+
+
+@app.callback()
+def _quizbowl(context: typer.Context) -> None:
+    """Play, score and rank quiz bowl systems."""
+    for logger in ("podium.arena", "podium.players"):
+        context.with_resource(warnings_shown(logger))

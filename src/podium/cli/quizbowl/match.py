@@ -12,7 +12,6 @@ import typer
 from podium.files import Problems, Record, Row, Text, read_records
 from podium.files.records import parse_records
 from podium.files.text import MAX_FILE_BYTES, decode
-from podium.quizbowl.answers import judge, parse_answer_line
 
 _STANDARD_INPUT = "standard input"
 
@@ -35,6 +34,8 @@ def match(
     ] = Path("-"),
 ) -> None:
     """Judge guesses against answer lines, and print each row with its result and reason."""
+    from podium.quizbowl.answers import judge, parse_answer_line
+
     with Problems() as problems:
         rows = [(record, record.parse(_Pair, problems)) for record in _records(file, problems)]
     parse = lru_cache(maxsize=4096)(parse_answer_line)

@@ -14,9 +14,10 @@ from podium.players.lightweight.store import Store, write_store
 from podium.players.lightweight.text import read_sentences
 from podium.players.middleweight.knowledge import Knowledge
 from podium.players.middleweight.lists import Array
+from podium.players.progress import Progress, with_progress
 from podium.players.training.corpus import Item
 from podium.players.training.indexing import build_index, encode_postings
-from podium.players.training.recipe import Progress, material_of, watched
+from podium.players.training.recipe import material_of
 from podium.players.training.selection import by_usefulness
 
 
@@ -28,7 +29,7 @@ def unknown_items(knowledge: Knowledge, items: Sequence[Item], progress: Progres
     known, code_of = {0, *prints.tolist()}, dict(zip(knowledge.stems, codes.tolist(), strict=True))
     return [
         item
-        for item in watched("Looking for new clues", items, progress)
+        for item in with_progress("Looking for new clues", items, progress)
         if any(
             sum(code_of.get(stem, -1) for stem in {s for word in sentence for s in word.stems})
             not in known

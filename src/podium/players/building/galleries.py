@@ -16,7 +16,7 @@ from podium.files.pictures import load_picture
 from podium.players.building.cache import digest, remembered
 from podium.players.middleweight.lists import Array
 from podium.players.middleweight.sight import LONGEST_SIDE, THUMBNAIL, Eye
-from podium.players.training.recipe import Progress, watched
+from podium.players.progress import Progress, with_progress
 
 LISTING = "gallery.jsonl"
 MOST_PICTURES = 20_000
@@ -105,7 +105,7 @@ def gallery_tables(
     files = {key: exhibit.image for exhibit, key in keys.items()}
 
     def look(missing: list[str]) -> Iterator[tuple[str, Array]]:
-        for key in watched("Embedding the gallery", missing, progress):
+        for key in with_progress("Embedding the gallery", missing, progress):
             sight = eye().see(load_picture(files[key], LONGEST_SIDE))
             yield key, np.concatenate([sight.vector, sight.thumbnails.ravel()])
 

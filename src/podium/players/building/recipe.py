@@ -29,8 +29,9 @@ from podium.players.middleweight.knowledge import Knowledge
 from podium.players.middleweight.lists import Array
 from podium.players.middleweight.mentions import Mentions
 from podium.players.middleweight.sight import Eye
+from podium.players.progress import Progress, with_progress
 from podium.players.training.corpus import read_items, training_files
-from podium.players.training.recipe import Progress, watched, without_cycle_collection
+from podium.players.training.recipe import without_cycle_collection
 
 SIGLIP = "google/siglip-base-patch16-224"
 
@@ -105,7 +106,7 @@ def _text(index: Path, data: Sequence[Path], progress: Progress) -> Path:
         extend(base, items, folder, progress)
         found = find_names(
             text
-            for item in watched("Finding names", items, progress)
+            for item in with_progress("Finding names", items, progress)
             for text in (item.leadin or "", *item.texts)
         )
         progress("Finding where each name is mentioned", 0, 1)

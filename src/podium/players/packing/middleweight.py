@@ -76,7 +76,7 @@ def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None
     for stored in (store.CARD, *store.FILES, *index_store.FILES):
         files[f"{start.WEIGHTS}/{stored}"] = weights / stored
     if sys.platform == "linux":  # The arena cannot be imported on Windows.
-        from podium.arena.artifacts.store import LIBRARIES
+        from podium.arena.artifacts.dependencies import LIBRARIES
         from podium.arena.sandbox.interpreter import cpp_library
 
         if library := cpp_library():

@@ -3,12 +3,11 @@
 import gc
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from podium.players.lightweight.postings import MAX_CLUES
 from podium.players.lightweight.reranker import Reranker
 from podium.players.lightweight.store import CARD, FILES, Store, write_store
 from podium.players.lightweight.trees import Tree
+from podium.players.progress import Progress, with_progress
 from podium.players.training.answers import merge_answers
 from podium.players.training.boosting import fit_reranker
 from podium.players.training.clues import read_clues
@@ -28,9 +28,6 @@ from podium.players.training.rehearsal import Examples, rehearse
 from podium.players.training.selection import by_usefulness, deal_folds, unseen
 from podium.players.training.stopping import Plays, fit_policy
 from podium.quizbowl.answers import parse_answer_line
-
-Progress = Callable[[str, int, int], None]
-"""Is told a step's name, how much of it is done, and how much there is."""
 
 REHEARSALS = 12_000
 _FOLDS = 5
@@ -80,7 +77,7 @@ def prepare(paths: Sequence[Path], progress: Progress) -> Material:
 
 def material_of(items: Sequence[Item], progress: Progress, kinds: Sequence[str] = ()) -> Material:
     answers = [answer for item in items for answer in item.answers]
-    distinct = watched("Parsing answer lines", list(dict.fromkeys(answers)), progress)
+    distinct = with_progress("Parsing answer lines", list(dict.fromkeys(answers)), progress)
     parsed = {each: parse_answer_line(each.line, each.alternatives) for each in distinct}
     lines = [parsed[answer] for answer in answers]
     progress("Splitting clues", 0, 1)
@@ -156,17 +153,8 @@ def _held_out(
         write_store(Path(folder), *build_index(material, known), {})
         index = Index(Store(Path(folder)))
         hearing, step = Hearing(index), f"Rehearsing fold {place} of {_FOLDS}"
-        for number in watched(step, unseen(material, fold, known), progress):
+        for number in with_progress(step, unseen(material, fold, known), progress):
             yield index, hearing, material.items[number]
-
-
-T = TypeVar("T")
-
-
-def watched(step: str, things: Sequence[T], progress: Progress) -> Iterator[T]:
-    for done, thing in enumerate(things, 1):
-        yield thing
-        progress(step, done, len(things))
 
 
 @contextmanager

@@ -1,5 +1,4 @@
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -7,32 +6,12 @@ import time
 
 import pytest
 
+from podium import samples
 from tests.arena.builders import manifest, results, write_entry
 
-
-@pytest.fixture(autouse=True)
-def _here(tmp_path, monkeypatch, program, jsonl):
-    program("bwrap")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
-    jsonl("q.jsonl", [{"qid": n, "question": "Who? Say.", "answer": "Ada"} for n in range(3)])
-
+pytestmark = pytest.mark.usefixtures("working_folder")
 
 PLAY = ("quizbowl", "play", "--questions", "q.jsonl", "--system", "entry", "--out", "run")
-
-
-def test_three_commands_lead_from_nothing_to_a_score(podium):
-    play, score = map(shlex.split, podium("quizbowl", "new", "my bot").out.splitlines())
-    assert "Failed calls: none" in podium(*play[1:]).out
-    [system] = podium(*score[1:], "--json").json["systems"]
-    assert system["name"] == "my bot"
-    assert system["tossup_points"] > 0 < system["bonus_points"]
-    assert system["size_bytes"] == podium("quizbowl", "size", "my bot", "--json").json["size_bytes"]
-
-
-def test_new_overwrites_nothing(podium, tmp_path):
-    outcome = podium("quizbowl", "new", ".")
-    assert (outcome.status, (tmp_path / "podium.toml").exists()) == (2, False)
 
 
 def test_a_claim_to_be_correct_earns_nothing(podium, tmp_path):
@@ -98,53 +77,24 @@ def test_ctrl_c_loses_no_call(podium, tmp_path):
     assert results(tmp_path / "run") == [["fine", "fine"]] * 3
 
 
-def test_size_shows_the_parts_the_classes_and_the_deflation(podium, tmp_path):
-    entry = write_entry(tmp_path / "entry", settings='base_models = ["acme/big"]')
-    assert "add --base-model acme/big=DIR" in podium("quizbowl", "size", entry).err
-    (tmp_path / "big").mkdir()
-    own = sum(len(path.name) + path.stat().st_size for path in entry.iterdir())
-    with (tmp_path / "big/w").open("wb") as weights:
-        weights.truncate(600_000_000 - own - 1)
-    command = ("quizbowl", "size", entry, "--base-model", "acme/big=big")
-    measured = podium(*command, "--json").json
-    assert measured["size_bytes"] == 600_000_000
-    assert measured["classes"] == ["middleweight", "heavyweight"]
-    assert measured["deflation"] == {"lightweight": None, "middleweight": 0.9, "heavyweight": 1}
-    for words in ("base model acme/big", "main.py", "too large", "× 0.900000"):
-        assert words in podium(*command).out
-
-
-def test_a_runtime_is_built_with_its_dependencies_and_counted(podium, tmp_path):
-    write_entry(tmp_path / "entry", setup="import jinja2", settings='runtime = "web"')
-    assert "needs the runtime 'web'" in podium(*PLAY).err
-    built = podium("quizbowl", "runtime", "rt", "--package", "Jinja2", "--json").json
-    assert list(built["packages"]) == ["jinja2", "markupsafe"]
-    assert podium(*PLAY, "--runtime", "rt", "--json").json["failures"] == {}
-    assert manifest(tmp_path / "run")["system"]["runtime"] == {"web": built["size_bytes"]}
-
-
 def test_a_borrowed_runtime_leaves_the_size_unmeasured(podium, tmp_path):
     write_entry(tmp_path / "entry", setup="import jinja2", settings='runtime = "web"')
     assert podium(*PLAY, "--no-sandbox", "--json").json["failures"] == {}
     assert manifest(tmp_path / "run")["size_bytes"] is None
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["rt", "--package", "not-installed-here"], "is not installed beside Podium"),
-        (["rt", "--package", "jinja2==3"], "with no version"),
-        ([".", "--package", "jinja2"], "neither empty nor a runtime"),
-    ],
-)
-def test_a_runtime_that_cannot_be_built_is_explained(podium, arguments, cause):
-    outcome = podium("quizbowl", "runtime", *arguments)
-    assert outcome.status == 2
-    assert cause in outcome.err
-
-
-def test_podium_starts_without_the_arena():
-    check = (
-        "import sys, podium.cli; sys.exit('podium.arena' in sys.modules or 'PIL' in sys.modules)"
+def test_the_shipped_player_plays_in_the_sandbox_resumes_and_is_scored_with_its_size(
+    podium, program, tmp_path
+):
+    program("bwrap")
+    play = ["quizbowl", "play", "--questions", samples.PACKET, "--system", "lightweight"]
+    assert podium(*play, "--out", tmp_path / "run", "--stop-after", 2).status == 0
+    assert podium(*play, "--out", tmp_path / "run").status == 0
+    score = ["quizbowl", "score", "--questions", samples.PACKET, "--runs", tmp_path / "run"]
+    [system] = podium(*score, "--json").json["systems"]
+    assert (
+        system["size_bytes"]
+        == podium("quizbowl", "size", "lightweight", "--json").json["size_bytes"]
     )
-    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+    assert system["size_bytes"] <= 50_000_000
+    assert system["raw_accuracy"] > 0.5

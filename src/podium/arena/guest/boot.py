@@ -1,4 +1,4 @@
-"""The first program in a sandbox. It reports in, waits for its orders, and becomes the entry.
+"""The first program in a sandbox. It reports in, waits for a command, and executes it.
 
 Whatever goes wrong before it reports is the host's fault, and whatever goes wrong after is not.
 """
@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 
-def pump(source: socket.socket, sink: socket.socket) -> None:
+def forward(source: socket.socket, sink: socket.socket) -> None:
     with suppress(OSError):
         while data := source.recv(1 << 16):
             sink.sendall(data)
@@ -28,13 +28,13 @@ def relay(listener: socket.socket, port: int) -> NoReturn:
         outside, _ = listener.accept()
         with suppress(OSError), outside, socket.create_connection(("localhost", port)) as server:
             server.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            request = threading.Thread(target=pump, args=(outside, server), daemon=True)
+            request = threading.Thread(target=forward, args=(outside, server), daemon=True)
             request.start()
-            pump(server, outside)
+            forward(server, outside)
             request.join()
 
 
-def in_a_helper() -> bool:
+def fork_daemon() -> bool:
     """Fork a process that is no child of the entry's, so that the entry never waits for it."""
     if child := os.fork():
         os.waitpid(child, 0)
@@ -46,7 +46,7 @@ def in_a_helper() -> bool:
     return True
 
 
-def become(command: list[str]) -> NoReturn:
+def exec_command(command: list[str]) -> NoReturn:
     # There is no /usr/bin/env here, and a zip may have lost the executable bit.
     with suppress(OSError), open(command[0], "rb") as script:  # noqa: PTH123 (a slow import)
         first = script.readline(200)
@@ -63,22 +63,22 @@ def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     control.set_inheritable(False)
     control.send(b"!")
-    orders = json.loads(control.makefile("rb").readline())
-    for name, most in orders["rlimits"].items():
+    config = json.loads(control.makefile("rb").readline())
+    for name, most in config["rlimits"].items():
         _, hard = resource.getrlimit(getattr(resource, name))
         most = most if hard == resource.RLIM_INFINITY else min(most, hard)
         resource.setrlimit(getattr(resource, name), (most, most))
-    if orders["relay"]:
-        descriptor, port = orders["relay"]
+    if config["relay"]:
+        descriptor, port = config["relay"]
         os.set_inheritable(descriptor, False)
-        if in_a_helper():
+        if fork_daemon():
             relay(socket.socket(fileno=descriptor), port)
-    if orders["unsealed"] and in_a_helper():
+    if not config["sandboxed"] and fork_daemon():
         # With no sandbox to do it, this helper ends the entry when Podium is gone.
         control.recv(1)
         os.killpg(0, signal.SIGKILL)
-    os.environ.update(orders["environment"])
-    become(orders["command"])
+    os.environ.update(config["environment"])
+    exec_command(config["command"])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The game: which points are asked, and what is written down for each."""
+"""Playing a run: which points are asked, and what is written down for each."""
 
 import logging
 import time
@@ -11,9 +11,9 @@ from typing import Any
 from podium.arena.failures import CallError, Cause, host_faults
 from podium.arena.runs.folder import Point, Replica, RunFolder
 from podium.arena.runs.manifest import new_manifest
+from podium.arena.runs.redaction import KINDS, QuestionSpool, RedactedQuestion
 from podium.arena.runs.reveal import Reveal
-from podium.arena.runs.scripts import KINDS, Script, Scripts
-from podium.arena.runs.tally import Outcome, RunSummary
+from podium.arena.runs.totals import Outcome, RunSummary
 from podium.arena.systems.interface import Kind, OpenSystem, Reply, System
 from podium.arena.systems.opening import open_object
 from podium.quizbowl.questions import Bonus, Questions, Tossup
@@ -52,80 +52,80 @@ def play(
         if not isinstance(system, OpenSystem):
             system = held.enter_context(open_object(system))
         with host_faults("write the run"):
-            scripts = held.enter_context(closing(Scripts(rules)))
-            scripts.add(questions)
+            spool = held.enter_context(closing(QuestionSpool(rules)))
+            spool.add(questions)
             folder = RunFolder(
-                Path(out), new_manifest(system, scripts, rules, every_point), held, replica
+                Path(out), new_manifest(system, spool, rules, every_point), held, replica
             )
-            game = _Game(system, scripts, folder, rules)
-            game.checkpoint()
+            runner = _Runner(system, spool, folder, rules)
+            runner.checkpoint()
         report = progress or (lambda played, total: None)
         try:
-            report(game.played, game.total)
-            for kind, script in islice(game.remaining(), stop_after):
+            report(runner.played, runner.total)
+            for kind, question in islice(runner.remaining(), stop_after):
                 with host_faults("write the run"):
-                    game.play(kind, script)
-                report(game.played, game.total)
+                    runner.play(kind, question)
+                report(runner.played, runner.total)
         except BaseException:
             # It may be in the middle of a call, whose late reply must not pass for the next one's.
-            system.halt()
+            system.stop()
             with suppress(OSError):
-                game.checkpoint()
+                runner.checkpoint()
             raise
         with host_faults("write the run"):
-            return game.checkpoint()
+            return runner.checkpoint()
 
 
-class _Game:
+class _Runner:
     def __init__(
-        self, system: OpenSystem, scripts: Scripts, folder: RunFolder, rules: Rules
+        self, system: OpenSystem, spool: QuestionSpool, folder: RunFolder, rules: Rules
     ) -> None:
-        self._system, self._scripts, self._folder = system, scripts, folder
+        self._system, self._spool, self._folder = system, spool, folder
         self._kept = max(_KEPT_CHARACTERS, rules.longest_guess)
         self._warnings = list(folder.manifest.warnings)
         self._checkpointed = time.monotonic()
-        self.total = sum(scripts.counts.values())
-        if scripts.missing and not self.played:
-            more = scripts.missing - len(scripts.first_missing)
-            names = ", ".join(scripts.first_missing) + (f" and {more:,} more" if more else "")
+        self.total = sum(spool.counts.values())
+        if spool.missing and not self.played:
+            more = spool.missing - len(spool.first_missing)
+            names = ", ".join(spool.first_missing) + (f" and {more:,} more" if more else "")
             self._warn(f"the text plays without the pictures that are missing: {names}")
 
     @property
     def played(self) -> int:
         return sum(self._folder.played.values())
 
-    def remaining(self) -> Iterator[tuple[Kind, Script]]:
+    def remaining(self) -> Iterator[tuple[Kind, RedactedQuestion]]:
         for kind in KINDS:
-            for script in self._scripts.read(kind, self._folder.played[kind]):
-                yield kind, script
+            for question in self._spool.read(kind, self._folder.played[kind]):
+                yield kind, question
 
     def checkpoint(self) -> RunSummary:
-        summary = self._folder.tally.summary(self.total, self.played, tuple(self._warnings))
+        summary = self._folder.totals.summary(self.total, self.played, tuple(self._warnings))
         self._folder.checkpoint(summary)
         self._checkpointed = time.monotonic()
         return summary
 
-    def play(self, kind: Kind, script: Script) -> None:
+    def play(self, kind: Kind, question: RedactedQuestion) -> None:
         self._folder.check_room()
-        reveal = Reveal(kind, script, self._system, self._warn)
+        reveal = Reveal(kind, question, self._system, self._warn)
         outputs: list[dict[str, Any]] = []
         committed = False
         try:
-            for index, cue in enumerate(script.cues):
-                last = index == len(script.cues) - 1
+            for index, clue in enumerate(question.clues):
+                last = index == len(question.clues) - 1
                 if committed and not last and not self._folder.manifest.every_point:
                     continue
-                point = (kind, self._folder.played[kind], cue.at)
-                said = self._outcome(point, script.qid, reveal, index).output
+                point = (kind, self._folder.played[kind], clue.at)
+                said = self._outcome(point, question.qid, reveal, index).output
                 if kind == "tossup":
-                    place = {"run_idx": index + 1, "token_position": cue.at}
+                    place = {"run_idx": index + 1, "token_position": clue.at}
                     outputs.append({**said, "buzz": said.get("buzz", False), **place})
                     committed = committed or outputs[-1]["buzz"]
                 else:
-                    outputs.append({"number": cue.at, **said})
+                    outputs.append({"number": clue.at, **said})
         finally:
             reveal.clear()
-        self._folder.finish(kind, script.qid, outputs)
+        self._folder.finish(kind, question.qid, outputs)
         if time.monotonic() - self._checkpointed > _CHECKPOINT_SECONDS:
             self.checkpoint()
 
@@ -135,13 +135,13 @@ class _Game:
             if outcome := folder.known.pop(point):
                 return outcome
             outcome = Outcome(_failed(Cause.INTERRUPTED))
-        elif reason := folder.tally.exhausted():
+        elif reason := folder.totals.exhausted():
             outcome = Outcome(_failed(Cause.NOT_ASKED), detail=reason)
-            self._system.halt()
+            self._system.stop()
         else:
             outcome = self._ask(point, reveal, index)
         cause = outcome.output.get("failure")
-        first_of_its_kind = outcome.detail and cause and not folder.tally.has_seen(cause)
+        first_of_its_kind = outcome.detail and cause and not folder.totals.has_seen(cause)
         folder.record(point, outcome)
         printed = self._system.log.take()
         if printed or first_of_its_kind:
@@ -153,7 +153,7 @@ class _Game:
 
     def _ask(self, point: Point, reveal: Reveal, index: int) -> Outcome:
         """The system starts before a picture is put out, and both before the point is entered."""
-        kind, left = point[0], self._folder.tally.seconds_left
+        kind, left = point[0], self._folder.totals.seconds_left
         began = time.monotonic()
         try:
             self._system.prepare(kind, left)

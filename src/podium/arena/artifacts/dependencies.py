@@ -1,4 +1,4 @@
-"""The organiser's runtimes and base models, measured as they will be mounted."""
+"""The runtimes and base models that entries name, measured as they will be mounted."""
 
 import json
 import sys
@@ -18,7 +18,7 @@ RUNTIME_RECORD = "runtime.json"
 
 
 @dataclass(frozen=True)
-class Stored:
+class Dependency:
     """A runtime or a base model. `mounts` maps each path inside it to its source on the host."""
 
     name: str
@@ -27,18 +27,18 @@ class Stored:
     mounts: Mapping[str, Path] = field(repr=False)
 
 
-def stored_model(name: str, folder: Path) -> Stored:
+def measure_base_model(name: str, folder: Path) -> Dependency:
     members = _members(f"base model {name}", folder)
     folder = folder.resolve()
     if not any(member.leads_outside for member in members):
-        return Stored(name, folder, _size(members), {"": folder})
+        return Dependency(name, folder, _size(members), {"": folder})
     # A snapshot in Hugging Face's cache is all links, to files that lie elsewhere.
     files = {m.path: (folder / m.path).resolve() for m in members if (folder / m.path).is_file()}
     followed = [Member(path, "file", source.stat().st_size) for path, source in files.items()]
-    return Stored(name, folder, _size(followed), files)
+    return Dependency(name, folder, _size(followed), files)
 
 
-def stored_runtime(name: str, folder: Path) -> Stored:
+def measure_runtime(name: str, folder: Path) -> Dependency:
     """A folder of packages, or a virtual environment, of which only the packages are used."""
     packages = folder / f"lib/python{python_version()}/site-packages"
     folder = packages if packages.is_dir() else folder
@@ -54,7 +54,7 @@ def stored_runtime(name: str, folder: Path) -> Stored:
         # Wheels take the C++ library for granted. Python does not need it, so it is not free.
         mounts[f"../usr/lib/{library.name}"] = library.resolve()
         members.append(Member(f"{LIBRARIES}/{library.name}", "file", library.stat().st_size))
-    return Stored(name, folder.resolve(), _size(members), mounts)
+    return Dependency(name, folder.resolve(), _size(members), mounts)
 
 
 def python_version() -> str:

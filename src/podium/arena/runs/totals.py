@@ -54,7 +54,7 @@ class RunSummary:
         return self.answers > 0
 
 
-class Tally:
+class Totals:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._failures: Counter[str] = Counter()

@@ -1,0 +1,36 @@
+"""Options that several quiz bowl commands take."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from podium.files import Problems, quote
+
+DATA_HELP = "Question files and articles. Of a folder, its train-* and knowledge* files, if any."
+_PLAYER_HELP = "`lightweight`, `middleweight`, or a folder that `train` wrote."
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Player = Annotated[str, typer.Option("--system", metavar="SYSTEM", help=_PLAYER_HELP)]
+Rules = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A TOML file of other steps or size caps.")
+]
+Runtime = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The runtime that the artifact needs.")
+]
+BaseModels = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=DIR", help="The folder of a base model that the artifact names."),
+]
+
+
+def base_model_folders(pairs: Iterable[str] | None) -> dict[str, Path]:
+    folders = {}
+    with Problems() as problems:
+        for pair in pairs or ():
+            name, _, folder = pair.partition("=")
+            folders[name] = Path(folder).expanduser()
+            if not (name and folder):
+                problems.add(f"--base-model takes NAME=DIR, not {quote(pair)}")
+    return folders

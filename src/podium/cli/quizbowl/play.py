@@ -1,0 +1,112 @@
+"""`podium quizbowl play`."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from podium.cli.output import command_line, print_json, progress_bar, say, steps_shown, warn
+from podium.cli.quizbowl import options
+from podium.cli.quizbowl.host_errors import host_errors_reported
+from podium.files import Problems, read_settings
+
+_SYSTEM = "`lightweight`, `middleweight`, a trained player, an artifact, a pipeline or a URL."
+
+
+@host_errors_reported()
+def play(
+    questions: Annotated[
+        list[Path],
+        typer.Option(metavar="PATH...", help="Packets, folders of packets, or JSON(L) files."),
+    ],
+    system: Annotated[str, typer.Option("--system", metavar="SYSTEM", help=_SYSTEM)],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The run to write, or to resume.")],
+    runtime: options.Runtime = None,
+    base_model: options.BaseModels = None,
+    every_point: Annotated[
+        bool, typer.Option("--every-point", help="Keep asking at every point after a commit.")
+    ] = False,
+    limits: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A TOML file of other limits.")
+    ] = None,
+    rules: options.Rules = None,
+    stop_after: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Play only N more questions.")
+    ] = None,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run your own system with all your rights.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Play a system against questions, and record the run."""
+    from podium import arena
+    from podium.arena.artifacts.local import check_secrets_unmounted, inspect_local_artifact
+    from podium.arena.runs.folder import LOG
+    from podium.players import builtin
+    from podium.quizbowl.packets import stream_questions
+    from podium.quizbowl.rules import Rules
+    from podium.report.run_summary import print_run_summary
+
+    with Problems() as problems:
+        with problems.gather():
+            bounds = read_settings(limits, arena.Limits) if limits else arena.Limits()
+        with problems.gather():
+            models = options.base_model_folders(base_model)
+        settings = read_settings(rules, Rules) if rules else Rules()
+    with steps_shown() as steps, ExitStack() as held:
+        source: arena.Artifact | str = system
+        if "://" not in system:
+            path = held.enter_context(builtin.as_artifact(system, steps))
+            source = inspect_local_artifact(path, runtime, models, bounds, not no_sandbox)
+            check_secrets_unmounted(source, questions, out)
+        summary = arena.play(
+            held.enter_context(arena.open_system(source, limits=bounds, sandbox=not no_sandbox)),
+            stream_questions(*questions),
+            out,
+            rules=settings,
+            every_point=every_point,
+            stop_after=stop_after,
+            progress=held.enter_context(_interruptible_progress()),
+        )
+    if summary.gave_up:
+        warn([f"the system was asked nothing more after {summary.gave_up}"])
+    if summary.failures and (out / LOG).exists():
+        say(f"What the system printed is in {out / LOG}")
+    if as_json:
+        print_json({"complete": summary.complete, "answered": summary.answered, **asdict(summary)})
+    else:
+        print_run_summary(summary, out)
+    if not summary.answered and "start" in summary.failures:
+        raise typer.Exit(1)
+    say(f"Score it: {command_line('quizbowl score --questions', *questions, '--runs', out)}")
+
+
+@contextmanager
+def _interruptible_progress() -> Iterator[Callable[[int, int], None]]:
+    """Show progress. A first Ctrl-C waits for the question's end, so that no point is lost."""
+    stopping = threading.Event()
+
+    def stop_soon(*_: object) -> None:
+        if stopping.is_set():
+            raise KeyboardInterrupt
+        stopping.set()
+        say("Stopping after this question. Press Ctrl-C again to stop now and lose a call.")
+
+    def progress(played: int, total: int) -> None:
+        show(played, total)
+        if stopping.is_set() and played < total:
+            raise KeyboardInterrupt
+
+    with progress_bar("Questions played") as show, ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, stop_soon))
+        try:
+            yield progress
+        except KeyboardInterrupt:
+            say("Stopped. The same command resumes the run.")
+            raise typer.Exit(130) from None

@@ -1,0 +1,36 @@
+"""`podium quizbowl size`."""
+
+from typing import Annotated
+
+import typer
+
+from podium.cli.output import print_json, steps_shown
+from podium.cli.quizbowl import options
+from podium.cli.quizbowl.host_errors import host_errors_reported
+from podium.files import read_settings
+
+
+@host_errors_reported()
+def size(
+    artifact: Annotated[
+        str, typer.Argument(help="A folder, zip or tar, `lightweight` or `middleweight`.")
+    ],
+    runtime: options.Runtime = None,
+    base_model: options.BaseModels = None,
+    rules: options.Rules = None,
+    as_json: options.Json = False,
+) -> None:
+    """Measure an artifact by the rules, and show the classes that it fits."""
+    from podium.arena.artifacts.local import inspect_local_artifact
+    from podium.players import builtin
+    from podium.quizbowl.rules import Rules
+    from podium.report.size_tables import print_size, size_json
+
+    settings = read_settings(rules, Rules) if rules else Rules()
+    models = options.base_model_folders(base_model)
+    with steps_shown() as progress, builtin.as_artifact(artifact, progress) as path:
+        measured = inspect_local_artifact(path, runtime, models)
+    if as_json:
+        print_json(size_json(measured, settings))
+    else:
+        print_size(measured, settings)
