@@ -158,7 +158,7 @@ def test_the_migrations_match_the_models(db, capsys):
 
 
 def test_every_setting_is_in_the_guide():
-    guide = (ROOT / "docs" / "hosting.md").read_text()
+    guide = "".join(page.read_text() for page in (ROOT / "docs").glob("*/*.md"))
     names = set(re.findall(r'"(PODIUM_\w+)"', (ROOT / site_settings.__file__).read_text()))
     for kind in KINDS.values():
         schema = kind.definition_type.model_json_schema()

@@ -149,7 +149,7 @@ def test_an_object_without_the_two_methods_is_refused(run):
 
 
 def test_the_manuals_python_system_plays(tmp_path, monkeypatch, capsys):
-    page = (ROOT / "docs" / "systems.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "entries.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert float(capsys.readouterr().out) > 10

@@ -121,5 +121,5 @@ def test_a_named_control_group_that_limits_nothing_is_refused(bwrap, tmp_path, m
 
 
 def test_every_limit_and_failure_is_in_the_manual():
-    page = (ROOT / "docs" / "arena.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "sandbox.md").read_text(encoding="utf-8")
     assert [name for name in [*Limits.model_fields, *Cause] if f"`{name}`" not in page] == []

@@ -62,5 +62,5 @@ def test_a_model_that_is_not_whisper_is_refused():
 
 
 def test_every_setting_is_in_the_manual():
-    page = (ROOT / "docs" / "agent.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "audio-agent.md").read_text(encoding="utf-8")
     assert [name for name in AgentSettings.model_fields if f"`{name}`" not in page] == []
