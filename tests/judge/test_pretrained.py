@@ -60,7 +60,7 @@ def test_a_chat_model_that_reads_the_chain_once_answers_as_if_asked_afresh(chat)
 
 
 def test_a_context_too_short_for_the_item_is_a_failure_and_no_score(chat, monkeypatch):
-    monkeypatch.setattr(chat._marker._model.config, "max_position_embeddings", 64)
+    monkeypatch.setattr(chat._reader._model.config, "max_position_embeddings", 64)
     with pytest.raises(JudgeError, match="context of 64 tokens is too short"):
         chat.assess(CASE)
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from podium import extras
-from podium.audio import Case, JudgeInfo
+from podium.audio import Case, JudgeError, JudgeInfo
 from podium.judge.trained.evidence import gather
 from podium.judge.trained.reading import ENCODER, ENTAILER, Reader
+from podium.models import ModelError
 
 if TYPE_CHECKING:
     from podium.judge.trained.head import Head
@@ -40,8 +41,11 @@ class LocalJudge:
         )
 
     def assess(self, case: Case) -> Sequence[float]:
-        with self._lock:
-            evidence = gather(self._reader, case)
+        try:
+            with self._lock:
+                evidence = gather(self._reader, case)
+        except ModelError as error:
+            raise JudgeError(str(error)) from error
         if not evidence:
             return [0.0] * case.criteria
         # The last digits vary with the processor, and with what shared a batch.

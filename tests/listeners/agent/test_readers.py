@@ -1,7 +1,7 @@
 import pytest
 
+from podium import models
 from podium.files import InputError
-from podium.listeners import models
 from podium.listeners.agent.readers import open_reader
 
 CHOICES = "blue", "green", "red"
@@ -52,7 +52,7 @@ def test_a_chat_model_gives_the_chances_that_transformers_does(model_cache, tmp_
 
 def test_a_model_is_converted_once(reader, monkeypatch):
     monkeypatch.setattr("ctranslate2.converters.TransformersConverter", None)
-    assert "flan-t5-small" in models.in_int8("google/flan-t5-small")
+    assert "flan-t5-small" in models.int8_folder(models.Checkpoint("google/flan-t5-small"))
 
 
 def test_a_model_of_another_kind_is_refused():

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from podium.judge import models
+from podium import models
 
 ENCODER = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 ENTAILER = ("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
 
 _BATCH = 16
-_MAX_TOKENS = 512
 _REMEMBERED = 4_000
 
 Floats = NDArray[np.float32]
@@ -49,50 +48,25 @@ class Reader:
             self._memo.clear()
         keys = {one: hashlib.sha256(ascii((model, one)).encode()).hexdigest() for one in asked}
         # Texts of like length share a batch, so that little of it is padding.
-        new = sorted((one for one in keys if keys[one] not in self._memo), key=_length)
+        new = sorted(
+            (one for one in keys if keys[one] not in self._memo), key=lambda one: len("".join(one))
+        )
         for start in range(0, len(new), _BATCH):
             batch = new[start : start + _BATCH]
             self._memo.update(zip(map(keys.__getitem__, batch), read(batch), strict=True))
         return [self._memo[keys[one]] for one in asked]
 
     def _encode(self, texts: list[str]) -> list[Any]:
-        tokens, output = _run(self._encoder, texts)
-        ids, kept = tokens.input_ids.cpu().numpy(), tokens.attention_mask.bool().cpu().numpy()
-        states = output.last_hidden_state.cpu().numpy()
-        return [
-            (own[mask].astype(np.int32), vectors[mask].astype(np.float16))
-            for own, vectors, mask in zip(ids, states, kept, strict=True)
-        ]
+        encoded = self._encoder.encode(texts)
+        return [(ids.int().numpy(), vectors.half().numpy()) for ids, vectors in encoded]
 
     def _entail(self, pairs: list[tuple[str, str]]) -> list[Any]:
-        _, output = _run(self._entailer, *map(list, zip(*pairs, strict=True)))
-        return list(output.logits.cpu().numpy())
+        return list(self._entailer.logits(pairs).numpy())
 
     @cached_property
-    def _encoder(self) -> tuple[Any, Any]:
-        return models.load("AutoModel", *ENCODER)
+    def _encoder(self) -> models.SentenceEncoder:
+        return models.SentenceEncoder(models.Checkpoint(*ENCODER), models.best_device())
 
     @cached_property
-    def _entailer(self) -> tuple[Any, Any]:
-        return models.load("AutoModelForSequenceClassification", *ENTAILER)
-
-
-def _length(asked: str | tuple[str, str]) -> int:
-    return len("".join(asked))
-
-
-def _run(loaded: tuple[Any, Any], *texts: list[str]) -> tuple[Any, Any]:
-    import torch
-
-    tokenizer, model = loaded
-    tokens = tokenizer(
-        *texts,
-        padding=True,
-        truncation=True,
-        max_length=_MAX_TOKENS,
-        # A chain that spells `[SEP]` must not be able to end its passage.
-        split_special_tokens=True,
-        return_tensors="pt",
-    ).to(model.device)
-    with torch.inference_mode():
-        return tokens, model(**tokens)
+    def _entailer(self) -> models.EntailmentReader:
+        return models.EntailmentReader(models.Checkpoint(*ENTAILER), models.best_device())

@@ -1,12 +1,11 @@
 """How near in meaning two short texts are, by a small sentence encoder."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from podium.listeners import models
+from podium.models import Checkpoint, SentenceEncoder
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -18,9 +17,7 @@ _REMEMBERED = 20_000
 
 class Meaning:
     def __init__(self) -> None:
-        with models.loading(ENCODER) as transformers:
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(ENCODER)
-            self._model: Any = transformers.AutoModel.from_pretrained(ENCODER).eval()
+        self._encoder = SentenceEncoder(Checkpoint(ENCODER))
         self._known: dict[str, Scores] = {}
 
     def likeness(self, texts: Sequence[str], others: Sequence[str]) -> Scores:
@@ -31,14 +28,9 @@ class Meaning:
         return rows @ columns.T
 
     def _vector(self, text: str) -> Scores:
-        import torch
-
         # One text at a time, since padding would let its neighbours move the last digits.
         if text not in self._known:
-            tokens = self._tokenizer(
-                text, truncation=True, max_length=_MAX_TOKENS, return_tensors="pt"
-            )
-            with torch.inference_mode():
-                mean = self._model(**tokens).last_hidden_state[0].mean(0).double().numpy()
+            [(_, tokens)] = self._encoder.encode([text], _MAX_TOKENS)
+            mean = tokens.mean(0).double().numpy()
             self._known[text] = mean / np.linalg.norm(mean)
         return self._known[text]

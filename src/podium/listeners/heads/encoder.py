@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from podium.listeners import models
 from podium.listeners.clips import RATE, Clip
+from podium.models import Checkpoint
 
 Floats = NDArray[np.float32]
 
@@ -107,13 +107,16 @@ class Encoder:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        import torch
+        checkpoint = whisper_checkpoint(self.source)
+        model = checkpoint.load_model("WhisperModel", unused="decoder.")
+        return checkpoint.load("WhisperFeatureExtractor"), model.encoder
 
-        models.configuration(self.source, kind="whisper")
-        with models.loading(self.source) as transformers:
-            extractor = transformers.WhisperFeatureExtractor.from_pretrained(self.source)
-            model = transformers.WhisperModel.from_pretrained(self.source, dtype=torch.float32)
-        return extractor, model.encoder.eval()
+
+def whisper_checkpoint(source: str) -> Checkpoint:
+    checkpoint = Checkpoint(source)
+    if (kind := checkpoint.config.model_type) != "whisper":
+        raise checkpoint.error(f"it is a {kind}, not a whisper")
+    return checkpoint
 
 
 def sounding(clip: Clip) -> list[tuple[float, float]]:

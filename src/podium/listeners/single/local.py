@@ -1,14 +1,11 @@
 """Qwen2.5-Omni or Qwen2-Audio through transformers, on the best device that there is."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
-from podium.files import InputError, quote, some
 from podium.listeners.clips import RATE, Samples
 from podium.listeners.errors import ItemError
 from podium.listeners.single.settings import SingleSettings
-from podium.models import Completion
+from podium.models import Checkpoint, Completion, best_device
 
 # Of Omni, only the thinker is loaded: the rest turns its text into speech.
 _CLASSES = {
@@ -21,15 +18,19 @@ _ENDS = ("<|im_end|>", "<|endoftext|>")
 
 class LocalModel:
     def __init__(self, settings: SingleSettings) -> None:
-        import torch
-
-        device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
-        self._processor, model, commit = _load(settings.model, settings.revision)
-        self._model = model.to(device).eval()
+        checkpoint, device = Checkpoint(settings.model, settings.revision), best_device()
+        if (kind := checkpoint.config.model_type) not in _CLASSES:
+            raise checkpoint.error(
+                f"it is a {kind} model. Qwen2.5-Omni and Qwen2-Audio run here; "
+                "serve any other, and give its address with --endpoint"
+            )
+        # Omni's own processor treats audio in the same way, and needs torchvision for video.
+        self._processor = checkpoint.load("Qwen2AudioProcessor")
+        self._model = checkpoint.load_model(_CLASSES[kind], device=device, dtype="auto")
         self._max_tokens = settings.max_tokens
         window = self._processor.feature_extractor.n_samples / RATE
         self.part_seconds: float = min(window, settings.part_seconds or window)
-        self.identity = {"model": settings.model, "revision": commit, "device": device.type}
+        self.identity = {"model": settings.model, "revision": checkpoint.commit, "device": device}
 
     def complete(self, parts: Sequence[Samples], prompt: str) -> Completion:
         tokenizer = self._processor.tokenizer
@@ -57,37 +58,3 @@ class LocalModel:
         ended = written[-1] in ends
         # Special tokens are kept, since a fine-tuned model may have made `<think>` one.
         return Completion(tokenizer.decode(written[:-1] if ended else written), not ended)
-
-
-def _load(name: str, revision: str | None) -> tuple[Any, Any, str | None]:
-    """The processor, the model and its commit on the hub. No code of the model's own is run."""
-    import transformers
-    from huggingface_hub.utils.tqdm import enable_progress_bars
-    from safetensors import SafetensorError
-
-    library: Any = transformers
-    folder = Path(name).expanduser()
-    source = str(folder) if folder.is_dir() else name
-    options = {"revision": revision, "trust_remote_code": False}
-    # Its bar would fight with Podium's, and it would list every weight of Omni's voice as unused.
-    library.logging.disable_progress_bar()
-    enable_progress_bars()  # But a download can take minutes.
-    library.logging.set_verbosity_error()
-    try:
-        config = library.AutoConfig.from_pretrained(source, **options)
-        if (kind := _CLASSES.get(config.model_type)) is None:
-            raise ValueError(
-                f"it is a {config.model_type} model. Qwen2.5-Omni and Qwen2-Audio run here; "
-                "serve any other, and give its address with --endpoint"
-            )
-        # Omni's own processor treats audio in the same way, and needs torchvision for video.
-        processor = library.Qwen2AudioProcessor.from_pretrained(source, **options)
-        model, report = getattr(library, kind).from_pretrained(
-            source, dtype="auto", output_loading_info=True, **options
-        )
-        if missing := report["missing_keys"]:
-            raise ValueError(f"it lacks the weights {some(sorted(missing))}")
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"the model {quote(name, 200)} cannot be loaded: {cause}") from error
-    return processor, model, getattr(config, "_commit_hash", None)

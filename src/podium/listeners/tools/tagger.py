@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 
-from podium.files import InputError, quote
-from podium.listeners import models
 from podium.listeners.clips import RATE, Clip
 from podium.listeners.evidence import Evidence, likeliest
 from podium.listeners.heads.encoder import Floats, sounding
 from podium.listeners.heads.store import SOUNDS
 from podium.listeners.tools.trained import SOUNDS_DESCRIPTION
+from podium.models import Checkpoint
 
 _RIVALS = 30
 _SHORTEST = RATE // 2
@@ -25,15 +23,17 @@ class Tagger:
     description = SOUNDS_DESCRIPTION
 
     def __init__(self, source: str) -> None:
-        config = models.configuration(source)
+        checkpoint = Checkpoint(source)
+        config = checkpoint.config
         if not any(kind.endswith("Classification") for kind in config.architectures or ()):
-            raise InputError(f"the model {quote(source)} is not an audio classifier")
-        with models.loading(source) as transformers:
-            self._extractor: Any = transformers.AutoFeatureExtractor.from_pretrained(source)
-            model = transformers.AutoModelForAudioClassification.from_pretrained(source)
+            raise checkpoint.error("it is not an audio classifier")
+        self._extractor = checkpoint.load("AutoFeatureExtractor")
         if self._extractor.sampling_rate != RATE:
-            raise InputError(f"the model {quote(source)} does not take audio at {RATE:,} Hz")
-        self._model: Any = model.float().eval()
+            raise checkpoint.error(f"it does not take audio at {RATE:,} Hz")
+        # wav2vec 2.0 uses that one weight only in training, and many of its checkpoints lack it.
+        self._model = checkpoint.load_model(
+            "AutoModelForAudioClassification", unused="masked_spec_embed"
+        )
         self._said = [f"The sound is: {label}." for _, label in sorted(config.id2label.items())]
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:

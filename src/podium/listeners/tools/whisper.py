@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from podium.listeners import models
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence, likeliest
+from podium.listeners.heads.encoder import whisper_checkpoint
 from podium.listeners.tools.speech import Span, speech
+from podium.models import int8_folder
 
 SAYS = "The speaker says: "
 """How each line of a transcript starts."""
@@ -31,14 +32,13 @@ class Whisper:
     """One model for both tools, loaded when either first hears speech."""
 
     def __init__(self, source: str) -> None:
-        models.configuration(source, kind="whisper")
-        self._source = source
+        self._checkpoint = whisper_checkpoint(source)
 
     @cached_property
     def model(self) -> Any:
         from faster_whisper import WhisperModel
 
-        folder = models.in_int8(self._source, beside=("tokenizer.json", "preprocessor_config.json"))
+        folder = int8_folder(self._checkpoint, copy=("tokenizer.json", "preprocessor_config.json"))
         return WhisperModel(folder, compute_type="int8")
 
     def languages(self, clip: Clip) -> dict[str, float]:
