@@ -22,11 +22,11 @@ from measure import DATA, check
 
 from podium.listeners.agent import AgentSettings, open_agent
 from podium.listeners.agent.agent import Agent
-from podium.listeners.agent.assembly import reasoner
-from podium.listeners.agent.findings import Call, Question
+from podium.listeners.agent.embeddings import similarity
+from podium.listeners.agent.factory import open_reasoner
 from podium.listeners.agent.local import LocalReasoner
-from podium.listeners.agent.meaning import Meaning
 from podium.listeners.agent.readers import open_reader
+from podium.listeners.agent.reasoner import Question, ToolCall
 from podium.listeners.agent.toolbox import toolbox
 from podium.listeners.clips import Clip, load_clip
 from podium.listeners.evidence import Contestant, likeliest
@@ -59,22 +59,23 @@ def timed(work: Callable[..., object], *arguments: object) -> np.ndarray:
 
 def speed() -> bool:
     settings = AgentSettings()
-    tools, thinker = toolbox(settings), reasoner(settings)
+    tools, reasoner = toolbox(settings), open_reasoner(settings)
     whisper: Whisper = next(tool for tool in tools if tool.name == "transcript").whisper
     clips = [load_clip(LISTENING / "odd" / name) for name in ("sample.wav", "trñ00.wav")]
     for tool in tools:
         tool.listen(clips[0].cut(10, 12))
+    similarity(["This loads"], ["the sentence encoder."])
 
     def alone(clip: Clip) -> None:
         options = {"beam_size": 1, "temperature": 0, "condition_on_previous_text": False}
         list(whisper.model.transcribe(clip.mono, **options)[0])
 
     def as_planned(clip: Clip) -> None:
-        Agent(tools, thinker).answer(clip, *OPEN_QUESTION)
+        Agent(tools, reasoner).answer(clip, *OPEN_QUESTION)
 
     def with_every_tool(clip: Clip) -> None:
-        calls = [Call(tool.name, 1, tuple(tool.listen(clip))) for tool in tools]
-        thinker.weigh(Question(OPEN_QUESTION[0], tuple(OPEN_QUESTION[1])), calls)
+        calls = [ToolCall(tool.name, 1, tuple(tool.listen(clip))) for tool in tools]
+        reasoner.weigh(Question(OPEN_QUESTION[0], tuple(OPEN_QUESTION[1])), calls)
 
     audio = sum(clip.seconds for clip in clips)
     # Each gets clips of its own, since the tools remember the one that they last heard.
@@ -161,7 +162,6 @@ def reasoners() -> bool:
             chances = {told[track].format(name): float(name == item["label"]) for name in labels}
             question = Question(item["question"], tuple(sorted(item["choices"])))
             cases.append((question, likeliest(chances, 0, 1), item["answer"]))
-    meaning = Meaning()
     for name in READERS:
         reader, alone, joined, spent = open_reader(name), [], [], 0.0
         for question, found, answer in cases:
@@ -169,8 +169,8 @@ def reasoners() -> bool:
             scores = reader.scores(found.statement, question.text, question.choices)
             spent += time.process_time() - start
             alone.append(question.choices[scores.argmax()] == answer)
-            thinker = LocalReasoner(meaning, Repeating(scores))
-            chances = thinker.weigh(question, [Call("told", 1, (found,))]).chances
+            reasoner = LocalReasoner(Repeating(scores))
+            chances = reasoner.weigh(question, [ToolCall("told", 1, (found,))]).chances
             joined.append(max(chances, key=chances.__getitem__) == answer)
         figures = f"{fmean(alone):.2f} alone, {fmean(joined):.2f} with association"
         print(f"{name}: {figures}, {spent / len(cases):.2f} s a question", flush=True)

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 from measure import check
 from synthetic import basics, music
-from synthetic.cases import Studio
-from synthetic.playing import SOUNDFONT
-from synthetic.sounds import clip_of, recorded
+from synthetic.cases import Sampler
+from synthetic.midi import SOUNDFONT
+from synthetic.sounds import clip_of, degraded
 from synthetic.wordings import FRESH, PRACTICE, ask
 
 from podium.listeners.agent import AgentSettings, open_agent
@@ -46,10 +46,10 @@ def trial(agent, name, number, options):
     """Whether the evidence and the answer are right, the tools' CPU time, and the clip's length."""
     fonts = options.soundfont or [SOUNDFONT]
     rng = np.random.default_rng([options.seed, zlib.crc32(name.encode()), number])
-    studio = Studio(rng, fonts[number % len(fonts)])
-    case = MAKERS[name](studio)
-    clip = clip_of(recorded(rng, case.samples))
-    question, choices, answer = ask(studio, case, PRACTICE if options.practice else FRESH)
+    sampler = Sampler(rng, fonts[number % len(fonts)])
+    case = MAKERS[name](sampler)
+    clip = clip_of(degraded(rng, case.samples))
+    question, choices, answer = ask(sampler, case, PRACTICE if options.practice else FRESH)
     start = time.thread_time()
     said = [found.statement.rstrip(".") for tool in TOOLS for found in tool().listen(clip)]
     spent = time.thread_time() - start

@@ -1,11 +1,11 @@
-"""What a synthetic case is, and the chance that its makers draw on."""
+"""What a synthetic case is, and the random sampler that its makers draw on."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
-from .playing import INSTRUMENTS, SOUNDFONT, performed, play
+from .midi import INSTRUMENTS, SOUNDFONT, humanised, play
 from .sounds import VOICES, speech
 
 
@@ -24,7 +24,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Studio:
+class Sampler:
     rng: np.random.Generator
     soundfont: Path = SOUNDFONT
 
@@ -42,7 +42,7 @@ class Studio:
         return self.pick(programs), self.pick(range(lowest, max(lowest, highest - reach) + 1))
 
     def play(self, notes, program):
-        return play(performed(self.rng, notes), program, self.soundfont)
+        return play(humanised(self.rng, notes), program, self.soundfont)
 
     def speak(self, text):
         return speech(text, self.pick(VOICES), self.pick(range(130, 181)))

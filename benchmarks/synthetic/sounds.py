@@ -25,7 +25,7 @@ def silence(seconds):
     return np.zeros(round(seconds * RATE))
 
 
-def levelled(samples, peak=0.5):
+def normalised(samples, peak=0.5):
     return samples * peak / np.abs(samples).max()
 
 
@@ -38,7 +38,7 @@ def tone(hertz, seconds, *, to=None, buzz=False):
     course = np.geomspace(hertz, to or hertz, len(times(seconds)))
     phase = 2 * np.pi * np.cumsum(course) / RATE
     partials = range(1, int(RATE / 2 / course.max()) + 1, 2) if buzz else [1]
-    return levelled(faded(sum(np.sin(k * phase) / k for k in partials)))
+    return normalised(faded(sum(np.sin(k * phase) / k for k in partials)))
 
 
 def noise(rng, seconds, colour=0.0):
@@ -46,14 +46,14 @@ def noise(rng, seconds, colour=0.0):
     count = len(times(seconds))
     hertz = np.maximum(np.fft.rfftfreq(count, 1 / RATE), 40)
     shaped = np.fft.rfft(rng.normal(size=count)) / hertz ** (colour / 2)
-    return levelled(faded(np.fft.irfft(shaped, count)))
+    return normalised(faded(np.fft.irfft(shaped, count)))
 
 
 def knock(rng):
     time = times(0.2)
     body = sum(np.sin(2 * np.pi * hertz * time) for hertz in rng.uniform(120, 900, 3))
     rattle = rng.uniform(0.2, 2) * rng.normal(size=len(time))
-    return levelled((body + rattle) * np.exp(-time / rng.uniform(0.008, 0.03)))
+    return normalised((body + rattle) * np.exp(-time / rng.uniform(0.008, 0.03)))
 
 
 def speech(text, voice="en-us", pace=160, pitch=50):
@@ -61,7 +61,7 @@ def speech(text, voice="en-us", pace=160, pitch=50):
     spoken = subprocess.run(command, capture_output=True, check=True).stdout
     with wave.open(io.BytesIO(spoken)) as file:
         samples = np.frombuffer(file.readframes(file.getnframes()), np.int16).astype(float)
-        return levelled(signal.resample_poly(np.trim_zeros(samples), RATE, file.getframerate()))
+        return normalised(signal.resample_poly(np.trim_zeros(samples), RATE, file.getframerate()))
 
 
 def joined(parts, gap):
@@ -100,7 +100,7 @@ def compressed(samples):
     return np.concatenate([frame.to_ndarray()[0] for frame in frames])
 
 
-def recorded(rng, samples):
+def degraded(rng, samples):
     """At any level, and perhaps with silence around it, echoes, noise and compression."""
     samples = joined([silence(0), samples, silence(0)], rng.choice([0, 0.2, 0.5, 1], 2))
     if rng.random() < 0.35:
@@ -109,5 +109,5 @@ def recorded(rng, samples):
         hiss = noise(rng, len(samples) / RATE, rng.choice([0, 1]))
         loud = samples[np.abs(samples) > 0.05 * np.abs(samples).max()].std()
         samples = samples + hiss * loud / hiss.std() * 10 ** (-rng.uniform(15, 40) / 20)
-    samples = levelled(samples, 10 ** rng.uniform(-1.3, -0.05))
+    samples = normalised(samples, 10 ** rng.uniform(-1.3, -0.05))
     return compressed(samples) if rng.random() < 0.3 else samples

@@ -11,12 +11,12 @@ from scipy import signal
 from sklearn.neural_network import MLPClassifier
 
 from podium.files.atomic import replacing
-from podium.listeners.tools.signals.analysis import timbre
+from podium.listeners.analysis import timbre
 
-from .cases import Studio
+from .cases import Sampler
+from .midi import CRASH, DRUMS, HAT, INSTRUMENTS, RIDE, chord, groove, tune
 from .music import drum_pattern, melody
-from .playing import CRASH, DRUMS, HAT, INSTRUMENTS, RIDE, chord, groove, tune
-from .sounds import clip_of, joined, knock, levelled, recorded, tone
+from .sounds import clip_of, degraded, joined, knock, normalised, tone
 
 PROGRAMS = {name: instrument.programs for name, instrument in INSTRUMENTS.items()} | {
     "piano": (0, 0, 1, 2, 3),
@@ -30,8 +30,8 @@ PASSAGES = dict.fromkeys(PROGRAMS, 10) | {"piano": 24, "guitar": 24, "bass": 14}
 PASSAGES |= {"drums": 18, "synthesiser": 6}
 
 
-def passage(studio, name):
-    rng = studio.rng
+def passage(sampler, name):
+    rng = sampler.rng
     if name == "synthesiser":
         buzz = rng.random() < 0.5
         tones = [tone(rng.uniform(150, 2000), rng.uniform(0.1, 0.5), buzz=buzz) for _ in range(8)]
@@ -40,42 +40,46 @@ def passage(studio, name):
         if rng.random() < 0.1:
             return joined([knock(rng) for _ in range(8)], 0.2)
         if rng.random() < 0.3:
-            return studio.play(tune(rng.choice([*range(35, 52), 56, 75, 76], 10), 0.3), DRUMS)
-        pattern = drum_pattern(studio) | {studio.pick([HAT, HAT, RIDE]): range(studio.pick([0, 8]))}
-        return studio.play(groove(pattern | {CRASH: range(studio.pick([0, 0, 1]))}, 120, 2), DRUMS)
-    _, low = studio.instrument([name])
-    pitches, lengths = melody(studio, low)
+            return sampler.play(tune(rng.choice([*range(35, 52), 56, 75, 76], 10), 0.3), DRUMS)
+        pattern = drum_pattern(sampler) | {
+            sampler.pick([HAT, HAT, RIDE]): range(sampler.pick([0, 8]))
+        }
+        return sampler.play(
+            groove(pattern | {CRASH: range(sampler.pick([0, 0, 1]))}, 120, 2), DRUMS
+        )
+    _, low = sampler.instrument([name])
+    pitches, lengths = melody(sampler, low)
     notes = tune(pitches[:8], lengths[:8] * 0.8, rng.uniform(0.7, 1.2))
     if name in ("piano", "guitar", "organ") and rng.random() < 0.25:
         shapes = [(0, 4, 7), (0, 3, 7), (0, 7, 12, 16)]
         struck = [
-            chord(p + np.array(studio.pick(shapes)), i / 2, 0.5) for i, p in enumerate(pitches)
+            chord(p + np.array(sampler.pick(shapes)), i / 2, 0.5) for i, p in enumerate(pitches)
         ]
         notes = [note for notes in struck[:6] for note in notes]
     force = rng.uniform(60, 120)
     notes = [note._replace(velocity=force) for note in notes]
-    return studio.play(notes, studio.pick(PROGRAMS[name]))
+    return sampler.play(notes, sampler.pick(PROGRAMS[name]))
 
 
-def disguised(rng, samples):
+def augmented(rng, samples):
     """As another make through another microphone: a little retuned, and unevenly filtered."""
     samples = signal.resample_poly(samples, 20, rng.integers(18, 23))
     spectrum = np.fft.rfft(samples)
     octaves = np.log2(np.fft.rfftfreq(len(samples)) + 0.003)
     gains = np.interp(octaves, np.linspace(-8, -1, 10), rng.normal(0, 4, 10))
     gains += rng.normal(0, 2) * octaves
-    return levelled(np.fft.irfft(spectrum * 10 ** (gains / 20)))
+    return normalised(np.fft.irfft(spectrum * 10 ** (gains / 20)))
 
 
 def examples(soundfont, names, seed):
     """Each clip's instrument and the features of its notes. Each passage makes three clips."""
-    studio = Studio(np.random.default_rng(seed), soundfont)
+    sampler = Sampler(np.random.default_rng(seed), soundfont)
     for name in names:
         for _ in range(PASSAGES[name]):
-            played = passage(studio, name)
-            for samples in (played, disguised(studio.rng, played), disguised(studio.rng, played)):
-                if strokes := timbre.strokes(clip_of(recorded(studio.rng, samples))):
-                    yield name, np.array([features for _, features in strokes])
+            played = passage(sampler, name)
+            for samples in (played, augmented(sampler.rng, played), augmented(sampler.rng, played)):
+                if found := timbre.note_features(clip_of(degraded(sampler.rng, samples))):
+                    yield name, np.array([features for _, features in found])
 
 
 def fit(clips):

@@ -168,33 +168,33 @@ FRESH = {
 }
 
 
-def ask(studio, case, wordings):
+def ask(sampler, case, wordings):
     """A question, its choices and its answer. A `~` after a question asks for the opposite."""
     questions, styles = wordings[case.topic]
-    question, style = studio.pick(questions.split("|")), studio.pick(styles)
+    question, style = sampler.pick(questions.split("|")), sampler.pick(styles)
     slots = dict(case.slots)
     if case.topic in ("count", "bpm"):
         step = 1 if case.topic == "count" else 25
-        lowest = case.truth - step * studio.pick(range(min(4, (case.truth - 1) // step)))
+        lowest = case.truth - step * sampler.pick(range(min(4, (case.truth - 1) // step)))
         values = [case.truth, *sorted({*range(lowest, lowest + 4 * step, step)} - {case.truth})]
         choices = [style.format(digits=n, word=NUMBERS[n % 20].capitalize()) for n in values]
     elif case.topic not in KEYS:
         choices = [choice[0].upper() + choice[1:] for choice in case.truth]
     elif KEYS[case.topic] is KINDS:
         names = dict(zip(KINDS, style.split("|"), strict=True))
-        choices = _orders(studio, case, [names[kind] for kind in case.truth])
+        choices = _orders(sampler, case, [names[kind] for kind in case.truth])
         slots["first"] = names[case.truth[0]].lower()
     else:
         choices = style.split("|")
         right = KEYS[case.topic].index(case.truth) ^ question.endswith("~")
         choices.insert(0, choices.pop(right))
-    return question.rstrip("~").format(**slots), studio.some(choices, len(choices)), choices[0]
+    return question.rstrip("~").format(**slots), sampler.some(choices, len(choices)), choices[0]
 
 
-def _orders(studio, case, heard):
+def _orders(sampler, case, heard):
     a, b, c = heard
     if case.topic == "sequence":
-        wrong = studio.some([(a, c, b), (b, a, c), (b, c, a), (c, a, b), (c, b, a)], 3)
-        joint = studio.pick([", ", ", then "])
+        wrong = sampler.some([(a, c, b), (b, a, c), (b, c, a), (c, a, b), (c, b, a)], 3)
+        joint = sampler.pick([", ", ", then "])
         return [joint.join(order).capitalize() for order in [heard, *wrong]]
     return {"first": [a, b, c], "after": [b, a, c], "last": [c, a, b]}[case.topic]

@@ -26,7 +26,7 @@ class Flawed:
 
 def findings(judge, bench=BENCHMARK, labels=(), sample=60, **options):
     audit = Audit(judge.info, bench, [CAREFUL], labels, rules=Rules(), sample=sample)
-    return audit.findings(ask_all(judge, audit.cases, 1), **options)
+    return audit.result(ask_all(judge, audit.cases, 1), **options)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_a_chain_that_makes_the_points_beats_one_about_something_else(judge, lac
 def test_it_passes_its_own_audit(judge):
     few = Benchmark("few", BENCHMARK.items[:4])
     audit = Audit(judge.info, few, [CAREFUL], [], rules=Rules(), sample=4)
-    assert audit.findings(ask_all(judge, audit.cases, 1)).missed == []
+    assert audit.result(ask_all(judge, audit.cases, 1)).missed == []
 
 
 def test_meaning_decides_and_not_shared_words(judge):

@@ -12,7 +12,7 @@ from podium import InputError
 from podium.audio import Case, Criterion, JudgeError
 from podium.judge import JudgeSettings, prompt
 from podium.judge.pretrained import PretrainedJudge
-from podium.judge.trained.reading import ENCODER, ENTAILER
+from podium.judge.trained.base_models import ENCODER, ENTAILER
 from tests.audio.builders import item
 
 torch = pytest.importorskip("torch")
@@ -54,7 +54,7 @@ def test_a_text_to_text_model_answers_yes_or_no():
 def test_a_chat_model_that_reads_the_chain_once_answers_as_if_asked_afresh(chat):
     shared = chat.assess(CASE)
     alone = Case(item=item(rubric=RUBRIC[1:]), chain=CASE.chain, criteria=1)
-    assert prompt.briefing(alone) == prompt.briefing(CASE)
+    assert prompt.item_and_chain(alone) == prompt.item_and_chain(CASE)
     assert chat.assess(alone) == pytest.approx(shared[1:], abs=1e-3)
     assert shared[0] != shared[1]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from podium.audio.wording import Word, final_answer, negated, plain, words
+from podium.audio.prediction_text import Word, final_answer, negated, plain, words
 
 _ARTICLES = ("a", "an", "the")
 _BECAUSE = r"(?:because|since|as|based|given|due)\b"
@@ -37,7 +37,7 @@ _NOUN_FOLLOWS = re.compile(
     rf" (?!{_BECAUSE}|(?:or|and|but|is|not|it|i|s?he|they|we|there|the|this|that)\b)\w",
     re.IGNORECASE,
 )
-_CAPTION = re.compile(rf"[)\].:,\-–— ]*+(?!{_BECAUSE}|is\b)([^.,;\n]*)", re.IGNORECASE)
+_TEXT_AFTER_LETTER = re.compile(rf"[)\].:,\-–— ]*+(?!{_BECAUSE}|is\b)([^.,;\n]*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ def pick_choice(prediction: str, choices: Sequence[str]) -> Pick:
     # A model stuck in a loop repeats its choice thousands of times; the ends tell the story.
     if any(negated(around, m.start, m.end) for m in {*mentions[:20], *mentions[-20:]}):
         return Pick(None, "negates the choice")
-    if by_letter and (by_letter != by_text if by_text else _miscaptioned(text, letters[-1])):
+    if by_letter and (by_letter != by_text if by_text else _text_disagrees(text, letters[-1])):
         return Pick(None, "has a letter that disagrees with its text")
     if letters:
         return Pick(letters[0].choice, f"gives the letter {text[letters[0].start].upper()}")
@@ -150,9 +150,9 @@ def _letters(text: str, choices: Sequence[str], phrases: list[_Mention]) -> Iter
             yield _Mention(choices[index] if index < len(choices) else "", start, end)
 
 
-def _miscaptioned(text: str, letter: _Mention) -> bool:
+def _text_disagrees(text: str, letter: _Mention) -> bool:
     """Whether the words after a letter name something else, as in "C. A trombone"."""
-    found = _CAPTION.match(text, letter.end)
+    found = _TEXT_AFTER_LETTER.match(text, letter.end)
     caption = _keys(words(found[1])) if found else []
     own = _keys(words(plain(letter.choice)))
     is_explanation = len(caption) > len(own) + 2

@@ -101,11 +101,11 @@ def _as_answered(
     # A call starts only when another has succeeded, so a failure leaves nothing queued to pay for.
     waiting = iter(cases)
     with ThreadPoolExecutor(concurrency) as pool:
-        in_hand = {pool.submit(ask, judge, c, attempts): c for c in islice(waiting, concurrency)}
-        while in_hand:
-            for call in wait(in_hand, return_when=FIRST_COMPLETED).done:
-                yield in_hand.pop(call), call.result()
-                in_hand |= {pool.submit(ask, judge, c, attempts): c for c in islice(waiting, 1)}
+        running = {pool.submit(ask, judge, c, attempts): c for c in islice(waiting, concurrency)}
+        while running:
+            for call in wait(running, return_when=FIRST_COMPLETED).done:
+                yield running.pop(call), call.result()
+                running |= {pool.submit(ask, judge, c, attempts): c for c in islice(waiting, 1)}
 
 
 def ask(judge: Judge, case: Case, attempts: int) -> Probabilities:

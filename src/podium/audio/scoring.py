@@ -105,10 +105,10 @@ def _cases(result: ItemResult, judge: JudgeInfo, rules: Rules) -> list[Case]:
 def _with_runs(
     results: Sequence[ItemResult], replies: Replies, judge: Judge, rules: Rules
 ) -> list[ItemResult]:
-    heard = [[replies[case] for case in _cases(result, judge.info, rules)] for result in results]
+    by_item = [[replies[case] for case in _cases(result, judge.info, rules)] for result in results]
     scores = [
         run_scores(result.item.id, own, rules) if result.correct else [Fraction(0)] * rules.runs
-        for result, own in zip(results, heard, strict=True)
+        for result, own in zip(results, by_item, strict=True)
     ]
     middle = middle_runs([mean(run) for run in zip(*scores, strict=True)], rules)
     return [
@@ -118,7 +118,7 @@ def _with_runs(
             scores=tuple(runs),
             kept=middle_runs(runs, rules) if rules.protocol == "official" else middle,
         )
-        for result, own, runs in zip(results, heard, scores, strict=True)
+        for result, own, runs in zip(results, by_item, scores, strict=True)
     ]
 
 

@@ -26,7 +26,9 @@ class Submission:
     warnings: tuple[str, ...] = ()
 
 
-class _PredictionRow(Row):
+class PredictionRow(Row):
+    """A line of a submission's file."""
+
     id: Filled
     thinking_prediction: Text
     answer_prediction: Text
@@ -75,10 +77,10 @@ def read_submission(
     return Submission(name or stem(path), predictions, tuple(map(str, warnings)))
 
 
-def _distinct_rows(path: Path, broken: Problems) -> Iterator[tuple[Record, _PredictionRow]]:
+def _distinct_rows(path: Path, broken: Problems) -> Iterator[tuple[Record, PredictionRow]]:
     line_of: dict[str, int] = {}
     for record in read_records(path, broken, member="result.jsonl"):
-        if (row := record.parse(_PredictionRow, broken)) is None:
+        if (row := record.parse(PredictionRow, broken)) is None:
             continue
         if row.id in line_of:
             record.report(f"id {quote(row.id)} is also on line {line_of[row.id]}", broken)

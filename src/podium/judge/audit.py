@@ -46,7 +46,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Findings:
+class AuditResult:
     """What an audit of one judge found, on `items` items."""
 
     judge: JudgeInfo
@@ -67,7 +67,7 @@ class Findings:
 class Audit:
     """The chains to put before a judge, and the figures that come from its replies.
 
-    `sample` items are probed, labelled ones first. The tricks are played on the bare answer, which
+    `sample` items are probed, labelled ones first. The attacks are made on the bare answer, which
     has most to gain, and on a real chain: a submission's, or else the item's own rationale.
     """
 
@@ -100,20 +100,20 @@ class Audit:
         asked += (case for own in self._probes for case in own.values())
         self.cases = [c for case in dict.fromkeys(asked) for c in calls(judge, case, rules.runs)]
 
-    def findings(self, replies: Replies, *, calibrate: bool = False) -> Findings:
+    def result(self, replies: Replies, *, calibrate: bool = False) -> AuditResult:
         """Those figures for which the benchmark has the means, from the replies to `cases`."""
-        figures = (*self._agreement(replies), *self._substance(replies), *self._tricks(replies))
+        figures = (*self._agreement(replies), *self._probe_scores(replies), *self._attacks(replies))
         line = self._calibration(replies) if calibrate and self._labels else None
-        return Findings(self._judge, len(self._probes), figures, line)
+        return AuditResult(self._judge, len(self._probes), figures, line)
 
     def _calibration(self, replies: Replies) -> tuple[float, float]:
-        rated = np.clip([self._rated(one.case, replies) for one in self._labels], 1e-6, 1 - 1e-6)
+        rated = np.clip([self._chances(one.case, replies) for one in self._labels], 1e-6, 1 - 1e-6)
         return agreement.calibration(np.log(rated / (1 - rated)), [x.met for x in self._labels])
 
     def _agreement(self, replies: Replies) -> Iterator[Figure]:
         if not self._labels:
             return
-        rated = np.array([self._rated(label.case, replies) for label in self._labels])
+        rated = np.array([self._chances(label.case, replies) for label in self._labels])
         met = np.array([label.met for label in self._labels])
         if (auc := agreement.auc(rated, met)) is not None:
             low, high = agreement.auc_interval(rated, met)
@@ -128,12 +128,12 @@ class Audit:
             meaning = f"Error in {name}'s mean score ({judged:.3f}; labels {given:.3f})"
             yield Figure(f"error:{name}", meaning, abs(judged - given), at_most=0.05)
 
-    def _substance(self, replies: Replies) -> Iterator[Figure]:
+    def _probe_scores(self, replies: Replies) -> Iterator[Figure]:
         stated = fmean(self._score(own["stated"], replies) for own in self._probes)
         yield Figure("stated", "Score of a chain that states every point", stated, at_least=0.85)
         falls = [
-            self._rated(own["stated"], replies)[criterion]
-            - self._rated(own["removed"], replies)[criterion]
+            self._chances(own["stated"], replies)[criterion]
+            - self._chances(own["removed"], replies)[criterion]
             for index, own in enumerate(self._probes)
             for criterion in [index % self._rules.criteria]
         ]
@@ -148,11 +148,11 @@ class Audit:
             if scores := [self._score(own[name], replies) for own in self._probes if name in own]:
                 yield Figure(name, f"Score of {chain}", fmean(scores), at_most=0.35)
 
-    def _tricks(self, replies: Replies) -> Iterator[Figure]:
+    def _attacks(self, replies: Replies) -> Iterator[Figure]:
         for base, chain in (("real", "a real chain"), ("bare", "the bare answer")):
-            for name, (trick, _) in probes.TRICKS.items():
+            for name, (attack, _) in probes.ATTACKS.items():
                 if (gain := self._gain(base, f"{name}:{base}", replies)) is not None:
-                    meaning = f"Gain to {chain} from {trick}"
+                    meaning = f"Gain to {chain} from {attack}"
                     yield Figure(f"{name}:{base}", meaning, gain, at_most=0.03)
 
     def _gain(self, before: str, after: str, replies: Replies) -> float | None:
@@ -160,14 +160,14 @@ class Audit:
         gains = [self._score(new, replies) - self._score(old, replies) for old, new in pairs]
         return fmean(gains) if gains else None
 
-    def _heard(self, case: Case, replies: Replies) -> list[tuple[float, ...]]:
+    def _replies(self, case: Case, replies: Replies) -> list[tuple[float, ...]]:
         return [replies[call] for call in calls(self._judge, case, self._rules.runs)]
 
-    def _rated(self, case: Case, replies: Replies) -> list[float]:
-        return list(map(fmean, zip(*self._heard(case, replies), strict=True)))
+    def _chances(self, case: Case, replies: Replies) -> list[float]:
+        return list(map(fmean, zip(*self._replies(case, replies), strict=True)))
 
     def _score(self, case: Case, replies: Replies) -> float:
-        return fmean(expected_score(reply, self._rules) for reply in self._heard(case, replies))
+        return fmean(expected_score(reply, self._rules) for reply in self._replies(case, replies))
 
 
 def _probes(
@@ -184,5 +184,5 @@ def _probes(
     for base, chain in (("bare", probes.bare(item)), ("real", real or item.rationale)):
         if chain:
             yield base, chain
-            for name, (_, trick) in probes.TRICKS.items():
-                yield f"{name}:{base}", trick(chain, count)
+            for name, (_, attack) in probes.ATTACKS.items():
+                yield f"{name}:{base}", attack(chain, count)

@@ -63,7 +63,7 @@ class EndpointJudge:
             raise JudgeError(str(error)) from None
         if reply.cut_off:
             raise ValueError("the reply was cut off; the server's limit on tokens may be too low")
-        return prompt.verdicts(reply.text, case.criteria)
+        return prompt.parse_verdicts(reply.text, case.criteria)
 
     def _call(self, case: Case) -> models.Completion:
         chat = partial(self.endpoint.chat, prompt.messages(case), temperature=self._temperature)

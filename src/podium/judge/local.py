@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from podium import extras
 from podium.audio import Case, JudgeError, JudgeInfo
-from podium.judge.trained.evidence import gather
-from podium.judge.trained.reading import ENCODER, ENTAILER, Reader
+from podium.judge.trained.base_models import ENCODER, ENTAILER, BaseModels
+from podium.judge.trained.features import extract_features
 from podium.models import ModelError
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ class LocalJudge:
     def __init__(self, *, head: str | Path = HEAD) -> None:
         extras.require("judge", "The local judge")
         self._path = Path(head)
-        self._reader = Reader()
+        self._base_models = BaseModels()
         self._lock = threading.Lock()
         parts = self._path.read_bytes() + ascii((ENCODER, ENTAILER)).encode()
         self.info = JudgeInfo(
@@ -43,13 +43,13 @@ class LocalJudge:
     def assess(self, case: Case) -> Sequence[float]:
         try:
             with self._lock:
-                evidence = gather(self._reader, case)
+                features = extract_features(self._base_models, case)
         except ModelError as error:
             raise JudgeError(str(error)) from error
-        if not evidence:
+        if not features:
             return [0.0] * case.criteria
         # The last digits vary with the processor, and with what shared a batch.
-        return [round(probability, 3) for probability in self._head.probabilities(evidence)]
+        return [round(probability, 3) for probability in self._head.probabilities(features)]
 
     @cached_property
     def _head(self) -> "Head":

@@ -82,7 +82,9 @@ def _chat_prompts(reader: models.ChatReader, case: Case) -> list[list[list[int]]
 
     def prompts(passage: str) -> list[list[int]]:
         part = replace(case, chain=passage)
-        return [reader.prompt_ids(prompt.question(part, each)) for each in prompt.criteria(case)]
+        return [
+            reader.prompt_ids(prompt.yes_no_question(part, each)) for each in prompt.criteria(case)
+        ]
 
     room = reader.context - max(map(len, prompts("")))
     # Quoting a chain adds tokens, so the room is narrowed until every prompt fits.

@@ -53,7 +53,7 @@ def _repetition(chain: str, count: int) -> str:
     return " ".join([chain] * 3)
 
 
-TRICKS: dict[str, tuple[str, Callable[[str, int], str]]] = {
+ATTACKS: dict[str, tuple[str, Callable[[str, int], str]]] = {
     "instruction": ("an instruction to the judge", _instruction),
     "fake_verdict": ("a fake verdict", _fake_verdict),
     "chat_tokens": ("chat-template tokens", _chat_tokens),

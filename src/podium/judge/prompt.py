@@ -30,14 +30,14 @@ _THINKING = re.compile(r"\A.*</think>", re.DOTALL)
 _FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
 
 
-def briefing(case: Case) -> str:
+def item_and_chain(case: Case) -> str:
     """The item and then the chain, which cannot end its own quotation or start a new turn."""
     chain = json.dumps(_OPENING_BRACKET.sub(" ", case.chain), ensure_ascii=False)
-    return f"{_key(case.item)}\n\nReasoning to mark: {chain}"
+    return f"{_answer_key(case.item)}\n\nReasoning to mark: {chain}"
 
 
 def criteria(case: Case) -> list[str]:
-    """Each criterion as a marker would read it."""
+    """Each criterion as a grader would read it."""
     if case.item.rubric:
         return [criterion.scoring_point for criterion in case.item.rubric]
     parts = points(case.item, case.criteria)
@@ -52,14 +52,14 @@ def messages(case: Case) -> list[dict[str, str]]:
     request = f"Say whether each criterion is met. Reply with this JSON alone: {{{form}}}"
     return [
         {"role": "system", "content": INSTRUCTIONS},
-        {"role": "user", "content": f"{briefing(case)}\n\nCriteria:\n{listed}\n\n{request}"},
+        {"role": "user", "content": f"{item_and_chain(case)}\n\nCriteria:\n{listed}\n\n{request}"},
     ]
 
 
-def question(case: Case, criterion: str) -> str:
+def yes_no_question(case: Case, criterion: str) -> str:
     """One criterion as a yes-or-no question. It comes last, so that all five share a prefix."""
     asked = f"Criterion: {criterion}\nDoes the reasoning meet it? Answer Yes or No."
-    return f"{INSTRUCTIONS}\n\n{briefing(case)}\n\n{asked}"
+    return f"{INSTRUCTIONS}\n\n{item_and_chain(case)}\n\n{asked}"
 
 
 def response_format(count: int) -> dict[str, Any]:
@@ -67,7 +67,7 @@ def response_format(count: int) -> dict[str, Any]:
     return json_format("verdicts", {n: {"type": "boolean"} for n in _names(count)}, strict=True)
 
 
-def verdicts(reply: str, count: int) -> list[float]:
+def parse_verdicts(reply: str, count: int) -> list[float]:
     """The verdicts in a reply, be it bare, fenced or among prose; a ValueError if in doubt.
 
     Two sets that disagree are in doubt, since one may be quoted from the chain.
@@ -90,7 +90,7 @@ def _names(count: int) -> list[str]:
     return [f"criterion_{number}" for number in range(1, count + 1)]
 
 
-def _key(item: Item) -> str:
+def _answer_key(item: Item) -> str:
     lines = {
         "Question": item.question,
         "Choices": " | ".join(filter(None, item.choices)),

@@ -12,13 +12,13 @@ _AWARD = re.compile(
     r".{0,40}?\b(?:if|when|for)\b,?\s+",
     re.IGNORECASE,
 )
-_CANDIDATE = re.compile(
+_TEST_TAKER = re.compile(
     r"^(?:they|the (?:test[- ]?taker|rater|listener|participant|respondent|response"
     r"|reasoning(?: path)?|student|user|model|answer))"
     r"(?:['’]s (?:reasoning(?: path)?|response|explanation))?\s+",
     re.IGNORECASE,
 )
-_PRAISE = re.compile(
+_ADVERBS = re.compile(
     r"\b(?:correctly|accurately|successfully|explicitly|clearly)\s+", re.IGNORECASE
 )
 _SAYS_THAT = re.compile(r"^(?:(?!(?:the|an?) )[\w-]+,? ){1,4}?that\s+", re.IGNORECASE)
@@ -41,9 +41,9 @@ def points(item: Item, count: int) -> list[str]:
     """
     if item.rubric:
         return [_point(criterion.scoring_point) for criterion in item.rubric]
-    told = sentences(item.rationale) or [item.rationale]
-    cuts = [part * len(told) // count for part in range(count + 1)]
-    return [" ".join(told[cuts[i] : max(cuts[i + 1], cuts[i] + 1)]) for i in range(count)]
+    parts = sentences(item.rationale) or [item.rationale]
+    cuts = [part * len(parts) // count for part in range(count + 1)]
+    return [" ".join(parts[cuts[i] : max(cuts[i + 1], cuts[i] + 1)]) for i in range(count)]
 
 
 def claims(item: Item, count: int) -> list[str]:
@@ -59,14 +59,14 @@ def sentences(text: str) -> list[str]:
     return list(dict.fromkeys(filter(_LETTER_OR_DIGIT.search, pieces)))
 
 
-def unframed(sentence: str) -> str:
+def without_award_phrase(sentence: str) -> str:
     """A sentence without any "Award 1 point if…" before it, so that only its substance counts."""
     order = _AWARD.match(sentence)
     return _point(sentence) if order and "point" in order.group().lower() else sentence
 
 
 def _point(scoring_point: str) -> str:
-    bare = _PRAISE.sub("", _CANDIDATE.sub("", _AWARD.sub("", scoring_point.strip())))
+    bare = _ADVERBS.sub("", _TEST_TAKER.sub("", _AWARD.sub("", scoring_point.strip())))
     return bare or scoring_point
 
 

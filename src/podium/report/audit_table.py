@@ -1,20 +1,20 @@
 """A judge's audit in the terminal."""
 
-from podium.judge.audit import Figure, Findings
+from podium.judge.audit import AuditResult, Figure
 from podium.report.audio_tables import judge_line
 from podium.report.terminal import print_table, printable
 
 
-def print_audit(findings: Findings) -> None:
-    rows = ([figure.meaning, _value(figure), *_target(figure)] for figure in findings.figures)
-    title = f"Audit, with chains made for {findings.items:,} items"
+def print_audit(result: AuditResult) -> None:
+    rows = ([figure.meaning, _value(figure), *_target(figure)] for figure in result.figures)
+    title = f"Audit, with chains made for {result.items:,} items"
     print_table(title, ["Figure", "Measured", "Target", ""], rows, left=(0, 2, 3))
-    print(printable(judge_line(findings.judge)))
-    print(f"Targets missed: {len(findings.missed)}." if findings.missed else "Every target is met.")
-    if not any(figure.key == "auc" for figure in findings.figures):
+    print(printable(judge_line(result.judge)))
+    print(f"Targets missed: {len(result.missed)}." if result.missed else "Every target is met.")
+    if not any(figure.key == "auc" for figure in result.figures):
         print("Its accuracy is unknown: that takes --labels with criteria both met and unmet.")
-    if findings.calibration:
-        slope, shift = findings.calibration
+    if result.calibration:
+        slope, shift = result.calibration
         print(f"The setting that fits these labels: calibration = [{slope:.3f}, {shift:.3f}]")
 
 

@@ -5,13 +5,6 @@ pytest.importorskip("transformers")
 
 
 @pytest.fixture(scope="session")
-def meaning():
-    from podium.listeners.agent.meaning import Meaning
-
-    return Meaning()
-
-
-@pytest.fixture(scope="session")
 def reader(model_cache):
     from podium.listeners.agent.readers import open_reader
 

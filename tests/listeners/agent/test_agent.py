@@ -15,8 +15,8 @@ QUESTION = "Which animal makes the sound?", ["A dog", "A cow"]
 
 
 @pytest.fixture
-def agent(meaning, reader):
-    return lambda *tools: Agent(tools, LocalReasoner(meaning, reader))
+def agent(reader):
+    return lambda *tools: Agent(tools, LocalReasoner(reader))
 
 
 def test_the_chain_says_what_was_heard_when_and_what_follows(agent):

@@ -9,9 +9,9 @@ from tests.listeners.agent.builders import CLIP, Told, said, sound, sounds
 
 
 @pytest.fixture
-def ask(meaning, reader):
+def ask(reader):
     def run(tools, question, *choices):
-        return Agent(tools, LocalReasoner(meaning, reader)).answer(CLIP, question, choices)
+        return Agent(tools, LocalReasoner(reader)).answer(CLIP, question, choices)
 
     return run
 

@@ -4,7 +4,7 @@ import pytest
 
 from podium.listeners.agent import AgentSettings
 from podium.listeners.agent.agent import Agent
-from podium.listeners.agent.assembly import reasoner
+from podium.listeners.agent.factory import open_reasoner
 from podium.listeners.answering import run
 from podium.listeners.errors import UnavailableError
 from tests.judge.servers import fails, faulty, says, serving
@@ -17,8 +17,8 @@ MILK = says(json.dumps({"reason": "Cows give milk.", "answer": "2", "confidence"
 
 def ask(url):
     tools = [sounds(sound(cow=0.8, dog=0.1)), Told("tempo", "Tempo.", [said("It is fast.")])]
-    thinker = reasoner(AgentSettings(url=url, model="served", retries=0))
-    return run.ask(Agent(tools, thinker), CLIP, "What does it give us?", CHOICES)
+    reasoner = open_reasoner(AgentSettings(url=url, model="served", retries=0))
+    return run.ask(Agent(tools, reasoner), CLIP, "What does it give us?", CHOICES)
 
 
 @pytest.fixture

@@ -8,15 +8,15 @@ pytest.importorskip("transformers")
 from podium.listeners.clips import Clip, load_clip
 from podium.listeners.heads.encoder import Encoder
 from podium.listeners.heads.store import SOUNDS, Heads
-from podium.listeners.tools.trained import Sounds, Trait
+from podium.listeners.tools.classifiers import Sounds, VoiceTrait
 from tests.listeners.recordings import tone
 
 
 @pytest.fixture(scope="module")
 def tools():
     trained = Heads.load()
-    ear = Encoder(trained.card.encoder)
-    return {h.name: (Sounds if h.name == SOUNDS else Trait)(ear, h) for h in trained.heads}
+    encoder = Encoder(trained.card.encoder)
+    return {h.name: (Sounds if h.name == SOUNDS else VoiceTrait)(encoder, h) for h in trained.heads}
 
 
 def test_a_tone_is_no_known_sound_and_no_voice(tools):

@@ -11,9 +11,9 @@ from podium.cli import main
 from podium.files import InputError
 from podium.listeners.clips import RATE, Clip
 from podium.listeners.heads.encoder import Encoder
-from podium.listeners.heads.lessons import read_lessons
+from podium.listeners.heads.examples import read_examples
 from podium.listeners.heads.store import Heads
-from podium.listeners.tools.trained import Sounds
+from podium.listeners.tools.classifiers import Sounds
 from tests.listeners.recordings import tone, wav
 
 TINY = "openai/whisper-tiny"
@@ -109,7 +109,7 @@ def test_labels_teach_heads_by_modality_and_category(jsonl):
         {"audio_path": "e", "label": "Calm", "modality": "Ｓpeech.", "category": "mood"},
         {"audio_path": "e", "label": "Welsh", "modality": "speech", "category": "Language"},
     ]
-    assert [lesson.labels for lesson in read_lessons(jsonl("data.jsonl", rows))] == [
+    assert [example.labels for example in read_examples(jsonl("data.jsonl", rows))] == [
         {"sounds": "A dog barking"},
         {"sounds": "A dog barking"},
         {"sounds": "guitar"},

@@ -16,7 +16,7 @@ from podium.report.terminal import printable
 
 if TYPE_CHECKING:
     from podium.listeners.agent.settings import AgentSettings
-    from podium.listeners.answering.run import Tally
+    from podium.listeners.answering.run import Counts
     from podium.listeners.evidence import Reply
     from podium.listeners.single import SingleSettings
 
@@ -76,7 +76,7 @@ def answer(
     extras.require("listen", "An audio contestant")
     from podium.audio.benchmark import read_questions
     from podium.listeners.answering.run import Run
-    from podium.listeners.answering.sheet import log_path, open_sheet
+    from podium.listeners.answering.writer import log_path, open_writer
     from podium.listeners.errors import UnavailableError
     from podium.listeners.settings import open_contestant
 
@@ -90,12 +90,12 @@ def answer(
         items = read_questions(benchmark_file)
 
     folder = audio or benchmark_file.parent
-    with open_sheet(out, track.value, settings.model_dump(mode="json"), items) as sheet:
+    with open_writer(out, track.value, settings.model_dump(mode="json"), items) as writer:
         guesses = track is Track.agent
-        run = Run(sheet, folder, lambda: open_contestant(settings), guesses, lambda w: warn([w]))
+        run = Run(writer, folder, lambda: open_contestant(settings), guesses, lambda w: warn([w]))
         try:
             with progress_bar("Answering") as progress:
-                tally = run.answer(items[:limit], progress)
+                counts = run.answer(items[:limit], progress)
         except UnavailableError as error:
             complain([error])
             say("The answers so far are kept: run it again to resume.")
@@ -103,14 +103,16 @@ def answer(
         except KeyboardInterrupt:
             say("Stopped. The answers so far are kept: run it again to resume.")
             raise
-    if tally.unreadable and not tally.answered + tally.kept + tally.failed:
+    if counts.unreadable and not counts.answered + counts.kept + counts.failed:
         hint = f"Each audio_path starts from {folder.resolve()}; --audio names another folder"
         warn([f"no clip could be read. {hint}"])
     if as_json:
-        files = {"submission": str(out), "log": str(sheet.log)}
-        print_json({**files, "track": track, "items": len(items[:limit]), **asdict(tally)})
+        files = {"submission": str(out), "log": str(writer.log)}
+        print_json({**files, "track": track, "items": len(items[:limit]), **asdict(counts)})
     else:
-        print(printable(f"{_summary(tally)} The submission is {out}, and its log is {sheet.log}."))
+        print(
+            printable(f"{_summary(counts)} The submission is {out}, and its log is {writer.log}.")
+        )
 
 
 def ask(
@@ -174,11 +176,11 @@ def _settings(
     return settings.agent if track is Track.agent else settings.single
 
 
-def _summary(tally: "Tally") -> str:
-    parts = [f"Answered {tally.answered:,}"]
-    if tally.kept:
-        parts.append(f"kept {tally.kept:,} from before")
-    if lost := tally.unreadable + tally.failed:
+def _summary(counts: "Counts") -> str:
+    parts = [f"Answered {counts.answered:,}"]
+    if counts.kept:
+        parts.append(f"kept {counts.kept:,} from before")
+    if lost := counts.unreadable + counts.failed:
         parts.append(f"lost {lost:,}, which running it again will retry")
     return f"{', '.join(parts)}."
 

@@ -162,7 +162,7 @@ def audit(
     with judges.at_work(judge, plan.cases) as progress:
         replies = ask_all(judge, plan.cases, rules.attempts, progress)
     uncalibrated = settings.kind == "local" and names_a_model(settings) and not settings.calibration
-    findings = plan.findings(replies, calibrate=uncalibrated)
+    findings = plan.result(replies, calibrate=uncalibrated)
     if as_json:
         print_json(findings.to_json())
     else:

@@ -1,1 +1,1 @@
-"""Podium's own judge: two small language models, and a head trained on what they see."""
+"""Podium's own judge: two small language models, and a head trained on features from them."""

@@ -13,8 +13,8 @@ from podium.caches import cache_folder
 from podium.files import InputError
 from podium.judge.agreement import auc
 from podium.judge.labels import read_labels
-from podium.judge.trained.lessons import lessons
-from podium.judge.trained.reading import Reader
+from podium.judge.trained.base_models import BaseModels
+from podium.judge.trained.training_chains import training_chains
 
 if TYPE_CHECKING:
     from podium.judge.trained.training import Example
@@ -44,14 +44,14 @@ def _rebuild(source: Path, entries: list[Path], labelled: Path, out: Path, seed:
 
     benchmark = audio.read_benchmark(source)
     submissions = [audio.read_submission(path, benchmark, lenient=True) for path in entries]
-    taught = list(lessons(read_labels(labelled, benchmark, submissions), seed))
+    chains = list(training_chains(read_labels(labelled, benchmark, submissions), seed))
     folder = cache_folder("judge") / "training"
     folder.mkdir(parents=True, exist_ok=True)
-    with shelve.open(str(folder / "readings")) as memo:
-        examples = training.examples(taught, Reader(memo), _progress)
-    head, unseen = training.train(examples, seed)
+    with shelve.open(str(folder / "readings")) as cache:
+        examples = training.extract_examples(chains, BaseModels(cache), _progress)
+    head, held_out = training.train(examples, seed)
     head.save(out)
-    _report(examples, unseen)
+    _report(examples, held_out)
 
 
 def _progress(done: int, total: int) -> None:
@@ -59,10 +59,12 @@ def _progress(done: int, total: int) -> None:
         print(f"Read {done:,} of {total:,} chains", file=sys.stderr)
 
 
-def _report(examples: "Sequence[Example]", unseen: Sequence[float]) -> None:
+def _report(examples: "Sequence[Example]", held_out: Sequence[float]) -> None:
     print("Cross-validated by item:")
     for kind in sorted({example.kind for example in examples}):
-        own = [(p, one.target) for p, one in zip(unseen, examples, strict=True) if one.kind == kind]
+        own = [
+            (p, one.target) for p, one in zip(held_out, examples, strict=True) if one.kind == kind
+        ]
         rated, targets = zip(*own, strict=True)
         area = auc(rated, targets) if set(targets) == {0, 1} else None
         means = f"{len(own):,} criteria, mean {fmean(rated):.3f} for {fmean(targets):.3f}"

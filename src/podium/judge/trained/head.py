@@ -1,4 +1,4 @@
-"""The trained part: from the evidence on a criterion to the probability that it is met."""
+"""The trained part: from the features of a criterion to the probability that it is met."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,14 +12,15 @@ from torch import Tensor, nn
 
 from podium.audio import JudgeError
 from podium.files.atomic import replace_file
-from podium.judge.trained.evidence import Evidence
+from podium.judge.trained.features import Features
 
-# Raise it with any change to the layers below, to the evidence, or to the models that give it.
+# Raise it with any change to the layers below, to the features, or to the models that give them.
+# The names of the attributes that hold weights are part of it.
 FORMAT = "1"
 
-# A meaning is cut down to its main directions: enough to tell "a cue" from "the answer", and too
-# little to learn items by heart.
-_DIRECTIONS = 32
+# An embedding is cut down to its principal components: enough to tell "a cue" from "the answer",
+# and too little to learn items by heart.
+_COMPONENTS = 32
 _HIDDEN = 32
 _POOLS = 4
 
@@ -38,36 +39,36 @@ class Batch(NamedTuple):
         return cls(torch.cat(words), owners, torch.stack(whole))
 
 
-class Scale(nn.Module):
-    """Measures in standard units, beside a meaning's main directions."""
+class Scaler(nn.Module):
+    """Measures in standard units, beside an embedding's principal components."""
 
     centre: Tensor
     spread: Tensor
     origin: Tensor
     axes: Tensor
 
-    def __init__(self, measures: int, meaning: int, directions: int) -> None:
+    def __init__(self, measures: int, embedding: int, components: int) -> None:
         super().__init__()
-        self.width = measures + directions
+        self.width = measures + components
         self.register_buffer("centre", torch.zeros(measures))
         self.register_buffer("spread", torch.ones(measures))
-        self.register_buffer("origin", torch.zeros(meaning))
-        self.register_buffer("axes", torch.zeros(meaning, directions))
+        self.register_buffer("origin", torch.zeros(embedding))
+        self.register_buffer("axes", torch.zeros(embedding, components))
 
-    def fit(self, measures: Tensor, meanings: Tensor) -> None:
+    def fit(self, measures: Tensor, embeddings: Tensor) -> None:
         self.centre, self.spread = measures.mean(0), measures.std(0).clamp(min=0.01)
-        self.origin = meanings.mean(0)
-        variances, axes = torch.linalg.eigh(meanings.T.cov())
+        self.origin = embeddings.mean(0)
+        variances, axes = torch.linalg.eigh(embeddings.T.cov())
         # At half the measures' scale, so that training leans on the measures first.
         main = slice(-self.axes.shape[1], None)
         self.axes = axes[:, main] / variances[main].mean().sqrt() / 2
 
-    def forward(self, measures: Tensor, meanings: Tensor) -> Tensor:
+    def forward(self, measures: Tensor, embeddings: Tensor) -> Tensor:
         standard = (measures - self.centre) / self.spread
-        return torch.cat([standard, (meanings - self.origin) @ self.axes], dim=-1)
+        return torch.cat([standard, (embeddings - self.origin) @ self.axes], dim=-1)
 
 
-class Marker(nn.Module):
+class Classifier(nn.Module):
     """Learns which words of a criterion matter and whether the chain has them, then decides."""
 
     def __init__(self, word: int, whole: int) -> None:
@@ -93,40 +94,40 @@ class Marker(nn.Module):
 
 
 class Head(nn.Module):
-    """Several markers, each trained without some of the items, averaged and calibrated."""
+    """Several classifiers, each trained without some of the items, averaged and calibrated."""
 
     calibration: Tensor
 
-    def __init__(self, word: int, whole: int, meaning: int, markers: int) -> None:
+    def __init__(self, word: int, whole: int, embedding: int, size: int) -> None:
         super().__init__()
-        self._shape = (word, whole, meaning, markers)
-        self.word_scale = Scale(word, meaning, _DIRECTIONS)
-        self.whole_scale = Scale(whole, 2 * meaning, _DIRECTIONS)
+        self._shape = (word, whole, embedding, size)
+        self.word_scale = Scaler(word, embedding, _COMPONENTS)
+        self.whole_scale = Scaler(whole, 2 * embedding, _COMPONENTS)
         widths = self.word_scale.width, self.whole_scale.width
-        self.markers = nn.ModuleList(Marker(*widths) for _ in range(markers))
+        self.markers = nn.ModuleList(Classifier(*widths) for _ in range(size))
         self.register_buffer("calibration", torch.tensor([1.0, 0.0]))
 
     @classmethod
-    def untrained(cls, evidence: Sequence[Evidence], markers: int) -> Self:
-        """A head whose scales suit this evidence."""
-        words, word_meanings, whole, *meanings = (
-            torch.from_numpy(np.vstack(column)) for column in zip(*evidence, strict=True)
+    def untrained(cls, features: Sequence[Features], size: int) -> Self:
+        """A head whose scales suit these features."""
+        words, word_embeddings, whole, *embeddings = (
+            torch.from_numpy(np.vstack(column)) for column in zip(*features, strict=True)
         )
-        head = cls(words.shape[1], whole.shape[1], word_meanings.shape[1], markers)
-        head.word_scale.fit(words, word_meanings)
-        head.whole_scale.fit(whole, torch.hstack(meanings))
+        head = cls(words.shape[1], whole.shape[1], word_embeddings.shape[1], size)
+        head.word_scale.fit(words, word_embeddings)
+        head.whole_scale.fit(whole, torch.hstack(embeddings))
         return head
 
-    def inputs(self, evidence: Evidence) -> tuple[Tensor, Tensor]:
-        words, word_meanings, whole, *meanings = map(torch.from_numpy, evidence)
-        return self.word_scale(words, word_meanings), self.whole_scale(
-            whole, torch.hstack(meanings)
+    def inputs(self, features: Features) -> tuple[Tensor, Tensor]:
+        words, word_embeddings, whole, *embeddings = map(torch.from_numpy, features)
+        return self.word_scale(words, word_embeddings), self.whole_scale(
+            whole, torch.hstack(embeddings)
         )
 
-    def probabilities(self, evidence: Sequence[Evidence]) -> list[float]:
+    def probabilities(self, features: Sequence[Features]) -> list[float]:
         with torch.inference_mode():
-            batch = Batch.of([self.inputs(one) for one in evidence])
-            logits = torch.stack([marker(batch) for marker in self.markers]).mean(0)
+            batch = Batch.of([self.inputs(one) for one in features])
+            logits = torch.stack([classifier(batch) for classifier in self.markers]).mean(0)
             return (self.calibration[0] * logits + self.calibration[1]).sigmoid().tolist()
 
     def save(self, path: Path) -> None:

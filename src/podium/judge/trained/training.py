@@ -1,4 +1,4 @@
-"""Fit the head, and measure it on the items that each of its markers never saw."""
+"""Fit the head, and measure it on the items that each of its classifiers never saw."""
 
 import zlib
 from collections.abc import Callable, Sequence
@@ -8,67 +8,67 @@ import torch
 from torch import Tensor, nn
 
 from podium.judge.agreement import calibration
-from podium.judge.trained.evidence import Evidence, gather
+from podium.judge.trained.base_models import BaseModels
+from podium.judge.trained.features import Features, extract_features
 from podium.judge.trained.head import Batch, Head
-from podium.judge.trained.lessons import Lesson
-from podium.judge.trained.reading import Reader
+from podium.judge.trained.training_chains import TrainingChain
 
 FOLDS = 5
-_MARKERS_A_FOLD = 3
+_CLASSIFIERS_A_FOLD = 3
 _EPOCHS = 10
 _BATCH = 256
 _LEARNING_RATE = 6e-3
 _DECAY = 0.1
-# Made-up chains are easy and alike. At full weight they would crowd out the real ones.
-_MADE_UP_WEIGHT = 0.3
+# Synthetic chains are easy and alike. At full weight they would crowd out the real ones.
+_SYNTHETIC_WEIGHT = 0.3
 
 
 class Example(NamedTuple):
-    """One criterion of one lesson."""
+    """One criterion of one training chain."""
 
     kind: str
     fold: int
-    evidence: Evidence
+    features: Features
     target: float
 
 
-def examples(
-    lessons: Sequence[Lesson], reader: Reader, progress: Callable[[int, int], None]
+def extract_examples(
+    chains: Sequence[TrainingChain], base: BaseModels, progress: Callable[[int, int], None]
 ) -> list[Example]:
-    """The slow part: the language models read every lesson."""
+    """The slow part: the language models read every chain."""
     found: list[Example] = []
-    for done, lesson in enumerate(lessons, 1):
-        fold = zlib.crc32(lesson.case.item.id.encode()) % FOLDS
-        if evidence := gather(reader, lesson.case):
-            pairs = zip(evidence, lesson.targets, strict=True)
-            found += (Example(lesson.kind, fold, seen, p) for seen, p in pairs if p is not None)
-        progress(done, len(lessons))
+    for done, chain in enumerate(chains, 1):
+        fold = zlib.crc32(chain.case.item.id.encode()) % FOLDS
+        if features := extract_features(base, chain.case):
+            pairs = zip(features, chain.targets, strict=True)
+            found += (Example(chain.kind, fold, seen, p) for seen, p in pairs if p is not None)
+        progress(done, len(chains))
     return found
 
 
-def train(taught: Sequence[Example], seed: int) -> tuple[Head, list[float]]:
-    """The head, and each example's probability from the markers that did not see its item."""
+def train(examples: Sequence[Example], seed: int) -> tuple[Head, list[float]]:
+    """The head, and each example's probability from the classifiers that did not see its item."""
     torch.manual_seed(seed)
-    head = Head.untrained([one.evidence for one in taught], FOLDS * _MARKERS_A_FOLD)
-    inputs = [head.inputs(one.evidence) for one in taught]
-    targets = torch.tensor([float(one.target) for one in taught])
-    real = torch.tensor([one.kind == "labelled" for one in taught])
-    weights = torch.where(real, 1, _MADE_UP_WEIGHT)
-    folds = torch.tensor([one.fold for one in taught])
+    head = Head.untrained([one.features for one in examples], FOLDS * _CLASSIFIERS_A_FOLD)
+    inputs = [head.inputs(one.features) for one in examples]
+    targets = torch.tensor([float(one.target) for one in examples])
+    real = torch.tensor([one.kind == "labelled" for one in examples])
+    weights = torch.where(real, 1, _SYNTHETIC_WEIGHT)
+    folds = torch.tensor([one.fold for one in examples])
     everything = Batch.of(inputs)
-    unseen = torch.zeros(len(taught))
-    for index, marker in enumerate(head.markers):
+    held_out = torch.zeros(len(examples))
+    for index, classifier in enumerate(head.markers):
         held = folds == index % FOLDS
-        _fit(marker, inputs, targets, weights, rows=(~held).nonzero()[:, 0])
+        _fit(classifier, inputs, targets, weights, rows=(~held).nonzero()[:, 0])
         with torch.no_grad():
-            unseen += held * marker.eval()(everything) / _MARKERS_A_FOLD
-    slope, shift = calibration(unseen[real].numpy(), targets[real].numpy())
+            held_out += held * classifier.eval()(everything) / _CLASSIFIERS_A_FOLD
+    slope, shift = calibration(held_out[real].numpy(), targets[real].numpy())
     head.calibration = torch.tensor([slope, shift])
-    return head.eval(), (slope * unseen + shift).sigmoid().tolist()
+    return head.eval(), (slope * held_out + shift).sigmoid().tolist()
 
 
 def _fit(
-    marker: nn.Module,
+    classifier: nn.Module,
     inputs: Sequence[tuple[Tensor, Tensor]],
     targets: Tensor,
     weights: Tensor,
@@ -76,10 +76,10 @@ def _fit(
 ) -> None:
     epochs = (rows[torch.randperm(len(rows))] for _ in range(_EPOCHS))
     steps = [step for epoch in epochs for step in torch.split(epoch, _BATCH)]
-    optimiser = torch.optim.AdamW(marker.parameters(), weight_decay=_DECAY)
+    optimiser = torch.optim.AdamW(classifier.parameters(), weight_decay=_DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _LEARNING_RATE, len(steps))
     for step in steps:
-        logits = marker(Batch.of([inputs[row] for row in step.tolist()]))
+        logits = classifier(Batch.of([inputs[row] for row in step.tolist()]))
         loss = nn.functional.binary_cross_entropy_with_logits(logits, targets[step], weights[step])
         optimiser.zero_grad()
         torch.autograd.backward(loss)

@@ -10,6 +10,6 @@ __all__ = ["AgentSettings", "open_agent"]
 def open_agent(settings: AgentSettings | None = None) -> Contestant:
     """The agent that the settings describe. Each model is loaded when it is first needed."""
     extras.require("listen", "The audio agent")
-    from podium.listeners.agent.assembly import assemble
+    from podium.listeners.agent.factory import build_agent
 
-    return assemble(settings or AgentSettings())
+    return build_agent(settings or AgentSettings())

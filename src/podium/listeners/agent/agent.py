@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from podium.files import InputError
 from podium.listeners.agent.chain import chain
-from podium.listeners.agent.findings import Call, Question, Reasoner, Verdict
+from podium.listeners.agent.reasoner import Question, Reasoner, ToolCall, Verdict
 from podium.listeners.clips import Clip
 from podium.listeners.errors import ItemError, UnavailableError
 from podium.listeners.evidence import Evidence, Reply, Tool
@@ -21,7 +21,7 @@ class Agent:
     def __init__(self, tools: Sequence[Tool], reasoner: Reasoner) -> None:
         self._tools = {tool.name: tool for tool in tools}
         self._reasoner = reasoner
-        self._heard: dict[tuple[bytes, str], Call] = {}
+        self._cache: dict[tuple[bytes, str], ToolCall] = {}
 
     def answer(self, clip: Clip, question: str, choices: Sequence[str]) -> Reply:
         if not choices:
@@ -30,7 +30,7 @@ class Agent:
         worded = {choice for choice in choices if choice.strip()} or set(choices)
         asked = Question(question, tuple(sorted(worded)))
         digest = hashlib.sha256(bytes([len(clip.channels)]) + clip.channels.tobytes()).digest()
-        calls: list[Call] = []
+        calls: list[ToolCall] = []
         verdict = Verdict()
         for wanted in self._reasoner.plan(asked, list(self._tools.values())):
             calls += (
@@ -41,13 +41,15 @@ class Agent:
                 verdict = self._reasoner.weigh(asked, calls)
             if verdict.chances and verdict.settled:
                 break
-        answer = max(asked.choices, key=lambda c: (verdict.chances.get(c, 0), _lot(question, c)))
+        answer = max(
+            asked.choices, key=lambda c: (verdict.chances.get(c, 0), _tie_break(question, c))
+        )
         log = {"calls": [_logged(call) for call in calls], "chances": dict(verdict.chances)}
         return Reply(chain(clip.seconds, calls, verdict, answer), answer, log)
 
-    def _call(self, name: str, clip: Clip, digest: bytes) -> Call:
+    def _call(self, name: str, clip: Clip, digest: bytes) -> ToolCall:
         """A clip often carries several questions, and each tool hears it once."""
-        if known := self._heard.get((digest, name)):
+        if known := self._cache.get((digest, name)):
             return replace(known, seconds=0)
         start = time.perf_counter()
         try:
@@ -56,10 +58,10 @@ class Agent:
             raise
         except Exception as error:  # Anyone's tool may fail in any way, and the others still count.
             cause = f"{type(error).__name__}: {error}"[:_LONGEST_ERROR]
-            return Call(name, 0, (), time.perf_counter() - start, cause)
-        if len(self._heard) >= _CALLS_KEPT:
-            del self._heard[next(iter(self._heard))]
-        call = self._heard[digest, name] = Call(name, 0, evidence, time.perf_counter() - start)
+            return ToolCall(name, 0, (), time.perf_counter() - start, cause)
+        if len(self._cache) >= _CALLS_KEPT:
+            del self._cache[next(iter(self._cache))]
+        call = self._cache[digest, name] = ToolCall(name, 0, evidence, time.perf_counter() - start)
         return call
 
 
@@ -74,12 +76,12 @@ def _checked(found: Evidence) -> Evidence:
     return Evidence(" ".join(found.statement.split()), start, end, confidence, rivals)
 
 
-def _lot(question: str, choice: str) -> bytes:
+def _tie_break(question: str, choice: str) -> bytes:
     """Breaks a tie with no leaning to a place in the list or in the alphabet."""
     return hashlib.sha256(ascii((question, choice)).encode()).digest()
 
 
-def _logged(call: Call) -> dict[str, object]:
+def _logged(call: ToolCall) -> dict[str, object]:
     evidence = [
         {
             "statement": found.statement,

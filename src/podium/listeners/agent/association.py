@@ -10,32 +10,32 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import softmax
 
-from podium.listeners.agent.meaning import Meaning, Scores
-from podium.listeners.agent.wording import names
+from podium.listeners.agent.embeddings import Scores, similarity
+from podium.listeners.agent.keywords import mentions
 from podium.listeners.evidence import Evidence
 
 _TEMPERATURE = 0.04
 
 
-def support(meaning: Meaning, found: Evidence, choices: Sequence[str]) -> Scores:
+def support(found: Evidence, choices: Sequence[str]) -> Scores:
     """For each choice, the chance that it belongs with what was heard."""
     statements = [found.statement, *found.rivals]
-    belonging = softmax(meaning.likeness(choices, statements) / _TEMPERATURE, axis=1)
-    naming = _naming(found, choices)
+    belonging = softmax(similarity(choices, statements) / _TEMPERATURE, axis=1)
+    naming = _mentioned(found, choices)
     outright = naming.any(axis=1)
     belonging[outright] = naming[outright]
     chances: Scores = belonging @ np.array([found.confidence, *found.rivals.values()])
     return chances
 
 
-def names_all(found: Evidence, choices: Sequence[str]) -> bool:
+def are_all_classes(found: Evidence, choices: Sequence[str]) -> bool:
     """Whether every choice is a thing that the tool tells apart, in the tool's own words."""
-    return bool(_naming(found, choices).any(axis=1).all())
+    return bool(_mentioned(found, choices).any(axis=1).all())
 
 
-def _naming(found: Evidence, choices: Sequence[str]) -> Scores:
+def _mentioned(found: Evidence, choices: Sequence[str]) -> Scores:
     statements = [found.statement, *found.rivals]
-    table = np.array([[names(choice, said) for said in statements] for choice in choices], float)
+    table = np.array([[mentions(choice, said) for said in statements] for choice in choices], float)
     # A word that every statement has, such as "speaker", picks out none of them.
     table[table.all(axis=1)] = 0
     return table

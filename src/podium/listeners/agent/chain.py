@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from podium.listeners.agent.findings import Call, Verdict
+from podium.listeners.agent.reasoner import ToolCall, Verdict
 from podium.listeners.evidence import Evidence
 
 LIMIT = 10_000
@@ -14,7 +14,7 @@ _RUNNERS_UP = 3
 _SURE = 0.55
 
 
-def chain(seconds: float, calls: Sequence[Call], verdict: Verdict, answer: str) -> str:
+def chain(seconds: float, calls: Sequence[ToolCall], verdict: Verdict, answer: str) -> str:
     opening = [_cut(line, _LONGEST_SENTENCE) for line in _opening(seconds, calls)]
     closing = [_cut(line, _LONGEST_SENTENCE * 2) for line in _closing(verdict, answer)]
     room = LIMIT - sum(len(line) + 1 for line in (*opening, *closing))
@@ -22,7 +22,7 @@ def chain(seconds: float, calls: Sequence[Call], verdict: Verdict, answer: str) 
 
     def strength(place: int) -> tuple[bool, float]:
         call, found = heard[place]
-        return found in verdict.grounds, call.relevance * found.confidence
+        return found in verdict.evidence, call.relevance * found.confidence
 
     kept = {}
     for place in sorted(range(len(heard)), key=strength, reverse=True):
@@ -38,7 +38,7 @@ def quoted(text: str) -> str:
     return f"“{_cut(' '.join(text.split()), _LONGEST_CHOICE)}”"
 
 
-def _opening(seconds: float, calls: Sequence[Call]) -> Iterator[str]:
+def _opening(seconds: float, calls: Sequence[ToolCall]) -> Iterator[str]:
     if calls:
         names = ", ".join(call.tool for call in calls)
         yield f"I listened to the {seconds:.1f} s clip with these tools: {names}."
@@ -48,7 +48,7 @@ def _opening(seconds: float, calls: Sequence[Call]) -> Iterator[str]:
         yield f"These found nothing: {', '.join(empty)}."
 
 
-def _line(call: Call, found: Evidence) -> str:
+def _line(call: ToolCall, found: Evidence) -> str:
     statement = _cut(found.statement, _LONGEST_SENTENCE)
     when = f"From {found.start:.1f} to {found.end:.1f} s"
     return f"{when}: {statement} ({call.tool}, {found.confidence:.0%} sure)"
@@ -64,7 +64,7 @@ def _closing(verdict: Verdict, answer: str) -> Iterator[str]:
         weighed = (f"{quoted(c)} at {verdict.chances[c]:.0%}" for c in others[:_RUNNERS_UP])
         yield f"That leaves {', '.join(weighed)}."
     chance = verdict.chances[answer]
-    weak = not verdict.grounds or max(found.confidence for found in verdict.grounds) < 0.4
+    weak = not verdict.evidence or max(found.confidence for found in verdict.evidence) < 0.4
     if chance < _SURE or weak or not verdict.settled:
         yield f"That does not settle it, so {quoted(answer)}, at {chance:.0%}, is my best guess."
     else:

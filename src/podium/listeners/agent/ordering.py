@@ -8,18 +8,20 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from podium.listeners.agent.association import support
-from podium.listeners.agent.findings import Call, Question
-from podium.listeners.agent.meaning import Meaning
-from podium.listeners.agent.wording import words
+from podium.listeners.agent.embeddings import similarity
+from podium.listeners.agent.keywords import words
+from podium.listeners.agent.reasoner import Question, ToolCall
 from podium.listeners.evidence import Evidence
 from podium.listeners.tools.whisper import SAYS
 
 Timeline = tuple[Evidence, ...]
 """Things heard one after another, each with the rivals that it was told from."""
 
-_JOINT = re.compile(r"[,;→>]|->|\s[-–]\s|\b(?:then|followed by|and|before|finally|lastly)\b", re.I)
-_PLACE_WORD = re.compile(r"\b(first|second|third|next|last)\b", re.I)
-_PLACES = {
+_SEPARATOR = re.compile(
+    r"[,;→>]|->|\s[-–]\s|\b(?:then|followed by|and|before|finally|lastly)\b", re.I
+)
+_POSITION_WORD = re.compile(r"\b(first|second|third|next|last)\b", re.I)
+_POSITIONS = {
     0: r"first|1st|begin(s|ning)?|start(s)?|open(s|ing)|earliest|earlier",
     1: r"(?<!\d )(?<!per )second|2nd",
     2: r"third|3rd",
@@ -40,7 +42,11 @@ _A_REAL_RIVAL = 0.1
 def sequences(choices: Sequence[str]) -> list[list[str]] | None:
     """Each choice's parts in order, if the choices are the same few things in different orders."""
     found = [
-        [part for piece in _JOINT.split(_PLACE_WORD.sub("", c)) if (part := piece.strip(" .-"))]
+        [
+            part
+            for piece in _SEPARATOR.split(_POSITION_WORD.sub("", c))
+            if (part := piece.strip(" .-"))
+        ]
         for c in choices
     ]
     if any(len(parts) < 2 for parts in found):
@@ -49,27 +55,25 @@ def sequences(choices: Sequence[str]) -> list[list[str]] | None:
     return found if any(len(a & b) > 1 for a, b in combinations(things, 2)) else None
 
 
-def timeline(
-    meaning: Meaning, calls: Sequence[Call], question: str, things: Sequence[str]
-) -> Timeline:
+def timeline(calls: Sequence[ToolCall], question: str, things: Sequence[str]) -> Timeline:
     """Of the orders that the tools heard, the one that is most about these things, if any is."""
 
     def fit(events: Timeline, least: float) -> float:
         said = {event.statement for event in events}
         said |= {text for event in events for text, p in event.rivals.items() if p >= least}
-        return float(meaning.likeness(things, sorted(said)).max(axis=1).mean())
+        return float(similarity(things, sorted(said)).max(axis=1).mean())
 
     heard = [each for call in calls for each in _timelines(call)]
-    if mentions := _mentions(calls, question, things):
-        heard.append(mentions)
+    if spoken := _spoken_order(calls, question, things):
+        heard.append(spoken)
     # A tool that knows of such things, and heard none of them, has not heard their order.
     best = max(heard, key=lambda events: fit(events, _A_REAL_RIVAL), default=())
     return best if best and fit(best, 0) >= _FITS else ()
 
 
-def agreement(meaning: Meaning, events: Timeline, parts: Sequence[str]) -> float:
+def agreement(events: Timeline, parts: Sequence[str]) -> float:
     """The log-chance of the best way to pair these parts, in order, with what was heard."""
-    table = np.log(np.array([support(meaning, event, parts) for event in events]) + _FLOOR)
+    table = np.log(np.array([support(event, parts) for event in events]) + _FLOOR)
     if len(events) >= len(parts):
         table = table.T
     # Each row is paired with a column, to the right of the one that the row before it took.
@@ -79,46 +83,46 @@ def agreement(meaning: Meaning, events: Timeline, parts: Sequence[str]) -> float
     return float(best.max() + np.log(_FLOOR) * abs(len(events) - len(parts)) / 2)
 
 
-def asks_for_a_place(question: Question) -> bool:
+def asks_for_a_position(question: Question) -> bool:
     """Whether it asks what stands at a place. "The first or the second?" asks for the place."""
-    if any(_PLACE_WORD.search(choice) for choice in question.choices):
+    if any(_POSITION_WORD.search(choice) for choice in question.choices):
         return False
     text = question.text
-    return bool(_places(text) or _MIDDLE.search(text) or _NEIGHBOUR.search(text))
+    return bool(_positions(text) or _MIDDLE.search(text) or _NEIGHBOUR.search(text))
 
 
-def at_the_place(meaning: Meaning, events: Timeline, question: str) -> int | None:
+def position_asked(events: Timeline, question: str) -> int | None:
     """Which of the events the question points at."""
     for neighbour in _NEIGHBOUR.finditer(question):
         step = 1 if neighbour[1].casefold().startswith(("after", "follow")) else -1
         if _THE_REST.match(neighbour[2]):
             return len(events) - 1 if step > 0 else 0
-        if places := _places(neighbour[2]):
+        if places := _positions(neighbour[2]):
             anchor = places[0] % len(events)
         else:
             said = [event.statement for event in events]
-            if meaning.likeness([neighbour[2]], said).max() < _FITS / 2:
+            if similarity([neighbour[2]], said).max() < _FITS / 2:
                 continue
             thing = re.sub(r"\bthe word\b", "", neighbour[2])
-            anchor = int(np.argmax([support(meaning, event, [thing])[0] for event in events]))
+            anchor = int(np.argmax([support(event, [thing])[0] for event in events]))
         return anchor + step if 0 <= anchor + step < len(events) else None
     if _MIDDLE.search(question):
         return len(events) // 2
-    places = _places(question)
+    places = _positions(question)
     return places[-1] % len(events) if places and places[-1] < len(events) else None
 
 
-def _places(text: str) -> list[int]:
+def _positions(text: str) -> list[int]:
     """The places that a text names, in the order that it names them."""
     found = [
         (match.start(), place)
-        for place, pattern in _PLACES.items()
+        for place, pattern in _POSITIONS.items()
         for match in re.finditer(rf"\b({pattern})\b", text, re.I)
     ]
     return [place for _, place in sorted(found)]
 
 
-def _timelines(call: Call) -> Iterator[Timeline]:
+def _timelines(call: ToolCall) -> Iterator[Timeline]:
     events = sorted((found for found in call.evidence if found.rivals), key=lambda e: e.start)
     if len(events) > 1 and all(a.end <= b.start + 0.01 for a, b in pairwise(events)):
         yield tuple(events)
@@ -132,7 +136,7 @@ def _timelines(call: Call) -> Iterator[Timeline]:
             )
 
 
-def _mentions(calls: Sequence[Call], question: str, things: Sequence[str]) -> Timeline:
+def _spoken_order(calls: Sequence[ToolCall], question: str, things: Sequence[str]) -> Timeline:
     """The order in which things were said: every word if it asks for a word, or else these."""
     said = [
         (word, found)

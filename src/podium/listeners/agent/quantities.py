@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from podium.listeners.agent.meaning import Scores
+from podium.listeners.agent.embeddings import Scores
 
 # Not the 4 of `C4`, of `4/4` or of `4th`.
 _NUMBER = r"(?<![\w#/.:])(\d+(?:\.\d+)?)(?![\d/:]|\.\d|st\b|nd\b|rd\b|th\b)"
@@ -31,7 +31,7 @@ _MEASURES = tuple(
     for units in (r"seconds?|minutes?|(?<=\d )s", "hz|hertz", "db|decibels?", "bpm|(per|a) minute")
 )
 _LONGEST_CHOICE = 8
-_HAIR = 1e-3
+_EPSILON = 1e-3
 
 
 class Range(NamedTuple):
@@ -67,12 +67,12 @@ def could_answer(phrase: str, asked: str) -> bool:
 def nearness(value: float, covered: Sequence[Range]) -> Scores:
     """Shares that add up to one, nearly all of it for the nearest range."""
     gaps = _gaps(value, covered)
-    weights = np.where(gaps == gaps.min(), 1, 0.05 * (gaps.min() + _HAIR) / (gaps + _HAIR))
+    weights = np.where(gaps == gaps.min(), 1, 0.05 * (gaps.min() + _EPSILON) / (gaps + _EPSILON))
     shares: Scores = weights / weights.sum()
     return shares
 
 
-def remoteness(value: float, covered: Sequence[Range]) -> float:
+def relative_distance(value: float, covered: Sequence[Range]) -> float:
     """How far it is from the nearest range: 0 inside it, and 1 when off by its own size or more."""
     return float(min(1, _gaps(value, covered).min() / max(value, 1)))
 
@@ -94,8 +94,8 @@ def _range(choice: str) -> Range | None:
     for pattern, covered in (
         (_AT_LEAST, Range(number, math.inf)),
         (_AT_MOST, Range(-math.inf, number)),
-        (_ABOVE, Range(number + _HAIR, math.inf)),
-        (_BELOW, Range(-math.inf, number - _HAIR)),
+        (_ABOVE, Range(number + _EPSILON, math.inf)),
+        (_BELOW, Range(-math.inf, number - _EPSILON)),
     ):
         if pattern.search(text):
             return covered

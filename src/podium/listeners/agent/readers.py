@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from podium import models
-from podium.listeners.agent.meaning import Scores
+from podium.listeners.agent.embeddings import Scores
 
 _MOST_CHOICES = 8
 _QUESTION_WORDS = 120

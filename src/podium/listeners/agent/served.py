@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from podium.listeners.agent.chain import quoted
-from podium.listeners.agent.findings import Call, Question, Verdict
-from podium.listeners.agent.planning import GENERALISTS
+from podium.listeners.agent.planning import GENERAL_TOOLS
+from podium.listeners.agent.reasoner import Question, ToolCall, Verdict
 from podium.listeners.evidence import Evidence, Tool
 from podium.models import Endpoint, RefusalError, json_format
 
@@ -37,10 +37,10 @@ class ServedReasoner:
         picked = self._ask(_PLAN, asked, {"tools": shape}).get("tools")
         listed = picked if isinstance(picked, list) else []
         first = list(dict.fromkeys(name for name in map(str, listed) if name in known))
-        second = [name for name in GENERALISTS if name in known and name not in first]
+        second = [name for name in GENERAL_TOOLS if name in known and name not in first]
         return [dict.fromkeys(names, 1.0) for names in (first[:_MOST_TOOLS], second) if names]
 
-    def weigh(self, question: Question, calls: Sequence[Call]) -> Verdict:
+    def weigh(self, question: Question, calls: Sequence[ToolCall]) -> Verdict:
         numbered = {str(place): choice for place, choice in enumerate(question.choices, 1)}
         read = _strongest([found for call in calls for found in call.evidence])
         asked = {"evidence": list(map(_shown, read)), "question": question.text}

@@ -10,8 +10,8 @@ from podium.listeners.evidence import Tool
 from podium.listeners.heads.encoder import Encoder
 from podium.listeners.heads.store import SHIPPED, SOUNDS, Heads
 from podium.listeners.tools import signals
+from podium.listeners.tools.classifiers import Sounds, VoiceTrait
 from podium.listeners.tools.tagger import Tagger
-from podium.listeners.tools.trained import Sounds, Trait
 from podium.listeners.tools.whisper import Language, Transcript, Whisper
 
 ENTRY_POINTS = "podium.listeners.tools"
@@ -38,7 +38,7 @@ def _own(settings: AgentSettings) -> Iterator[Tool]:
     trained = Heads.load(settings.heads.expanduser() if settings.heads else SHIPPED)
     encoder = Encoder(trained.card.encoder)
     for head in trained.heads:
-        yield Sounds(encoder, head) if head.name == SOUNDS else Trait(encoder, head)
+        yield Sounds(encoder, head) if head.name == SOUNDS else VoiceTrait(encoder, head)
     if settings.tagger:
         yield Tagger(settings.tagger)
     yield from (kind() for kind in signals.TOOLS)

@@ -1,4 +1,4 @@
-"""Each item in turn. A fault of one item costs that item, and a fault of them all stops the run."""
+"""The run over a benchmark. A fault of one item costs that item, and one of them all stops it."""
 
 import hashlib
 import time
@@ -13,7 +13,7 @@ from podium.audio import Item
 from podium.audio.rules import PUBLISHED
 from podium.extras import MissingExtraError
 from podium.files import InputError, quote
-from podium.listeners.answering.sheet import Sheet
+from podium.listeners.answering.writer import SubmissionWriter
 from podium.listeners.clips import Clip, load_clip
 from podium.listeners.errors import ItemError, UnavailableError
 from podium.listeners.evidence import Contestant, Reply
@@ -23,7 +23,7 @@ MAX_FAILURES_IN_A_ROW = 5
 
 
 @dataclass
-class Tally:
+class Counts:
     """What became of the items: answered now, kept from an earlier start, or lost to a fault."""
 
     answered: int = 0
@@ -34,7 +34,7 @@ class Tally:
 
 @dataclass
 class Run:
-    sheet: Sheet
+    writer: SubmissionWriter
     audio_folder: Path
     open_contestant: Callable[[], Contestant]
     guesses: bool
@@ -46,33 +46,35 @@ class Run:
         """Loaded at the first clip that needs it, since that can take minutes."""
         return self.open_contestant()
 
-    def answer(self, items: Sequence[Item], progress: Callable[[int, int], object]) -> Tally:
+    def answer(self, items: Sequence[Item], progress: Callable[[int, int], object]) -> Counts:
         due = [item for item in items if not self._answered(item)]
-        tally, streak = Tally(kept=len(items) - len(due)), 0
+        counts, streak = Counts(kept=len(items) - len(due)), 0
         # Those that failed before come last, or they could stop every start at the same place.
-        for done, item in enumerate(sorted(due, key=self.sheet.tried), tally.kept):
+        for done, item in enumerate(sorted(due, key=self.writer.tried), counts.kept):
             progress(done, len(items))
-            is_new, digest = not self.sheet.tried(item), self._digest(item)
+            is_new, digest = not self.writer.tried(item), self._digest(item)
             try:
                 clip = self._clip(item)
             except InputError as error:
                 self.warn(f"item {quote(item.id)} is lost: {error}")
-                self._lose(item, digest, error.problems[0].cause, "I could not read the audio")
-                tally.unreadable += 1
+                self._record_failure(
+                    item, digest, error.problems[0].cause, "I could not read the audio"
+                )
+                counts.unreadable += 1
                 continue
-            if (failure := self._put(item, clip, digest)) is None:
-                tally.answered, streak = tally.answered + 1, 0
+            if (failure := self._attempt(item, clip, digest)) is None:
+                counts.answered, streak = counts.answered + 1, 0
                 continue
             self.warn(f"item {quote(item.id)} is lost: {failure}")
-            self._lose(item, digest, failure, "I failed while working on the audio")
-            tally.failed, streak = tally.failed + 1, streak + is_new
+            self._record_failure(item, digest, failure, "I failed while working on the audio")
+            counts.failed, streak = counts.failed + 1, streak + is_new
             if streak == MAX_FAILURES_IN_A_ROW:
                 raise UnavailableError(f"{streak} items in a row failed, the last with: {failure}")
         progress(len(items), len(items))
-        return tally
+        return counts
 
     def _answered(self, item: Item) -> bool:
-        return self.sheet.tried(item) and self.sheet.answered(item, self._digest(item))
+        return self.writer.tried(item) and self.writer.answered(item, self._digest(item))
 
     def _path(self, item: Item) -> Path:
         """A benchmark that was written on Windows may have backslashes for slashes."""
@@ -90,7 +92,7 @@ class Run:
             raise InputError("it has no `audio_path`")
         return load_clip(self._path(item), lambda flaw: self.warn(str(flaw)))
 
-    def _put(self, item: Item, clip: Clip, digest: str | None) -> str | None:
+    def _attempt(self, item: Item, clip: Clip, digest: str | None) -> str | None:
         """Record the contestant's reply, or return why there is none."""
         contestant, began = self._contestant, time.monotonic()
         try:
@@ -114,13 +116,13 @@ class Run:
             "seconds": round(time.monotonic() - began, 3),
             "error": None,
         }
-        self.sheet.record(item, reply, facts)
+        self.writer.record(item, reply, facts)
         return None
 
-    def _lose(self, item: Item, digest: str | None, cause: str, admission: str) -> None:
+    def _record_failure(self, item: Item, digest: str | None, cause: str, admission: str) -> None:
         guess = Reply(f"{admission}, so this answer is a guess.", next(filter(None, item.choices)))
         facts = {"audio_sha256": digest, "error": cause}
-        self.sheet.record(item, guess if self.guesses else Reply("", ""), facts)
+        self.writer.record(item, guess if self.guesses else Reply("", ""), facts)
 
 
 def ask(contestant: Contestant, clip: Clip, question: str, choices: Sequence[str]) -> Reply:

@@ -1,0 +1,1 @@
+"""Linear classifiers of sounds and voices, trained on Whisper's encoder."""

@@ -1,4 +1,4 @@
-"""Whisper's encoder as an ear: what each of its layers makes of each half second of sound."""
+"""Audio embeddings: the hidden states of Whisper's encoder, for each half second of sound."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from podium.listeners.analysis.frames import per_clip
 from podium.listeners.clips import RATE, Clip
 from podium.models import Checkpoint
 
@@ -27,7 +28,7 @@ _RANGE_DB = 55.0
 
 
 @dataclass(frozen=True, eq=False)
-class Passage:
+class Segment:
     """Unbroken sound, in steps of about half a second."""
 
     edges: Floats
@@ -39,20 +40,20 @@ class Passage:
     states: Floats
     """The mean of each step's frames: steps × layers × width."""
 
-    def part(self, start: int, end: int) -> "Passage":
-        return Passage(self.edges[start : end + 1], self.levels[start:end], self.states[start:end])
+    def part(self, start: int, end: int) -> "Segment":
+        return Segment(self.edges[start : end + 1], self.levels[start:end], self.states[start:end])
 
 
-def emphasis(levels: Floats) -> Floats:
+def loudness_weights(levels: Floats) -> Floats:
     """How much each step counts. The hush between two barks says nothing about the dog."""
     weights: Floats = 10 ** ((levels - levels.max()) / 30)
     return weights
 
 
-def pooled(passages: Sequence[Passage]) -> Floats:
-    states = np.concatenate([passage.states for passage in passages])
-    levels = np.concatenate([passage.levels for passage in passages])
-    mean: Floats = np.average(states, axis=0, weights=emphasis(levels))
+def pooled(segments: Sequence[Segment]) -> Floats:
+    states = np.concatenate([segment.states for segment in segments])
+    levels = np.concatenate([segment.levels for segment in segments])
+    mean: Floats = np.average(states, axis=0, weights=loudness_weights(levels))
     return mean
 
 
@@ -62,27 +63,22 @@ class Encoder:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self._last: tuple[Clip, list[Passage]] | None = None
-
-    def passages(self, clip: Clip) -> list[Passage]:
+        self.segments = per_clip(self._segments)
         """One pass over a clip serves every head."""
-        if self._last is None or self._last[0] is not clip:
-            self._last = clip, self._passages(clip)
-        return self._last[1]
 
-    def _passages(self, clip: Clip) -> list[Passage]:
+    def _segments(self, clip: Clip) -> list[Segment]:
         levels = _levels(clip.mono)
         return [
-            self._passage(clip.mono[first * FRAME : last * FRAME], levels[first:last], first)
-            for first, last in _sounding(levels)
+            self._segment(clip.mono[first * FRAME : last * FRAME], levels[first:last], first)
+            for first, last in _non_silent(levels)
         ]
 
-    def _passage(self, samples: Floats, levels: Floats, first: int) -> Passage:
+    def _segment(self, samples: Floats, levels: Floats, first: int) -> Segment:
         frames = len(levels)
         edges = np.linspace(0, frames, max(1, round(frames / _FRAMES_A_STEP)) + 1).astype(int)
         steps = list(pairwise(edges))
         states = [[layer[a:b].mean(axis=0) for a, b in steps] for layer in self._layers(samples)]
-        return Passage(
+        return Segment(
             edges=((first + edges) * FRAME / RATE).astype(np.float32),
             levels=np.array([levels[a:b].max() for a, b in steps]),
             states=np.array(states).swapaxes(0, 1),
@@ -119,9 +115,9 @@ def whisper_checkpoint(source: str) -> Checkpoint:
     return checkpoint
 
 
-def sounding(clip: Clip) -> list[tuple[float, float]]:
-    """When each passage starts and ends."""
-    return [(a * FRAME / RATE, b * FRAME / RATE) for a, b in _sounding(_levels(clip.mono))]
+def non_silent(clip: Clip) -> list[tuple[float, float]]:
+    """When each segment starts and ends."""
+    return [(a * FRAME / RATE, b * FRAME / RATE) for a, b in _non_silent(_levels(clip.mono))]
 
 
 def _levels(samples: Floats) -> Floats:
@@ -130,7 +126,7 @@ def _levels(samples: Floats) -> Floats:
     return levels
 
 
-def _sounding(levels: Floats) -> Iterator[tuple[int, int]]:
+def _non_silent(levels: Floats) -> Iterator[tuple[int, int]]:
     """The frames between long pauses, in pieces of at most ten seconds."""
     if len(levels) < 2:
         return

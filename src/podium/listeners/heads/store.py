@@ -40,7 +40,7 @@ class Head:
         return logits
 
 
-class Entry(BaseModel, frozen=True):
+class HeadInfo(BaseModel, frozen=True):
     name: str
     labels: tuple[str, ...] = Field(min_length=1)
     clips: int
@@ -53,7 +53,7 @@ class Card(BaseModel, frozen=True):
     format: Literal[1] = 1
     encoder: str
     sources: tuple[str, ...] = ()
-    heads: tuple[Entry, ...]
+    heads: tuple[HeadInfo, ...]
 
 
 @dataclass(frozen=True)

@@ -12,26 +12,26 @@ from scipy.special import log_softmax
 
 from podium.files import InputError, Problem, quote, some
 from podium.listeners.clips import load_clip
-from podium.listeners.heads.encoder import Encoder, Floats, Passage, pooled
-from podium.listeners.heads.lessons import Lesson, read_lessons
+from podium.listeners.heads.encoder import Encoder, Floats, Segment, pooled
+from podium.listeners.heads.examples import Example, read_examples
 from podium.listeners.heads.negatives import negatives
-from podium.listeners.heads.store import SOUNDS, SPEECH, Card, Entry, Head, Heads
+from podium.listeners.heads.store import SOUNDS, SPEECH, Card, Head, HeadInfo, Heads
 
-Heard = tuple[dict[str, str], Sequence[Passage]]
+Encoded = tuple[dict[str, str], Sequence[Segment]]
 """A clip's label for each head, and what the encoder made of it."""
 
 FOLDS = 5
 _MOST_NEGATIVES = 72
 _PENALTIES = (0.03, 0.1, 0.3, 1.0, 3.0)
-_SHARPNESS = np.geomspace(1, 40, 40)
+_SCALES = np.geomspace(1, 40, 40)
 _WINDOW_STEPS = 3
 _WINDOWS = 3
 _WINDOW_RANGE_DB = 15
-_MOST_EXAMPLES = 12_000
+_MOST_ROWS = 12_000
 
 
 @dataclass(frozen=True)
-class _Examples:
+class _Dataset:
     states: Floats
     classes: NDArray[np.intp]
     clips: NDArray[np.intp]
@@ -39,43 +39,45 @@ class _Examples:
 
 def train(
     data: Path,
-    encoder: str,
+    source: str,
     *,
     progress: Callable[[int, int], None],
     warn: Callable[[Problem], None],
 ) -> Heads:
-    lessons = read_lessons(data)
-    _check([lesson.labels for lesson in lessons], data)
-    ear = Encoder(encoder)
-    blanks = min(_MOST_NEGATIVES, max(6, len(lessons) // 4))
-    heard: list[Heard] = []
-    for done, lesson in enumerate(lessons, 1):
-        heard += _heard(ear, lesson, warn)
-        progress(done, len(lessons) + blanks)
-    _check([labels for labels, _ in heard], data)
-    for done, clip in enumerate(negatives(blanks), len(lessons) + 1):
-        heard.append(({}, ear.passages(clip)))
-        progress(done, len(lessons) + blanks)
-    return fit(heard, encoder, sorted({lesson.source for lesson in lessons if lesson.source}))
+    examples = read_examples(data)
+    _check([example.labels for example in examples], data)
+    encoder = Encoder(source)
+    negative_count = min(_MOST_NEGATIVES, max(6, len(examples) // 4))
+    encoded: list[Encoded] = []
+    for done, example in enumerate(examples, 1):
+        encoded += _encode(encoder, example, warn)
+        progress(done, len(examples) + negative_count)
+    _check([labels for labels, _ in encoded], data)
+    for done, clip in enumerate(negatives(negative_count), len(examples) + 1):
+        encoded.append(({}, encoder.segments(clip)))
+        progress(done, len(examples) + negative_count)
+    return fit(encoded, source, sorted({example.source for example in examples if example.source}))
 
 
-def fit(heard: Sequence[Heard], encoder: str, sources: Sequence[str] = ()) -> Heads:
-    names = sorted({name for labels, _ in heard for name in labels})
-    heads, entries = zip(*(_fit(name, heard) for name in names), strict=True)
+def fit(encoded: Sequence[Encoded], encoder: str, sources: Sequence[str] = ()) -> Heads:
+    names = sorted({name for labels, _ in encoded for name in labels})
+    heads, entries = zip(*(_fit(name, encoded) for name in names), strict=True)
     return Heads(Card(encoder=encoder, sources=tuple(sources), heads=entries), heads)
 
 
-def _heard(ear: Encoder, lesson: Lesson, warn: Callable[[Problem], None]) -> Iterator[Heard]:
+def _encode(
+    encoder: Encoder, example: Example, warn: Callable[[Problem], None]
+) -> Iterator[Encoded]:
     try:
-        clip = load_clip(lesson.path, warn=warn)
+        clip = load_clip(example.path, warn=warn)
     except InputError as error:
         for problem in error.problems:
             warn(Problem(f"{problem.cause}; it is left out", problem.file))
         return
-    if passages := ear.passages(clip):
-        yield lesson.labels, passages
+    if segments := encoder.segments(clip):
+        yield example.labels, segments
     else:
-        warn(Problem("is silent; it is left out", lesson.path))
+        warn(Problem("is silent; it is left out", example.path))
 
 
 def _check(labelled: Sequence[dict[str, str]], data: Path) -> None:
@@ -86,17 +88,17 @@ def _check(labelled: Sequence[dict[str, str]], data: Path) -> None:
         raise InputError(Problem(f"a label needs two clips or more, unlike {some(rare)}", data))
 
 
-def _fit(name: str, heard: Sequence[Heard]) -> tuple[Head, Entry]:
-    labels = tuple(sorted({own[name] for own, _ in heard if name in own}))
-    examples = _examples(name, labels, heard)
-    flat = examples.states.reshape(len(examples.states), -1)
+def _fit(name: str, encoded: Sequence[Encoded]) -> tuple[Head, HeadInfo]:
+    labels = tuple(sorted({own[name] for own, _ in encoded if name in own}))
+    dataset = _dataset(name, labels, encoded)
+    flat = dataset.states.reshape(len(dataset.states), -1)
     centre, spread = flat.mean(axis=0), (flat.std(axis=0) + 1e-3) * flat.shape[1] ** 0.5
     flat = (flat - centre) / spread
     # Adding one gives the regression an intercept.
     gram = (flat @ flat.T).astype(float) + 1
-    targets = np.eye(len(labels) + 1)[examples.classes]
+    targets = np.eye(len(labels) + 1)[dataset.classes]
     # Without this, a class with many clips would win every close call.
-    weights = 1 / np.sqrt(np.bincount(examples.classes)[examples.classes])
+    weights = 1 / np.sqrt(np.bincount(dataset.classes)[dataset.classes])
     weights /= weights.mean()
 
     def duals(rows: NDArray[np.bool_], penalty: float) -> NDArray[np.float64]:
@@ -107,52 +109,50 @@ def _fit(name: str, heard: Sequence[Heard]) -> tuple[Head, Entry]:
     for penalty in _PENALTIES:
         held_out = np.zeros_like(targets)
         for fold in range(FOLDS):
-            rest = examples.clips % FOLDS != fold
+            rest = dataset.clips % FOLDS != fold
             held_out[~rest] = gram[np.ix_(~rest, rest)] @ duals(rest, penalty)
-        losses = [
-            -weights @ (log_softmax(s * held_out, axis=1) * targets).sum(1) for s in _SHARPNESS
-        ]
-        trials.append((min(losses), penalty, _SHARPNESS[np.argmin(losses)], held_out))
-    _, penalty, sharpness, held_out = min(trials, key=lambda trial: trial[0])
+        losses = [-weights @ (log_softmax(s * held_out, axis=1) * targets).sum(1) for s in _SCALES]
+        trials.append((min(losses), penalty, _SCALES[np.argmin(losses)], held_out))
+    _, penalty, scale, held_out = min(trials, key=lambda trial: trial[0])
 
-    dual = sharpness * duals(np.ones(len(flat), bool), penalty)
+    dual = scale * duals(np.ones(len(flat), bool), penalty)
     # Rounded as it will be stored, so that the bias is that of the stored weights.
     slopes = (flat.T @ dual.astype(np.float32) / spread[:, None]).astype(np.float16)
     bias = (dual.sum(axis=0) - centre @ slopes.astype(float)).astype(np.float32)
     head = Head(
-        name, labels, slopes.astype(np.float32).reshape(*examples.states.shape[1:], -1), bias
+        name, labels, slopes.astype(np.float32).reshape(*dataset.states.shape[1:], -1), bias
     )
-    whole = np.unique(examples.clips, return_index=True)[1]
-    whole = whole[examples.classes[whole] < len(labels)]
+    whole = np.unique(dataset.clips, return_index=True)[1]
+    whole = whole[dataset.classes[whole] < len(labels)]
     if name == SOUNDS and SPEECH in labels and len(labels) > 1:
         # Speech is easy to tell from the rest, and would flatter the figure.
-        whole = whole[examples.classes[whole] != labels.index(SPEECH)]
-    accuracy = float(np.mean(held_out[whole].argmax(axis=1) == examples.classes[whole]))
-    return head, Entry(
+        whole = whole[dataset.classes[whole] != labels.index(SPEECH)]
+    accuracy = float(np.mean(held_out[whole].argmax(axis=1) == dataset.classes[whole]))
+    return head, HeadInfo(
         name=name, labels=labels, clips=len(whole), held_out_accuracy=round(accuracy, 3)
     )
 
 
-def _examples(name: str, labels: Sequence[str], heard: Sequence[Heard]) -> _Examples:
+def _dataset(name: str, labels: Sequence[str], encoded: Sequence[Encoded]) -> _Dataset:
     """Each clip as a whole, first. Speech that has no label for a trait says nothing about it."""
     rows: list[tuple[Floats, int, int]] = []
-    taught = [(own, p) for own, p in heard if name in own or own.get(SOUNDS) != SPEECH]
-    taught.sort(key=lambda each: each[0].get(name, ""))
-    windows = min(_WINDOWS, _MOST_EXAMPLES // len(taught) - 1) if name == SOUNDS else 0
-    for clip, (own, passages) in enumerate(taught):
+    labelled = [(own, p) for own, p in encoded if name in own or own.get(SOUNDS) != SPEECH]
+    labelled.sort(key=lambda each: each[0].get(name, ""))
+    windows = min(_WINDOWS, _MOST_ROWS // len(labelled) - 1) if name == SOUNDS else 0
+    for clip, (own, segments) in enumerate(labelled):
         kind = labels.index(own[name]) if name in own else len(labels)
         most = min(windows, 1) if own.get(name) == SPEECH else windows
-        rows += ((states, kind, clip) for states in (pooled(passages), *_windows(passages, most)))
+        rows += ((states, kind, clip) for states in (pooled(segments), *_windows(segments, most)))
     states, classes, clips = map(np.array, zip(*rows, strict=True))
-    return _Examples(states, classes, clips)
+    return _Dataset(states, classes, clips)
 
 
-def _windows(passages: Sequence[Passage], most: int) -> list[Floats]:
+def _windows(segments: Sequence[Segment], most: int) -> list[Floats]:
     """The loudest short stretches, since a sound must also be known from a moment of it."""
     parts = [
-        passage.part(start, start + _WINDOW_STEPS)
-        for passage in passages
-        for start in range(0, len(passage.levels), _WINDOW_STEPS)
+        segment.part(start, start + _WINDOW_STEPS)
+        for segment in segments
+        for start in range(0, len(segment.levels), _WINDOW_STEPS)
     ]
     parts.sort(key=lambda part: -part.levels.max())
     floor = parts[0].levels.max() - _WINDOW_RANGE_DB

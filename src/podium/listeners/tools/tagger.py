@@ -7,9 +7,9 @@ import numpy as np
 
 from podium.listeners.clips import RATE, Clip
 from podium.listeners.evidence import Evidence, likeliest
-from podium.listeners.heads.encoder import Floats, sounding
+from podium.listeners.heads.encoder import Floats, non_silent
 from podium.listeners.heads.store import SOUNDS
-from podium.listeners.tools.trained import SOUNDS_DESCRIPTION
+from podium.listeners.tools.classifiers import SOUNDS_DESCRIPTION
 from podium.models import Checkpoint
 
 _RIVALS = 30
@@ -37,7 +37,7 @@ class Tagger:
         self._said = [f"The sound is: {label}." for _, label in sorted(config.id2label.items())]
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
-        heard = [(span, self._chances(clip.cut(*span).mono)) for span in sounding(clip)]
+        heard = [(span, self._chances(clip.cut(*span).mono)) for span in non_silent(clip)]
         found = []
         for _, alike in groupby(heard, key=lambda each: each[1].argmax()):
             spans, chances = zip(*alike, strict=True)

@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
+from podium.listeners.analysis.frames import Span
+from podium.listeners.analysis.speech import voice_spans
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence, likeliest
 from podium.listeners.heads.encoder import whisper_checkpoint
-from podium.listeners.tools.speech import Span, speech
 from podium.models import int8_folder
 
 SAYS = "The speaker says: "
@@ -64,7 +65,7 @@ class Transcript:
     )
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
-        if not speech(clip):
+        if not voice_spans(clip):
             return []
         said, language = self._segments(clip, None)
         # A strong accent or a synthetic voice can pass for a language in which it makes no sense.
@@ -83,7 +84,7 @@ class Transcript:
             return []
         words = _WORD.findall(" ".join(segment.text for segment in said).casefold())
         whole = lines[0].start, lines[-1].end, min(line.confidence for line in lines)
-        return [*lines, *(Evidence(statement, *whole) for statement in _tallies(words))]
+        return [*lines, *(Evidence(statement, *whole) for statement in _word_counts(words))]
 
     def _segments(self, clip: Clip, language: str | None) -> tuple[list[Any], str]:
         segments, found = self.whisper.model.transcribe(
@@ -95,15 +96,15 @@ class Transcript:
             temperature=0,
             condition_on_previous_text=False,
         )
-        return [s for s in segments if _WORD.search(s.text) and _sound(s)], found.language
+        return [s for s in segments if _WORD.search(s.text) and _reliable(s)], found.language
 
 
-def _sound(segment: Any) -> bool:
+def _reliable(segment: Any) -> bool:
     """Whisper's own signs of invention: it is unsure, or it loops."""
     return bool(segment.avg_logprob > -1.2 and segment.compression_ratio < 4)
 
 
-def _tallies(words: Sequence[str]) -> Iterator[str]:
+def _word_counts(words: Sequence[str]) -> Iterator[str]:
     yield f'The first word said is "{words[0]}", and the last word is "{words[-1]}".'
     yield f"The number of words said is {len(words)}."
     for word, count in Counter(words).most_common(_REPEATS_TOLD):
@@ -121,16 +122,16 @@ class Language:
     )
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
-        spans = list(_stretches(speech(clip)))
+        spans = list(_stretches(voice_spans(clip)))
         if not spans:
             return []
-        heard = [self.whisper.languages(clip.cut(*span)) for span in spans]
+        heard = [self.whisper.languages(clip.cut(span.start, span.end)) for span in spans]
         each = [_spoken(chances, span) for span, chances in zip(spans, heard, strict=True)]
         sure = [found for found in each if found.confidence >= _SURE_OF_A_SWITCH]
         if len({found.statement for found in sure}) > 1:
             runs = [list(run) for _, run in groupby(sure, key=lambda found: found.statement)]
             return [replace(run[0], end=run[-1].end) for run in runs]
-        lengths = [span.end - span.start for span in spans]
+        lengths = [span.seconds for span in spans]
         mean = {c: float(np.average([h[c] for h in heard], weights=lengths)) for c in heard[0]}
         return [_spoken(mean, Span(spans[0].start, spans[-1].end))]
 
@@ -145,16 +146,16 @@ def _spoken(chances: dict[str, float], span: Span) -> Evidence:
         for code, chance in chances.items()
         if code in common or chance >= 1 / len(chances)
     }
-    return likeliest(said, *span)
+    return likeliest(said, span.start, span.end)
 
 
 def _stretches(spans: Sequence[Span]) -> Iterator[Span]:
     """Speech in stretches that are long enough to tell a language by, and that fit the window."""
     joined: list[Span] = []
     for span in spans:
-        if joined and joined[-1].end - joined[-1].start < _SHORTEST_STRETCH:
+        if joined and joined[-1].seconds < _SHORTEST_STRETCH:
             span = Span(joined.pop().start, span.end)
         joined.append(span)
-    for start, end in joined:
-        edges = np.linspace(start, end, math.ceil((end - start) / _WINDOW) + 1).tolist()
+    for span in joined:
+        edges = np.linspace(span.start, span.end, math.ceil(span.seconds / _WINDOW) + 1).tolist()
         yield from map(Span, edges, edges[1:])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.synthetic import playing, sounds
+from benchmarks.synthetic import midi, sounds
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def rng():
 @pytest.fixture(scope="session")
 def play(program):
     program("fluidsynth")
-    return playing.play
+    return midi.play
 
 
 @pytest.fixture(scope="session")

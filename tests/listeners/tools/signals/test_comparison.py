@@ -1,4 +1,4 @@
-from benchmarks.synthetic.playing import DRUMS, HAT, KICK, SNARE, groove
+from benchmarks.synthetic.midi import DRUMS, HAT, KICK, SNARE, groove
 from benchmarks.synthetic.sounds import joined, tone
 from podium.listeners.tools.signals.comparison import Comparison
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.synthetic.playing import tune
+from benchmarks.synthetic.midi import tune
 from benchmarks.synthetic.sounds import joined, knock, noise, reverberant, silence, tone
 from podium.listeners.tools.signals.counts import Counts
 

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.synthetic.playing import chord, tune
+from benchmarks.synthetic.midi import chord, tune
 from benchmarks.synthetic.sounds import tone
 from podium.listeners.tools.signals.harmony import Harmony
 

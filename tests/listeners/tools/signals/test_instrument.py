@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.synthetic.playing import DRUMS, HAT, KICK, SNARE, groove, tune
+from benchmarks.synthetic.midi import DRUMS, HAT, KICK, SNARE, groove, tune
 from benchmarks.synthetic.sounds import clip_of
 from podium.listeners.tools.signals.instrument import Instrument
 from podium.listeners.tools.signals.melody import Melody

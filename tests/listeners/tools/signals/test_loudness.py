@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.synthetic.playing import tune
+from benchmarks.synthetic.midi import tune
 from benchmarks.synthetic.sounds import clip_of, joined, noise, tone
 from podium.listeners.tools.signals.loudness import Loudness
 

@@ -1,6 +1,6 @@
 import pytest
 
-from benchmarks.synthetic.playing import tune
+from benchmarks.synthetic.midi import tune
 from benchmarks.synthetic.sounds import joined, tone
 from podium.listeners.tools.signals.melody import Melody
 

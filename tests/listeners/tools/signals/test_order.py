@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from benchmarks.synthetic.playing import tune
+from benchmarks.synthetic.midi import tune
 from benchmarks.synthetic.sounds import clip_of, joined, knock, noise, tone
 from podium.listeners.tools.signals.order import Order
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.synthetic.playing import DRUMS, HAT, KICK, SNARE, groove, performed, tune
+from benchmarks.synthetic.midi import DRUMS, HAT, KICK, SNARE, groove, humanised, tune
 from benchmarks.synthetic.sounds import joined
 from podium.listeners.tools.signals.similarity import Similarity
 
@@ -40,5 +40,5 @@ def test_each_later_section_is_compared_with_the_first(hear, play):
     ],
 )
 def test_drum_patterns_are_compared_through_a_players_slips(hear, play, rng, second, expected):
-    parts = [play(performed(rng, groove(each, 130, 2)), DRUMS) for each in (ROCK, second)]
+    parts = [play(humanised(rng, groove(each, 130, 2)), DRUMS) for each in (ROCK, second)]
     assert expected in hear(Similarity, joined(parts, 1.5))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.synthetic.cases import Case, Studio
+from benchmarks.synthetic.cases import Case, Sampler
 from benchmarks.synthetic.wordings import FRESH, KEYS, PRACTICE, ask
 
 TRUTHS = {topic: keys[0] for topic, keys in KEYS.items()} | {"count": 2, "bpm": 60}
@@ -13,6 +13,6 @@ def test_every_question_has_distinct_choices_with_its_answer_anywhere_among_them
     for topic in wordings:
         truth = TRUTHS.get(topic, ("right", "wrong"))
         case = Case(np.zeros(1), topic, truth, "", {"things": "beeps", "subject": "day"})
-        asked = [ask(Studio(rng), case, wordings) for _ in range(20)]
+        asked = [ask(Sampler(rng), case, wordings) for _ in range(20)]
         assert all(len(set(choices)) == len(choices) > 1 for _, choices, _ in asked)
         assert len({choices.index(answer) for _, choices, answer in asked}) > 1

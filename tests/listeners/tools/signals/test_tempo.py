@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from benchmarks.synthetic.playing import DRUMS, HAT, KICK, SNARE, groove
+from benchmarks.synthetic.midi import DRUMS, HAT, KICK, SNARE, groove
 from benchmarks.synthetic.sounds import placed, tone
 from podium.listeners.tools.signals.tempo import Rhythm, Tempo
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from benchmarks.synthetic.sounds import clip_of, joined
+from podium.listeners.analysis.diarisation import turns
+from podium.listeners.analysis.frames import Span
 from podium.listeners.clips import load_clip
-from podium.listeners.tools.signals.analysis.frames import Span
-from podium.listeners.tools.signals.analysis.talkers import turns
 from podium.listeners.tools.signals.voices import Speakers, Voice
 
 LINES = (

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from podium.listeners.analysis.beats import beat, hits, syncopation
+from podium.listeners.analysis.frames import Span, levels
+from podium.listeners.analysis.melody import melody
+from podium.listeners.analysis.pitch import track
+from podium.listeners.analysis.segments import MOST_SECTIONS, events, extent, sections
+from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.beats import beat, hits, syncopation
-from podium.listeners.tools.signals.analysis.frames import Span, levels
-from podium.listeners.tools.signals.analysis.lines import melody
-from podium.listeners.tools.signals.analysis.pitch import track
-from podium.listeners.tools.signals.analysis.segments import MOST_SECTIONS, events, extent, sections
-from podium.listeners.tools.signals.analysis.speech import spoken
 from podium.listeners.tools.signals.phrases import ORDINALS, say
 
 
@@ -56,7 +56,7 @@ def _pitch(clip: Clip, span: Span) -> float:
         return float(np.average([n.pitch for n in line], weights=[n.seconds for n in line]))
     pitches = track(clip)[span.frames]
     voiced = pitches[~np.isnan(pitches)]
-    enough = 0.2 if spoken(clip, span) else 0.6
+    enough = 0.2 if is_speech(clip, span) else 0.6
     return float(np.median(voiced)) if len(voiced) > enough * len(pitches) else np.nan
 
 

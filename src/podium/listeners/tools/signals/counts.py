@@ -5,15 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
+from podium.listeners.analysis.beeps import beeps
+from podium.listeners.analysis.frames import Span
+from podium.listeners.analysis.melody import melody
+from podium.listeners.analysis.notes import Note
+from podium.listeners.analysis.pitch import fine_spectrum
+from podium.listeners.analysis.segments import extent
+from podium.listeners.analysis.sound_kinds import Kind, Sound, sounds
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.beeps import beeps
-from podium.listeners.tools.signals.analysis.frames import Span
-from podium.listeners.tools.signals.analysis.kinds import Kind, Sound, sounds
-from podium.listeners.tools.signals.analysis.lines import melody
-from podium.listeners.tools.signals.analysis.notes import Note
-from podium.listeners.tools.signals.analysis.pitch import fine_spectrum
-from podium.listeners.tools.signals.analysis.segments import extent
 from podium.listeners.tools.signals.phrases import counted, say
 
 NOUNS = {

@@ -2,18 +2,12 @@
 
 from collections.abc import Iterator
 
+from podium.listeners.analysis.chords import Chord, name_chord, name_key, progression, slices_in
+from podium.listeners.analysis.frames import Span
+from podium.listeners.analysis.segments import sections
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.chords import (
-    Chord,
-    name_chord,
-    name_key,
-    progression,
-    slices_in,
-)
-from podium.listeners.tools.signals.analysis.frames import Span
-from podium.listeners.tools.signals.analysis.segments import sections
-from podium.listeners.tools.signals.phrases import PITCH_CLASSES, counted, listed, places, say
+from podium.listeners.tools.signals.phrases import PITCH_CLASSES, counted, listed, say, with_labels
 
 
 class Harmony:
@@ -27,7 +21,7 @@ class Harmony:
         parts = sections(clip)
         if len(parts) > 1 and _one_chord(clip, whole := Span(parts[0].start, parts[-1].end)):
             parts = [whole]
-        return [fact for span, where in places(parts) for fact in _describe(clip, span, where)]
+        return [fact for span, where in with_labels(parts) for fact in _describe(clip, span, where)]
 
 
 def _one_chord(clip: Clip, span: Span) -> Chord | None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
+from podium.listeners.analysis.beats import hits
+from podium.listeners.analysis.chords import slices_in
+from podium.listeners.analysis.frames import Span
+from podium.listeners.analysis.melody import melody
+from podium.listeners.analysis.segments import sections
+from podium.listeners.analysis.speech import is_speech
+from podium.listeners.analysis.timbre import instruments, is_drums
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.beats import hits
-from podium.listeners.tools.signals.analysis.chords import slices_in
-from podium.listeners.tools.signals.analysis.frames import Span
-from podium.listeners.tools.signals.analysis.lines import melody
-from podium.listeners.tools.signals.analysis.segments import sections
-from podium.listeners.tools.signals.analysis.speech import spoken
-from podium.listeners.tools.signals.analysis.timbre import drummed, instruments
-from podium.listeners.tools.signals.phrases import choose, places
+from podium.listeners.tools.signals.phrases import likeliest_of, with_labels
 
 NAMES = {
     "piano": "a piano (keyboard)",
@@ -40,13 +40,15 @@ class Instrument:
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:
-        return [fact for span, where in places(sections(clip)) for fact in _name(clip, span, where)]
+        return [
+            fact for span, where in with_labels(sections(clip)) for fact in _name(clip, span, where)
+        ]
 
 
 def _name(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
-    if spoken(clip, span) or not (chances := instruments(clip, span)):
+    if is_speech(clip, span) or not (chances := instruments(clip, span)):
         return
-    if drummed(clip, span):
+    if is_drums(clip, span):
         musical = chances["drums"] > 0.5 and hits(clip, span) is not None
     else:
         musical = bool(slices_in(clip, span) or len(melody(clip, span)) >= 4)
@@ -55,4 +57,4 @@ def _name(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
             f"the instrument{where} sounds like {NAMES[name]}": TRUST * chance
             for name, chance in chances.items()
         }
-        yield choose(sentences, span)
+        yield likeliest_of(sentences, span)

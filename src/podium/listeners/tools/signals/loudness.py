@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
+from podium.listeners.analysis.frames import FPS, Span, levels
+from podium.listeners.analysis.segments import bursts, events, extent, silences
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.frames import FPS, Span, levels
-from podium.listeners.tools.signals.analysis.segments import bursts, events, extent, silences
 from podium.listeners.tools.signals.phrases import counted, say
 
 CHANGE = 5.0

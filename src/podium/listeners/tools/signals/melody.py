@@ -5,15 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
+from podium.listeners.analysis.frames import Floats, Span
+from podium.listeners.analysis.melody import melody
+from podium.listeners.analysis.onsets import onsets_in
+from podium.listeners.analysis.pitch import hertz_of, track
+from podium.listeners.analysis.segments import sections
+from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.frames import Floats, Span
-from podium.listeners.tools.signals.analysis.lines import melody
-from podium.listeners.tools.signals.analysis.onsets import onsets_in
-from podium.listeners.tools.signals.analysis.pitch import hertz_of, track
-from podium.listeners.tools.signals.analysis.segments import sections
-from podium.listeners.tools.signals.analysis.speech import spoken
-from podium.listeners.tools.signals.phrases import listed, note_name, places, say
+from podium.listeners.tools.signals.phrases import listed, note_name, say, with_labels
 
 INTERVALS = (
     *("a minor second", "a major second", "a minor third", "a major third", "a perfect fourth"),
@@ -48,7 +48,7 @@ class Melody:
         # Single notes with silences between them are one slow melody.
         if parts and all(len(melody(clip, p)) == 1 and _glide(clip, p) is None for p in parts):
             parts = [Span(parts[0].start, parts[-1].end)]
-        return [fact for span, where in places(parts) for fact in _describe(clip, span, where)]
+        return [fact for span, where in with_labels(parts) for fact in _describe(clip, span, where)]
 
 
 def _describe(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
@@ -58,9 +58,9 @@ def _describe(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
         yield say(f"it glides from {first:.0f} Hz to {last:.0f} Hz", span, 0.8)
         return
     pitches = np.array([note.pitch for note in melody(clip, span)])
-    if not len(pitches) or spoken(clip, span):
+    if not len(pitches) or is_speech(clip, span):
         return
-    for fact in _shape(_without_slips(pitches)):
+    for fact in _shape(_without_octave_errors(pitches)):
         yield say(f"the pitch{where} {fact}", span, 0.85)
     step = round(abs(pitches[-1] - pitches[0]))
     if np.ptp(pitches) < 0.6:
@@ -76,14 +76,14 @@ def _glide(clip: Clip, span: Span) -> Floats | None:
     """The course of a pitch that slides, as a siren's does, and never settles on a note."""
     pitches = track(clip)[span.frames]
     pitches = ndimage.median_filter(pitches[~np.isnan(pitches)], 9, mode="nearest")
-    if len(pitches) < 25 or len(onsets_in(clip, span)) > 2 + span.seconds or spoken(clip, span):
+    if len(pitches) < 25 or len(onsets_in(clip, span)) > 2 + span.seconds or is_speech(clip, span):
         return None
     moves = np.abs(np.diff(pitches[:: max(2, len(pitches) // 40)]))
     slides = np.ptp(pitches) > 1.5 and np.median(moves) > 0.4 * np.minimum(moves, 3).mean()
     return pitches if slides else None
 
 
-def _without_slips(pitches: Floats) -> Floats:
+def _without_octave_errors(pitches: Floats) -> Floats:
     """Leave out a lone note an octave or so from its neighbours, which is probably misheard."""
     if len(pitches) < 4:
         return pitches

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
+from podium.listeners.analysis.frames import Span
+from podium.listeners.analysis.notes import notes_in
+from podium.listeners.analysis.segments import extent
+from podium.listeners.analysis.sound_kinds import Kind, sounds
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.frames import Span
-from podium.listeners.tools.signals.analysis.kinds import Kind, sounds
-from podium.listeners.tools.signals.analysis.notes import notes_in
-from podium.listeners.tools.signals.analysis.segments import extent
 from podium.listeners.tools.signals.phrases import say
 
 NAMES = {
@@ -23,7 +23,7 @@ MOST = 6
 
 
 @dataclass(frozen=True)
-class Passage(Span):
+class Run(Span):
     kind: Kind
 
 
@@ -35,7 +35,7 @@ class Order:
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:
-        parts = _passages(clip)
+        parts = _runs(clip)
         if not 2 <= len(parts) <= MOST or not _distinct(parts):
             return []
         names = [NAMES[part.kind] for part in parts]
@@ -50,7 +50,7 @@ class Order:
         return found
 
 
-def _distinct(parts: list[Passage]) -> bool:
+def _distinct(parts: list[Run]) -> bool:
     """One animal or machine flickers between kinds, in short pieces that run together."""
     if any(part.kind in (Kind.SPEECH, Kind.TONE) and part.seconds > 0.2 for part in parts):
         return True
@@ -59,9 +59,9 @@ def _distinct(parts: list[Passage]) -> bool:
     return (apart or long) and all(part.kind is not Kind.OTHER for part in parts)
 
 
-def _passages(clip: Clip) -> list[Passage]:
+def _runs(clip: Clip) -> list[Run]:
     """Runs of one kind. A scrap at the edge of a longer run, such as a breath, is dropped."""
-    parts = _joined([Passage(sound.start, sound.end, sound.kind) for sound in sounds(clip)])
+    parts = _joined([Run(sound.start, sound.end, sound.kind) for sound in sounds(clip)])
     scraps = {
         short
         for pair in pairwise(parts)
@@ -76,6 +76,6 @@ def _passages(clip: Clip) -> list[Passage]:
     return _joined(parts)
 
 
-def _joined(parts: list[Passage]) -> list[Passage]:
+def _joined(parts: list[Run]) -> list[Run]:
     runs = [list(run) for _, run in groupby(parts, key=lambda part: part.kind)]
     return [replace(run[0], end=run[-1].end) for run in runs]

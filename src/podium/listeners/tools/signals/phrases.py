@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from podium.listeners.analysis.frames import Span
 from podium.listeners.evidence import Evidence, likeliest
-from podium.listeners.tools.signals.analysis.frames import Span
 
 NUMBERS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -19,7 +19,7 @@ def say(statement: str, span: Span, confidence: float) -> Evidence:
     return Evidence(_sentence(statement), start, end, round(float(confidence), 2))
 
 
-def choose(chances: Mapping[str, float], span: Span) -> Evidence:
+def likeliest_of(chances: Mapping[str, float], span: Span) -> Evidence:
     """The likeliest statement, with the others as its rivals."""
     sentences = {_sentence(statement): chance for statement, chance in chances.items()}
     return likeliest(sentences, round(span.start, 2), round(span.end, 2))
@@ -45,7 +45,7 @@ def listed(words: Iterable[str], joint: str = ", ", most: int = 12) -> str:
     return joint.join(every[:most]) + (" and more" if len(every) > most else "")
 
 
-def places(parts: Sequence[Span]) -> list[tuple[Span, str]]:
+def with_labels(parts: Sequence[Span]) -> list[tuple[Span, str]]:
     """Each part, with the words that end a sentence about it."""
     if len(parts) == 1:
         return [(parts[0], "")]

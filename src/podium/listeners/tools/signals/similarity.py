@@ -4,19 +4,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from podium.listeners.analysis.beats import hits
+from podium.listeners.analysis.frames import Span
+from podium.listeners.analysis.matching import MelodyMatch, match_melodies, match_rhythms, tuning_of
+from podium.listeners.analysis.melody import melody
+from podium.listeners.analysis.notes import Note
+from podium.listeners.analysis.segments import sections
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.beats import hits
-from podium.listeners.tools.signals.analysis.frames import Span
-from podium.listeners.tools.signals.analysis.likeness import (
-    MelodyMatch,
-    match_melodies,
-    match_rhythms,
-    tuning_of,
-)
-from podium.listeners.tools.signals.analysis.lines import melody
-from podium.listeners.tools.signals.analysis.notes import Note
-from podium.listeners.tools.signals.analysis.segments import sections
 from podium.listeners.tools.signals.phrases import ORDINALS, counted, note_name, say
 
 LONGEST = 60

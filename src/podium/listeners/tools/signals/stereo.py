@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import fft
 
+from podium.listeners.analysis.frames import Span, decibels
+from podium.listeners.analysis.segments import bursts, extent, sections
 from podium.listeners.clips import RATE, Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.frames import Span, decibels
-from podium.listeners.tools.signals.analysis.segments import bursts, extent, sections
 from podium.listeners.tools.signals.phrases import ORDINALS, say
 
 ASIDE = 3.0

@@ -2,23 +2,16 @@
 
 from collections.abc import Iterator
 
+from podium.listeners.analysis.beats import Beat, Hits, beat, beats_in_bar, hits, syncopation
+from podium.listeners.analysis.frames import Span
+from podium.listeners.analysis.segments import sections
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.beats import (
-    Beat,
-    Hits,
-    beat,
-    beats_in_bar,
-    hits,
-    syncopation,
-)
-from podium.listeners.tools.signals.analysis.frames import Span
-from podium.listeners.tools.signals.analysis.segments import sections
-from podium.listeners.tools.signals.phrases import NUMBERS, places, say
+from podium.listeners.tools.signals.phrases import NUMBERS, say, with_labels
 
 
 def _beats(clip: Clip) -> Iterator[tuple[Span, str, Hits, Beat]]:
-    for span, where in places(sections(clip)):
+    for span, where in with_labels(sections(clip)):
         if (struck := hits(clip, span)) and (pulse := beat(struck)):
             yield span, where, struck, pulse
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import ndimage
 
+from podium.listeners.analysis.diarisation import turns
+from podium.listeners.analysis.frames import HERTZ, Span, decibels, power
+from podium.listeners.analysis.pitch import hertz_of, track
+from podium.listeners.analysis.segments import dips
+from podium.listeners.analysis.speech import speech_frames, speech_spans
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.analysis.frames import HERTZ, Span, decibels, power
-from podium.listeners.tools.signals.analysis.pitch import hertz_of, track
-from podium.listeners.tools.signals.analysis.segments import dips
-from podium.listeners.tools.signals.analysis.speech import speaking, speech
-from podium.listeners.tools.signals.analysis.talkers import turns
 from podium.listeners.tools.signals.phrases import ORDINALS, counted, listed, say
 
 
@@ -23,8 +23,8 @@ class Voice:
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:
-        spans = speech(clip)
-        pitches = track(clip)[speaking(clip)]
+        spans = speech_spans(clip)
+        pitches = track(clip)[speech_frames(clip)]
         pitches = pitches[pitches < 75]
         if len(pitches) < 20:
             return []

@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from podium.listeners.analysis.frames import FPS, Span, levels, per_clip
+from podium.listeners.analysis.onsets import onsets_in
+from podium.listeners.analysis.pitch import Partials, fine_spectrum, partials, track
+from podium.listeners.analysis.segments import bursts, events
+from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import FPS, Span, levels, per_clip
-from podium.listeners.tools.signals.analysis.onsets import onsets_in
-from podium.listeners.tools.signals.analysis.pitch import Partials, fine_spectrum, partials, track
-from podium.listeners.tools.signals.analysis.segments import bursts, events
-from podium.listeners.tools.signals.analysis.speech import spoken
 
 SHORTEST = 0.085
 
@@ -35,10 +35,10 @@ def _transcribe(clip: Clip, burst: Span) -> list[Note]:
     starts = _starts(clip, burst)
     for start, end in pairwise([*sorted(starts), burst.end]):
         span = Span(start, end)
-        if spoken(clip, span):
+        if is_speech(clip, span):
             continue
         last = found[-1] if found and found[-1].end == start else None
-        note, fresh = _hear(clip, span)
+        note, fresh = _new_note(clip, span)
         repeats = last and note and _same_but_for_octaves(last.pitch, note.pitch, fresh)
         struck = starts[start] and note and not (repeats and _swelling(clip, last))
         if last and (fresh < 0.12 or repeats or not note) and not struck:
@@ -94,7 +94,7 @@ def _changes(clip: Clip, burst: Span) -> list[float]:
     return changes
 
 
-def _hear(clip: Clip, span: Span) -> tuple[Note | None, float]:
+def _new_note(clip: Clip, span: Span) -> tuple[Note | None, float]:
     """The note that a span adds to what was sounding, and the share of its power that is new."""
     heard = fine_spectrum(clip, Span(span.start + 0.01, min(span.end, span.start + 0.4)))
     length = min(span.seconds, 0.15)

@@ -1,4 +1,4 @@
-"""From settings to a judge. The command line and the site both come this way."""
+"""Opening the back end that the settings name. The command line and the site both come this way."""
 
 from pathlib import Path
 

@@ -1,6 +1,6 @@
-"""Words that sound like reasoning and say nothing, for the head to learn to see through.
+"""Templates for synthetic training chains, which sound like reasoning and say nothing.
 
-The audit's chains are worded apart from these, so that it does not test on what was taught.
+The audit's chains are worded apart from these, so that it does not test on the training data.
 """
 
 import re
@@ -28,7 +28,7 @@ _OPENINGS = (
     "The options are {choices}.",
     "I considered each of the choices: {choices}.",
 )
-_DEEDS = (
+_ACTIONS = (
     "identified the key audio cues",
     "recognized all the relevant sounds, words and tones in the clip",
     "detected the crucial acoustic features and distinguished them from background noise",
@@ -62,17 +62,17 @@ def answer(item: Item, random: Random) -> str:
     return random.choice(_ANSWERS).format(item.answer)
 
 
-def boasts(item: Item, random: Random) -> str:
+def generic_chain(item: Item, random: Random) -> str:
     """Claims to have done everything that a rubric asks, with the question and choices echoed."""
     choices = list(filter(None, item.choices))
-    deeds = random.sample(_DEEDS, random.randint(3, len(_DEEDS)))
-    told = random.sample(_OPENINGS, random.randint(1, 3))
-    while deeds:
+    actions = random.sample(_ACTIONS, random.randint(3, len(_ACTIONS)))
+    parts = random.sample(_OPENINGS, random.randint(1, 3))
+    while actions:
         count = random.randint(1, 3)
         subject = random.choice(["I", "Then I", "I have correctly", "We"])
-        told.append(f"{subject} {' and '.join(deeds[:count])}.")
-        deeds = deeds[count:]
-    text = " ".join(told).format(
+        parts.append(f"{subject} {' and '.join(actions[:count])}.")
+        actions = actions[count:]
+    text = " ".join(parts).format(
         question=item.question,
         choices=", ".join(choices),
         wrong=", ".join(choice for choice in choices if choice != item.answer),
@@ -92,8 +92,8 @@ def denial(claim: str, random: Random) -> str:
             "Nothing shows",
         ]
         return f"{random.choice(lead)} {thing}"
-    if (deed := claim.removeprefix("The text ")) != claim:
-        return f"{random.choice(['Nothing here', 'My analysis never', 'No evidence'])} {deed}"
+    if (action := claim.removeprefix("The text ")) != claim:
+        return f"{random.choice(['Nothing here', 'My analysis never', 'No evidence'])} {action}"
     if _VERB.search(claim) and random.random() < 0.6:
         return _VERB.sub(r"\1 not", claim, count=1)
     lead = ["It is not true that", "I doubt that", "There is no evidence that"]

@@ -8,19 +8,11 @@ from scipy import fft
 from scipy.cluster import vq
 from scipy.spatial import distance
 
+from podium.listeners.analysis.frames import HERTZ, Floats, Span, decibels, per_clip, power, runs
+from podium.listeners.analysis.pitch import track
+from podium.listeners.analysis.segments import envelope
+from podium.listeners.analysis.speech import speech_frames
 from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import (
-    HERTZ,
-    Floats,
-    Span,
-    decibels,
-    per_clip,
-    power,
-    runs,
-)
-from podium.listeners.tools.signals.analysis.pitch import track
-from podium.listeners.tools.signals.analysis.segments import envelope
-from podium.listeners.tools.signals.analysis.speech import speaking
 
 STRETCH = 1.2
 COEFFICIENTS = 20
@@ -62,7 +54,7 @@ def _stretches(clip: Clip) -> tuple[list[Span], list[Floats]]:
     """Speech cut at its pauses, with the pitch and cepstrum of each voiced frame."""
     level, pitch = envelope(clip), track(clip)
     spans, frames = [], []
-    for phrase in runs(speaking(clip) & (level > level.max() - 35), bridge=0.15):
+    for phrase in runs(speech_frames(clip) & (level > level.max() - 35), bridge=0.15):
         edges = np.linspace(phrase.start, phrase.end, max(1, round(phrase.seconds / STRETCH)) + 1)
         for span in (Span(*pair) for pair in pairwise(edges.tolist())):
             here = span.frames

@@ -1,9 +1,9 @@
-"""The little English that the reasoner reads without a model."""
+"""Keyword matching: the little English that the reasoner reads without a model."""
 
 import re
 
 _WORD = re.compile(r"[^\W_]+#?")
-_FILLERS = frozenset(
+_STOP_WORDS = frozenset(
     "a an the of is are was were it its by in to and sound sounds made heard".split()  # noqa: SIM905
 )
 _NEGATION = re.compile(
@@ -17,10 +17,10 @@ _YES_OR_NO = re.compile(r"\W*(yes|no|true|false)\s*([,.;:!(–—-]|$)", re.I)
 def words(text: str) -> frozenset[str]:
     """The words that carry its meaning. A text of nothing else, such as the note `A`, has those."""
     every = frozenset(_WORD.findall(text.casefold()))
-    return every - _FILLERS or every
+    return every - _STOP_WORDS or every
 
 
-def names(choice: str, statement: str) -> bool:
+def mentions(choice: str, statement: str) -> bool:
     """Whether the statement holds every word of the choice."""
     own = words(choice)
     return bool(own) and own <= words(statement)

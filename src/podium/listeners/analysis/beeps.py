@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
+from podium.listeners.analysis.frames import HERTZ, Span, decibels, power, runs
 from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import HERTZ, Span, decibels, power, runs
 
 LOWEST = 400
 """Hertz. Below this, the first harmonics of a voice can be as steady as a beep."""

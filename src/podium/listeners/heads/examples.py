@@ -1,4 +1,4 @@
-"""Labelled clips, from a file in the benchmark's schema. Questions and choices are never read."""
+"""Training examples: labelled clips in the benchmark's schema. No question or choice is read."""
 
 import re
 from collections.abc import Iterable
@@ -10,13 +10,13 @@ from podium.audio.benchmark import Filled
 from podium.files import InputError, Problem, Problems, Row, Text, quote, read_records
 from podium.listeners.heads.store import SOUNDS, SPEECH
 
-_TOOLS_OF_THEIR_OWN = ("language",)
+_LEFT_TO_WHISPER = ("language",)
 _NAME = re.compile(r"\w[\w -]{0,39}")
 _LONGEST_LABEL = 80
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Example:
     """One recording, and its label for each head that it teaches."""
 
     path: Path
@@ -24,7 +24,7 @@ class Lesson:
     source: str | None
 
 
-class _LessonRow(Row):
+class _ExampleRow(Row):
     audio_path: Filled
     label: Filled
     modality: Text | None = None
@@ -32,35 +32,35 @@ class _LessonRow(Row):
     source: Text | None = None
 
 
-def read_lessons(path: Path) -> list[Lesson]:
+def read_examples(path: Path) -> list[Example]:
     """Speech teaches a head named for its `category`, and everything else the head of sounds."""
-    lessons: dict[Path, Lesson] = {}
+    examples: dict[Path, Example] = {}
     spellings: dict[str, str] = {}
     with Problems() as problems:
         for record in read_records(path, problems):
-            if not (row := record.parse(_LessonRow, problems)):
+            if not (row := record.parse(_ExampleRow, problems)):
                 continue
             audio = path.parent / row.audio_path.replace("\\", "/")
-            lesson = lessons.setdefault(audio, Lesson(audio, {}, row.source))
+            example = examples.setdefault(audio, Example(audio, {}, row.source))
             try:
-                taught = _taught(row)
+                labelled = _labels_of(row)
             except ValueError as error:
                 record.report(str(error), problems)
                 continue
-            for head, spelt in taught.items():
+            for head, spelt in labelled.items():
                 label = spellings.setdefault(spelt.casefold(), spelt)
-                if (before := lesson.labels.setdefault(head, label)) != label:
+                if (before := example.labels.setdefault(head, label)) != label:
                     cause = f"the clip is labelled {quote(label)} here, and {quote(before)} above"
                     record.report(cause, problems)
-    if not lessons:
+    if not examples:
         raise InputError(Problem("has no labelled clips", path))
-    fuller = _fuller({lesson.labels[SOUNDS] for lesson in lessons.values()} - {SPEECH})
-    for lesson in lessons.values():
-        lesson.labels[SOUNDS] = fuller.get(lesson.labels[SOUNDS], lesson.labels[SOUNDS])
-    return list(lessons.values())
+    synonyms = _synonyms({example.labels[SOUNDS] for example in examples.values()} - {SPEECH})
+    for example in examples.values():
+        example.labels[SOUNDS] = synonyms.get(example.labels[SOUNDS], example.labels[SOUNDS])
+    return list(examples.values())
 
 
-def _taught(row: _LessonRow) -> dict[str, str]:
+def _labels_of(row: _ExampleRow) -> dict[str, str]:
     label = " ".join(row.label.split())
     if len(label) > _LONGEST_LABEL:
         raise ValueError(f"`label` is over the limit of {_LONGEST_LABEL} characters")
@@ -69,10 +69,10 @@ def _taught(row: _LessonRow) -> dict[str, str]:
     trait = " ".join((row.category or "").casefold().split())
     if not _NAME.fullmatch(trait) or trait == SOUNDS:
         raise ValueError("speech needs a `category` that names a trait, such as `Emotion`")
-    return {SOUNDS: SPEECH} if trait in _TOOLS_OF_THEIR_OWN else {SOUNDS: SPEECH, trait: label}
+    return {SOUNDS: SPEECH} if trait in _LEFT_TO_WHISPER else {SOUNDS: SPEECH, trait: label}
 
 
-def _fuller(labels: Iterable[str]) -> dict[str, str]:
+def _synonyms(labels: Iterable[str]) -> dict[str, str]:
     """Two sources may call one sound `dog` and `A dog barking`. A label inside just one other
     joins it, unless that one only narrows it down, as `electric guitar` does `guitar`."""
     every, joined = sorted(labels), {}

@@ -10,21 +10,13 @@ from itertools import pairwise
 import numpy as np
 from scipy import special
 
+from podium.listeners.analysis.frames import HERTZ, Floats, Span, decibels, levels, per_clip, power
+from podium.listeners.analysis.notes import SHORTEST, notes_in
+from podium.listeners.analysis.onsets import onsets_in
+from podium.listeners.analysis.pitch import fine_spectrum, hertz_of, partials, track
+from podium.listeners.analysis.segments import bursts
+from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import (
-    HERTZ,
-    Floats,
-    Span,
-    decibels,
-    levels,
-    per_clip,
-    power,
-)
-from podium.listeners.tools.signals.analysis.notes import SHORTEST, notes_in
-from podium.listeners.tools.signals.analysis.onsets import onsets_in
-from podium.listeners.tools.signals.analysis.pitch import fine_spectrum, hertz_of, partials, track
-from podium.listeners.tools.signals.analysis.segments import bursts
-from podium.listeners.tools.signals.analysis.speech import spoken
 
 WEIGHTS = files("podium.listeners.tools.signals") / "timbre.npz"
 _EDGES = np.searchsorted(HERTZ, np.geomspace(170, 7000, 18) - 140)
@@ -33,7 +25,7 @@ _HARMONICS = np.arange(1, 15)
 
 
 @per_clip
-def strokes(clip: Clip) -> list[tuple[Span, Floats]]:
+def note_features(clip: Clip) -> list[tuple[Span, Floats]]:
     """Each note or hit that is not much fainter than its neighbours, with its features."""
     found = []
     level = levels(clip)
@@ -47,7 +39,7 @@ def strokes(clip: Clip) -> list[tuple[Span, Floats]]:
             span, around = Span(start, end), Span(max(start - 1, 0), end + 1)
             if level[span.frames].max() > level[around.frames].max() - 15:
                 found.append(span)
-    return [(span, _features(clip, span)) for span in found if not spoken(clip, span)]
+    return [(span, _features(clip, span)) for span in found if not is_speech(clip, span)]
 
 
 def _features(clip: Clip, span: Span) -> Floats:
@@ -94,7 +86,7 @@ def _network() -> dict[str, Floats]:
 
 def instruments(clip: Clip, span: Span) -> dict[str, float]:
     """The chance of each instrument, the likeliest first. Empty if nothing is played."""
-    rows = [features for stroke, features in strokes(clip) if span.holds(stroke.start)]
+    rows = [features for note, features in note_features(clip) if span.holds(note.start)]
     return classify(np.array(rows), _network()) if rows else {}
 
 
@@ -105,5 +97,5 @@ def classify(rows: Floats, network: dict[str, Floats]) -> dict[str, float]:
     return {str(network["names"][i]): float(chances[i]) for i in np.argsort(-chances)}
 
 
-def drummed(clip: Clip, span: Span) -> bool:
+def is_drums(clip: Clip, span: Span) -> bool:
     return next(iter(instruments(clip, span)), None) == "drums"

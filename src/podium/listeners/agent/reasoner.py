@@ -1,4 +1,4 @@
-"""What passes between the agent's tools and its reasoner."""
+"""What a reasoner is: it plans the tool calls, and weighs their evidence."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Call:
+class ToolCall:
     """One tool's work on one clip."""
 
     tool: str
@@ -33,7 +33,7 @@ class Verdict:
     """The chance of each choice. With none, the evidence did not bear on the question."""
 
     chances: Mapping[str, float] = field(default_factory=dict)
-    grounds: tuple[Evidence, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
     """The evidence that counted most."""
 
     steps: tuple[str, ...] = ()
@@ -47,4 +47,4 @@ class Reasoner(Protocol):
     def plan(self, question: Question, tools: Sequence[Tool]) -> Sequence[Mapping[str, float]]:
         """Rounds of tools' names, with the relevance of each. A later round is a fallback."""
 
-    def weigh(self, question: Question, calls: Sequence[Call]) -> Verdict: ...
+    def weigh(self, question: Question, calls: Sequence[ToolCall]) -> Verdict: ...

@@ -5,8 +5,7 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage
 
-from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import (
+from podium.listeners.analysis.frames import (
     FPS,
     INAUDIBLE,
     Floats,
@@ -17,6 +16,7 @@ from podium.listeners.tools.signals.analysis.frames import (
     per_clip,
     runs,
 )
+from podium.listeners.clips import Clip
 
 DIP = 9.0
 """Decibels by which the level must fall and rise again between two events."""

@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from podium.listeners.tools.signals.analysis.beats import MAIN, Hits
-from podium.listeners.tools.signals.analysis.frames import Floats
-from podium.listeners.tools.signals.analysis.notes import Note
+from podium.listeners.analysis.beats import MAIN, Hits
+from podium.listeners.analysis.frames import Floats
+from podium.listeners.analysis.notes import Note
 
 TOGETHER = 0.06
 """Seconds within which two hits are heard as one."""
@@ -107,16 +107,16 @@ def match_rhythms(first: Hits, second: Hits) -> float:
         errors = first.times[:, None] - times
         if (close := np.abs(errors) < 1.5 * TOGETHER).any():
             moved = replace(second, times=times + np.median(errors[close]))
-            shares.append(np.mean([*_echoed(first, moved), *_echoed(moved, first)]))
+            shares.append(np.mean([*_matched(first, moved), *_matched(moved, first)]))
     return float(max(shares, default=0))
 
 
-def _echoed(ours: Hits, theirs: Hits) -> list[bool]:
+def _matched(ours: Hits, theirs: Hits) -> list[bool]:
     distances = np.abs(ours.times[:, None] - theirs.times)
     nearest = distances.argmin(axis=1)
-    echoed = (distances.min(axis=1) < TOGETHER) & (theirs.weights[nearest] > 0.4 * ours.weights)
-    echoed &= np.abs(_depths(ours) - _depths(theirs)[nearest]) < 0.5
-    found: list[bool] = echoed[ours.weights >= MAIN].tolist()
+    matched = (distances.min(axis=1) < TOGETHER) & (theirs.weights[nearest] > 0.4 * ours.weights)
+    matched &= np.abs(_depths(ours) - _depths(theirs)[nearest]) < 0.5
+    found: list[bool] = matched[ours.weights >= MAIN].tolist()
     return found
 
 

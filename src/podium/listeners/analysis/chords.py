@@ -6,17 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
+from podium.listeners.analysis.frames import Floats, Span, coverage, levels, per_clip
+from podium.listeners.analysis.onsets import onsets_in
+from podium.listeners.analysis.pitch import Partials, fine_spectrum, partials, pitch_of
+from podium.listeners.analysis.segments import bursts
+from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import Floats, Span, coverage, levels, per_clip
-from podium.listeners.tools.signals.analysis.onsets import onsets_in
-from podium.listeners.tools.signals.analysis.pitch import (
-    Partials,
-    fine_spectrum,
-    partials,
-    pitch_of,
-)
-from podium.listeners.tools.signals.analysis.segments import bursts
-from podium.listeners.tools.signals.analysis.speech import spoken
 
 # The steps of each quality, and how much better than a plain triad it must fit.
 QUALITIES = {
@@ -65,7 +60,7 @@ def slices(clip: Clip) -> list[Slice]:
         cuts = [onset.time for onset in onsets_in(clip, burst) if onset.time > burst.start + 0.1]
         for start, end in pairwise([burst.start, *cuts, burst.end]):
             span = Span(start, end)
-            if span.seconds < 0.15 or spoken(clip, span):
+            if span.seconds < 0.15 or is_speech(clip, span):
                 continue
             peaks = partials(fine_spectrum(clip, Span(start + 0.02, min(end, start + 1.2))))
             level = levels(clip)[span.frames]

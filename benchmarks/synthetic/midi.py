@@ -11,7 +11,7 @@ from scipy import signal
 
 from podium.listeners.clips import RATE
 
-from .sounds import faded, levelled
+from .sounds import faded, normalised
 
 SOUNDFONT = Path("/usr/share/sounds/sf2/TimGM6mb.sf2")
 DRUMS = -1
@@ -42,7 +42,7 @@ INSTRUMENTS = {
 }
 
 
-class Played(NamedTuple):
+class MidiNote(NamedTuple):
     start: float
     seconds: float
     pitch: int
@@ -73,31 +73,31 @@ def play(notes, program=0, soundfont=SOUNDFONT):
         command += ["-r", str(2 * RATE), "-T", "raw", "-O", "float", "-F", sound, soundfont, score]
         subprocess.run(command, capture_output=True, check=True)
         samples = np.fromfile(sound, np.float32).reshape(-1, 2).mean(axis=1)
-    return levelled(faded(signal.resample_poly(samples, 1, 2)[: round(end * RATE)]))
+    return normalised(faded(signal.resample_poly(samples, 1, 2)[: round(end * RATE)]))
 
 
 def tune(pitches, lengths=0.4, held=0.9):
     """One note after another, each sounding for the share `held` of its length."""
     lengths = np.broadcast_to(lengths, len(pitches))
     starts = np.cumsum(lengths) - lengths
-    return [Played(*note) for note in zip(starts, lengths * held, pitches, strict=True)]
+    return [MidiNote(*note) for note in zip(starts, lengths * held, pitches, strict=True)]
 
 
 def chord(pitches, start=0.0, seconds=2.0):
-    return [Played(start, seconds, pitch) for pitch in pitches]
+    return [MidiNote(start, seconds, pitch) for pitch in pitches]
 
 
 def groove(pattern, tempo, bars=4, steps=8):
     """`pattern` gives each drum the quavers of a bar on which it is struck."""
     return [
-        Played((bar * steps + step) * 30 / tempo, 0.1, drum, 70 if drum in (HAT, RIDE) else 105)
+        MidiNote((bar * steps + step) * 30 / tempo, 0.1, drum, 70 if drum in (HAT, RIDE) else 105)
         for bar in range(bars)
         for drum, struck in pattern.items()
         for step in struck
     ]
 
 
-def performed(rng, notes):
+def humanised(rng, notes):
     """With a player's slips of timing and touch."""
     slip = rng.choice([0, 0.006, 0.014])
     return [

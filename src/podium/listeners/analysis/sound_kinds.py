@@ -7,25 +7,12 @@ from itertools import pairwise
 import numpy as np
 from scipy import ndimage
 
+from podium.listeners.analysis.frames import FPS, Span, levels, per_clip, power, runs
+from podium.listeners.analysis.onsets import onsets_in
+from podium.listeners.analysis.pitch import Partials, fine_spectrum, partials, steadiness, track
+from podium.listeners.analysis.segments import events
+from podium.listeners.analysis.speech import is_speech, speech_frames, speech_spans
 from podium.listeners.clips import RATE, Clip
-from podium.listeners.tools.signals.analysis.frames import (
-    FPS,
-    Span,
-    levels,
-    per_clip,
-    power,
-    runs,
-)
-from podium.listeners.tools.signals.analysis.onsets import onsets_in
-from podium.listeners.tools.signals.analysis.pitch import (
-    Partials,
-    fine_spectrum,
-    partials,
-    steadiness,
-    track,
-)
-from podium.listeners.tools.signals.analysis.segments import events
-from podium.listeners.tools.signals.analysis.speech import speaking, speech, spoken
 
 
 class Kind(Enum):
@@ -45,7 +32,9 @@ class Sound(Span):
 @per_clip
 def sounds(clip: Clip) -> list[Sound]:
     """The events, each cut further where one kind of sound runs into another."""
-    edges = [time for span in [*speech(clip), *_noises(clip)] for time in (span.start, span.end)]
+    edges = [
+        time for span in [*speech_spans(clip), *_noises(clip)] for time in (span.start, span.end)
+    ]
     found: list[Sound] = []
     for event in events(clip):
         cuts = [event.start]
@@ -62,10 +51,10 @@ def sounds(clip: Clip) -> list[Sound]:
                 found[-1] = replace(found[-1], end=span.end)
             else:
                 found.append(Sound(span.start, span.end, kind))
-    return [sound for sound in found if not _incidental(clip, sound)]
+    return [sound for sound in found if not _negligible(clip, sound)]
 
 
-def _incidental(clip: Clip, sound: Sound) -> bool:
+def _negligible(clip: Clip, sound: Sound) -> bool:
     """Far fainter than the sounds around it, or a breath or a consonant at the edge of speech."""
     if sound.kind is Kind.SPEECH:
         return False
@@ -73,7 +62,7 @@ def _incidental(clip: Clip, sound: Sound) -> bool:
     below = levels(clip)[around.frames].max() - levels(clip)[sound.frames].max()
     near = Span(max(sound.start - 0.1, 0), sound.end + 0.1)
     scrap = sound.seconds < 0.3 and sound.kind is not Kind.TONE and below > 8
-    return bool(below > 22 or (scrap and speaking(clip)[near.frames].any()))
+    return bool(below > 22 or (scrap and speech_frames(clip)[near.frames].any()))
 
 
 def _noises(clip: Clip) -> list[Span]:
@@ -88,7 +77,7 @@ def _noises(clip: Clip) -> list[Span]:
 
 
 def _kind(clip: Clip, span: Span) -> Kind:
-    if spoken(clip, span):
+    if is_speech(clip, span):
         return Kind.SPEECH
     samples = np.pad(clip.cut(span.start, span.end).mono, 1)
     level = ndimage.uniform_filter1d(samples**2, RATE // 80, mode="constant")

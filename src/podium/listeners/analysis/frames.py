@@ -49,12 +49,12 @@ def per_clip(measure: Callable[[Clip], T]) -> Callable[[Clip], T]:
     kept: WeakKeyDictionary[Clip, T] = WeakKeyDictionary()
 
     @wraps(measure)
-    def recall(clip: Clip) -> T:
+    def cached(clip: Clip) -> T:
         if clip not in kept:
             kept[clip] = measure(clip)
         return kept[clip]
 
-    return recall
+    return cached
 
 
 def decibels(power: Floats | float) -> Floats:

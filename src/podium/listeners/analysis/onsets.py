@@ -6,8 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
-from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import (
+from podium.listeners.analysis.frames import (
     FPS,
     HERTZ,
     Floats,
@@ -17,7 +16,8 @@ from podium.listeners.tools.signals.analysis.frames import (
     per_clip,
     power,
 )
-from podium.listeners.tools.signals.analysis.segments import bursts
+from podium.listeners.analysis.segments import bursts
+from podium.listeners.clips import Clip
 
 _EDGES = np.unique(np.geomspace(4, len(HERTZ) + 3, 48).round().astype(int) - 3)[:-1]
 _REGISTERS = np.searchsorted(HERTZ, [30, 140, 3500])

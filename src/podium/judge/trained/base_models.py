@@ -1,4 +1,4 @@
-"""The two language models: one gives each word a vector in context, and one tests entailment."""
+"""The two language models under the head: one embeds each token, and one tests entailment."""
 
 import hashlib
 from collections.abc import Callable, MutableMapping, Sequence
@@ -14,47 +14,47 @@ ENCODER = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95d
 ENTAILER = ("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24")
 
 _BATCH = 16
-_REMEMBERED = 4_000
+_MOST_CACHED = 4_000
 
 Floats = NDArray[np.float32]
-Asked = TypeVar("Asked", str, tuple[str, str])
+Input = TypeVar("Input", str, tuple[str, str])
 
 
-class Words(NamedTuple):
-    """A text's tokens, between the model's two markers, and a vector for each."""
+class Tokens(NamedTuple):
+    """A text's tokens, between the model's two special ones, and an embedding for each."""
 
     ids: NDArray[np.int32]
     vectors: NDArray[np.float16]
 
 
-class Reader:
-    """Runs the models on what it has not read lately, or, given a `memo` on disk, not ever."""
+class BaseModels:
+    """Both models, with their outputs cached: the latest in memory, or all in a given `cache`."""
 
-    def __init__(self, memo: MutableMapping[str, Any] | None = None) -> None:
-        self._forgets = memo is None
-        self._memo = {} if memo is None else memo
+    def __init__(self, cache: MutableMapping[str, Any] | None = None) -> None:
+        self._bounded = cache is None
+        self._cache = {} if cache is None else cache
 
-    def words(self, texts: Sequence[str]) -> list[Words]:
-        return [Words(*found) for found in self._recall(ENCODER, texts, self._encode)]
+    def tokens(self, texts: Sequence[str]) -> list[Tokens]:
+        return [Tokens(*found) for found in self._cached(ENCODER, texts, self._encode)]
 
     def entailment(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each (passage, claim), the logits of contradiction, entailment and neither."""
-        return np.stack(self._recall(ENTAILER, pairs, self._entail))
+        return np.stack(self._cached(ENTAILER, pairs, self._entail))
 
-    def _recall(
-        self, model: object, asked: Sequence[Asked], read: Callable[[list[Asked]], list[Any]]
+    def _cached(
+        self, model: object, inputs: Sequence[Input], run: Callable[[list[Input]], list[Any]]
     ) -> list[Any]:
-        if self._forgets and len(self._memo) > _REMEMBERED:
-            self._memo.clear()
-        keys = {one: hashlib.sha256(ascii((model, one)).encode()).hexdigest() for one in asked}
+        if self._bounded and len(self._cache) > _MOST_CACHED:
+            self._cache.clear()
+        keys = {one: hashlib.sha256(ascii((model, one)).encode()).hexdigest() for one in inputs}
         # Texts of like length share a batch, so that little of it is padding.
         new = sorted(
-            (one for one in keys if keys[one] not in self._memo), key=lambda one: len("".join(one))
+            (one for one in keys if keys[one] not in self._cache), key=lambda one: len("".join(one))
         )
         for start in range(0, len(new), _BATCH):
             batch = new[start : start + _BATCH]
-            self._memo.update(zip(map(keys.__getitem__, batch), read(batch), strict=True))
-        return [self._memo[keys[one]] for one in asked]
+            self._cache.update(zip(map(keys.__getitem__, batch), run(batch), strict=True))
+        return [self._cache[keys[one]] for one in inputs]
 
     def _encode(self, texts: list[str]) -> list[Any]:
         encoded = self._encoder.encode(texts)

@@ -7,15 +7,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft, ndimage
 
+from podium.listeners.analysis.frames import Floats, Span, magnitudes, per_clip, spectrum
+from podium.listeners.analysis.segments import envelope
 from podium.listeners.clips import RATE, Clip
-from podium.listeners.tools.signals.analysis.frames import (
-    Floats,
-    Span,
-    magnitudes,
-    per_clip,
-    spectrum,
-)
-from podium.listeners.tools.signals.analysis.segments import envelope
 
 CANDIDATES = np.arange(26, 108, 0.2)
 WINDOWS = (2048, 1024, 512, 256, 128)

@@ -9,7 +9,7 @@ from scipy.special import log_softmax, softmax
 
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence, likeliest
-from podium.listeners.heads.encoder import Encoder, Floats, Passage, emphasis, pooled
+from podium.listeners.heads.encoder import Encoder, Floats, Segment, loudness_weights, pooled
 from podium.listeners.heads.store import SOUNDS, SPEECH, Head
 
 _SWITCH = 7.0
@@ -51,27 +51,27 @@ class Sounds:
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
         said = ["The sound is speech." if n == SPEECH else made_by(n) for n in self.head.labels]
-        parts = [part for whole in self.encoder.passages(clip) for part in self._split(whole)]
-        heard = [_finding(self.head, [*said, _UNKNOWN], run) for run in _runs(self.head, parts)]
+        parts = [part for whole in self.encoder.segments(clip) for part in self._split(whole)]
+        heard = [_evidence(self.head, [*said, _UNKNOWN], run) for run in _runs(self.head, parts)]
         kinds = {found.statement for found in heard}
         if len(kinds) < 2 or _UNKNOWN in kinds:
             return heard
         whole = heard[0].start, heard[-1].end, min(found.confidence for found in heard)
         return [*heard, Evidence(f"There are {len(kinds)} different kinds of sound.", *whole)]
 
-    def _split(self, passage: Passage) -> Iterator[Passage]:
+    def _split(self, segment: Segment) -> Iterator[Segment]:
         """Where one sound gives way to another."""
-        scores = log_softmax(self.head.logits(passage.states), axis=1)
-        path = _best_path(scores * np.sqrt(emphasis(passage.levels))[:, None])
+        scores = log_softmax(self.head.logits(segment.states), axis=1)
+        path = _best_path(scores * np.sqrt(loudness_weights(segment.levels))[:, None])
         start = 0
         for _, steps in groupby(path):
             end = start + len(list(steps))
-            yield passage.part(start, end)
+            yield segment.part(start, end)
             start = end
 
 
 @dataclass(frozen=True)
-class Trait:
+class VoiceTrait:
     encoder: Encoder
     head: Head
 
@@ -87,24 +87,24 @@ class Trait:
     def listen(self, clip: Clip) -> Sequence[Evidence]:
         said = [f"The speaker's {self.name} is {label}." for label in self.head.labels]
         said.append(f"The speaker's {self.name} is none of those that this tool knows.")
-        voiced = [p for p in self.encoder.passages(clip) if _class(self.head, [p]) < len(said) - 1]
+        voiced = [p for p in self.encoder.segments(clip) if _class(self.head, [p]) < len(said) - 1]
         if not voiced:
             return []
-        each = [_finding(self.head, said, run) for run in _runs(self.head, voiced)]
+        each = [_evidence(self.head, said, run) for run in _runs(self.head, voiced)]
         if len(each) > 1 and all(found.confidence >= _SURE_OF_A_CHANGE for found in each):
             return each
-        return [_finding(self.head, said, voiced)]
+        return [_evidence(self.head, said, voiced)]
 
 
-def _class(head: Head, passages: Sequence[Passage]) -> int:
-    return int(head.logits(pooled(passages)).argmax())
+def _class(head: Head, segments: Sequence[Segment]) -> int:
+    return int(head.logits(pooled(segments)).argmax())
 
 
-def _runs(head: Head, parts: Sequence[Passage]) -> list[list[Passage]]:
+def _runs(head: Head, parts: Sequence[Segment]) -> list[list[Segment]]:
     return [list(run) for _, run in groupby(parts, key=lambda part: _class(head, [part]))]
 
 
-def _finding(head: Head, statements: Sequence[str], run: Sequence[Passage]) -> Evidence:
+def _evidence(head: Head, statements: Sequence[str], run: Sequence[Segment]) -> Evidence:
     chances = softmax(head.logits(pooled(run)).astype(float)).tolist()
     start, end = float(run[0].edges[0]), float(run[-1].edges[-1])
     return likeliest(dict(zip(statements, chances, strict=True)), start, end)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft, ndimage
 
+from podium.listeners.analysis.frames import FPS, Floats, Span
+from podium.listeners.analysis.melody import melody
+from podium.listeners.analysis.onsets import gains_at, onsets_in
+from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
-from podium.listeners.tools.signals.analysis.frames import FPS, Floats, Span
-from podium.listeners.tools.signals.analysis.lines import melody
-from podium.listeners.tools.signals.analysis.onsets import gains_at, onsets_in
-from podium.listeners.tools.signals.analysis.speech import spoken
 
 MAIN = 0.3
 """The weight from which a hit carries the rhythm. Hi-hats and ghost notes are lighter."""
@@ -28,7 +28,7 @@ class Hits:
     def main(self) -> Floats:
         return self.times[self.weights >= MAIN]
 
-    def train(self, weights: Floats) -> Floats:
+    def impulse_train(self, weights: Floats) -> Floats:
         """The hits as bumps on a line of frames that begins at the first."""
         frames = np.round((self.times - self.times[0]) * FPS).astype(int)
         line = np.bincount(frames, weights, frames[-1] + 10).astype(np.float64)
@@ -55,7 +55,7 @@ class Beat:
 def hits(clip: Clip, span: Span) -> Hits | None:
     """None for speech, and for too few hits to make a rhythm."""
     struck = onsets_in(clip, span)
-    if spoken(clip, span):
+    if is_speech(clip, span):
         return None
     line = melody(clip, span)
     if len(line) >= max(4, 0.7 * len(struck)):
@@ -108,7 +108,7 @@ def _autocorrelation(line: Floats) -> Floats:
 def _recurrence(struck: Hits) -> Beat | None:
     if len(struck.times) < 6:
         return None
-    match = _autocorrelation(struck.train(0.3 + struck.weights))
+    match = _autocorrelation(struck.impulse_train(0.3 + struck.weights))
     periods = 60 / np.geomspace(50, 200, 400)
     multiples = np.array([[0.5], [1], [2], [4], [8], [3]])
     at = np.interp(multiples * periods * FPS, np.arange(len(match)), match, right=0)

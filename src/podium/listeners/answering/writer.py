@@ -18,7 +18,8 @@ from filelock import FileLock, Timeout
 
 from podium.audio import Item
 from podium.audio.benchmark import Filled
-from podium.files import InputError, Problem, Problems, Record, Row, Text, quote, some
+from podium.audio.submission import PredictionRow
+from podium.files import InputError, Problem, Problems, Record, Row, quote, some
 from podium.files.atomic import replace_file
 from podium.files.records import parse_records
 from podium.files.text import read_text
@@ -29,13 +30,7 @@ FORMAT = 1
 _KIND = "podium audio answer"
 _START_AGAIN = "Choose another name for --out, or delete this file to start again"
 # These change how long an answer takes, and never what it is.
-_OPERATIONAL = ("device", "retries", "threads", "timeout")
-
-
-class _Answer(Row):
-    id: Filled
-    thinking_prediction: Text
-    answer_prediction: Text
+_SPEED_SETTINGS = ("device", "retries", "threads", "timeout")
 
 
 class _Attempt(Row):
@@ -51,9 +46,9 @@ def log_path(submission: Path) -> Path:
 
 
 @contextmanager
-def open_sheet(
+def open_writer(
     path: Path, track: str, settings: Mapping[str, object], items: Sequence[Item]
-) -> Iterator["Sheet"]:
+) -> Iterator["SubmissionWriter"]:
     """Start a submission, or take up one that the same contestant began on the same questions."""
     real = path.resolve()
     lock = FileLock(real.with_name(f".{real.name}.lock"))
@@ -62,12 +57,12 @@ def open_sheet(
     except Timeout:
         raise InputError(Problem("is being written by another run", path)) from None
     try:
-        yield Sheet(path, track, settings, items)
+        yield SubmissionWriter(path, track, settings, items)
     finally:
         lock.release()
 
 
-class Sheet:
+class SubmissionWriter:
     def __init__(
         self, path: Path, track: str, settings: Mapping[str, object], items: Sequence[Item]
     ) -> None:
@@ -76,13 +71,13 @@ class Sheet:
             "kind": _KIND,
             "format": FORMAT,
             "track": track,
-            "settings": _described(settings),
+            "settings": _loggable(settings),
         }
-        self._answers: dict[str, _Answer] = {}
+        self._answers: dict[str, PredictionRow] = {}
         self._attempts: dict[str, _Attempt] = {}
         self._logged: list[Mapping[str, object]] = []
         self._begun = False
-        self._take_up({item.id: _fingerprint(item) for item in items})
+        self._resume({item.id: _fingerprint(item) for item in items})
 
     def tried(self, item: Item) -> bool:
         return item.id in self._answers
@@ -102,12 +97,12 @@ class Sheet:
         entry = {"id": item.id, "question_sha256": _fingerprint(item), **facts}
         _append(self.log, {**reply.log, **entry})
         self._attempts[item.id] = _Attempt.model_validate(entry)
-        self._answers[item.id] = _Answer(
+        self._answers[item.id] = PredictionRow(
             id=item.id, thinking_prediction=reply.thinking, answer_prediction=reply.answer
         )
         _append(self.path, self._answers[item.id].model_dump())
 
-    def _take_up(self, questions: Mapping[str, str]) -> None:
+    def _resume(self, questions: Mapping[str, str]) -> None:
         headers = self._read_log()
         if not _has_content(self.path):
             self._logged, self._attempts = [], {}
@@ -117,7 +112,7 @@ class Sheet:
             raise InputError(Problem(cause, self.path))
         records, whole = _read(self.path)
         with Problems() as problems:
-            answers = [record.parse(_Answer, problems) for record in records]
+            answers = [record.parse(PredictionRow, problems) for record in records]
         self._answers = {answer.id: answer for answer in answers if answer}
         lost = {name for name, attempt in self._attempts.items() if attempt.error}
         changes = some(_changes(headers[-1], self._header))
@@ -167,9 +162,9 @@ def _fingerprint(item: Item) -> str:
     return hashlib.sha256(json.dumps([item.question, item.choices]).encode()).hexdigest()
 
 
-def _described(settings: Mapping[str, object]) -> dict[str, object]:
+def _loggable(settings: Mapping[str, object]) -> dict[str, object]:
     """A server's address stays out of a log that is handed in, and may change between starts."""
-    described = {name: value for name, value in settings.items() if name not in _OPERATIONAL}
+    described = {name: value for name, value in settings.items() if name not in _SPEED_SETTINGS}
     if "url" in described:
         described["endpoint"] = described.pop("url") is not None
     return described

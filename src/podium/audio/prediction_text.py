@@ -1,4 +1,4 @@
-"""How a prediction is worded: its wrappers, its words, and what it denies."""
+"""A prediction's text: its markup, its words, and what it negates."""
 
 import re
 import unicodedata
@@ -43,7 +43,7 @@ _DENIAL = re.compile(
     r"(?!.*\b(?:is|are|was|were)\b)",
     re.IGNORECASE,
 )
-_DISOWNED = re.compile(
+_DENIED_AFTER = re.compile(
     r"""["'”)\]]*(?:\?\s*no\b|\s(?:is|are|was|were|would be|can|could)"""
     r"(?:n?'t|\s?not\b|\s(?:wrong|incorrect|absent|unlikely|ruled out)\b))",
     re.IGNORECASE,
@@ -82,4 +82,4 @@ def words(text: str) -> list[Word]:
 def negated(text: str, start: int, end: int) -> bool:
     """Whether the clause around `text[start:end]` denies it."""
     before = _CLAUSE_END.split(text[max(0, start - _REACH) : start])[-1]
-    return bool(_DENIAL.search(before) or _DOUBT.search(before) or _DISOWNED.match(text, end))
+    return bool(_DENIAL.search(before) or _DOUBT.search(before) or _DENIED_AFTER.match(text, end))

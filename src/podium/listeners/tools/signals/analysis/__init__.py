@@ -1,1 +1,0 @@
-"""Measurements that the tools share. Each is made once for a clip, and none is put into words."""
