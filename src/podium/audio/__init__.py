@@ -4,9 +4,9 @@ from podium.audio.benchmark import Benchmark, Criterion, Item, read_benchmark
 from podium.audio.choices import Pick, pick_choice
 from podium.audio.judging import Case, Judge, JudgeError, JudgeInfo
 from podium.audio.results import ItemResult, Results, Scorecard, Totals
-from podium.audio.rules import Rules
+from podium.audio.rules import Rules, read_rules
 from podium.audio.scoring import assess, score
-from podium.audio.submission import Prediction, Submission, read_submission
+from podium.audio.submission import Prediction, Submission, read_submission, read_submissions
 
 __all__ = [
     "Benchmark",
@@ -27,6 +27,8 @@ __all__ = [
     "assess",
     "pick_choice",
     "read_benchmark",
+    "read_rules",
     "read_submission",
+    "read_submissions",
     "score",
 ]

@@ -1,9 +1,12 @@
 """The competition's settings. Each default is the published rule."""
 
 from decimal import Decimal
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from podium.files import read_settings
 
 
 class Rules(BaseModel):
@@ -45,3 +48,9 @@ class Rules(BaseModel):
 
 
 PUBLISHED = Rules()
+
+
+def read_rules(path: Path | None, **overrides: object) -> Rules:
+    """The published rules, changed by a TOML file and then by each override that is not None."""
+    rules = PUBLISHED if path is None else read_settings(path, Rules)
+    return rules.model_copy(update={k: v for k, v in overrides.items() if v is not None})

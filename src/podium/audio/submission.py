@@ -1,6 +1,6 @@
 """A system's answers and chains of reasoning, checked against the items of a phase."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,6 +75,18 @@ def read_submission(
     warnings.sort(key=lambda warning: warning.line or 0)
     warnings += (Problem(cause, path) for cause in _gaps(benchmark, predictions, foreign))
     return Submission(name or stem(path), predictions, tuple(map(str, warnings)))
+
+
+def read_submissions(
+    paths: Iterable[Path], benchmark: Benchmark, rules: Rules, *, lenient: bool = False
+) -> list[Submission]:
+    """Read several, or raise an InputError that lists the faults of them all."""
+    submissions = []
+    with Problems() as problems:
+        for path in paths:
+            with problems.gather():
+                submissions.append(read_submission(path, benchmark, lenient=lenient, rules=rules))
+    return submissions
 
 
 def _distinct_rows(path: Path, broken: Problems) -> Iterator[tuple[Record, PredictionRow]]:

@@ -1,13 +1,15 @@
 """Opening the back end that the settings name. The command line and the site both come this way."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from podium.audio import Judge
+from podium import extras
+from podium.audio import Benchmark, Judge
 from podium.judge.cache import CachedJudge
 from podium.judge.endpoint import EndpointJudge
 from podium.judge.local import LocalJudge
 from podium.judge.pretrained import PretrainedJudge
-from podium.judge.settings import JudgeSettings, names_a_model
+from podium.judge.settings import JudgeSettings
 
 
 def open_judge(settings: JudgeSettings, *, cache: str | Path | None = None) -> Judge | None:
@@ -20,9 +22,21 @@ def open_judge(settings: JudgeSettings, *, cache: str | Path | None = None) -> J
     return CachedJudge(_uncached(settings), folder=cache)
 
 
+def default_judge(benchmark: Benchmark, say: Callable[[str], object]) -> Judge | None:
+    """The local judge if it can be used. Otherwise None, and `say` is told why."""
+    if not any(item.rubric or item.rationale for item in benchmark.items):
+        say("Accuracy only: the benchmark has no `rubric` or `thinking` to judge a chain against.")
+        return None
+    if not extras.installed("judge"):
+        command = extras.install_command("judge")
+        say(f"Accuracy only. For the reasoning score, run this in a clone of Podium: {command}")
+        return None
+    return open_judge(JudgeSettings())
+
+
 def _uncached(settings: JudgeSettings) -> Judge:
     if settings.kind == "endpoint":
         return EndpointJudge(settings)
-    if names_a_model(settings):
+    if settings.is_pretrained:
         return PretrainedJudge(settings)
     return LocalJudge(head=Path(settings.model).expanduser()) if settings.model else LocalJudge()

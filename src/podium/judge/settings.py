@@ -1,9 +1,21 @@
 """Which judge a competition uses, as a table of its TOML file or as command-line options."""
 
+import os
+from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
+from podium.files import InputError, quote, read_settings
+from podium.files.problems import causes
 from podium.models import base_url
 
 KEY_VARIABLE = "PODIUM_JUDGE_KEY"
@@ -57,11 +69,41 @@ class JudgeSettings(BaseModel):
         if self.kind == "endpoint" and self.calibration:
             raise ValueError("a `calibration` is for a local model; an endpoint gives verdicts")
         changed = self.revision or self.calibration or self.estimate is False
-        if self.kind == "local" and changed and not names_a_model(self):
+        if self.kind == "local" and changed and not self.is_pretrained:
             raise ValueError("`revision`, `calibration` and `estimate` need a pretrained `model`")
         return self
 
+    @property
+    def is_pretrained(self) -> bool:
+        """Whether it is a local model by name, and not Podium's own judge with some head."""
+        return self.kind == "local" and bool(self.model and not self.model.endswith(".safetensors"))
 
-def names_a_model(settings: JudgeSettings) -> bool:
-    """Whether `model` is a pretrained one, and not Podium's own judge with another head."""
-    return settings.model is not None and not settings.model.endswith(".safetensors")
+
+def choose_judge(
+    choice: str | None, model: str | None, revision: str | None, concurrency: int | None
+) -> JudgeSettings | None:
+    """The settings that `--judge` and its fellow options spell. None if none of them is given."""
+    flags = {"model": model, "revision": revision, "concurrency": concurrency}
+    given = {name: flag for name, flag in flags.items() if flag is not None}
+    if choice is None and not given:
+        return None
+    fields = _fields(choice or "local") | given
+    if fields.get("kind") == "endpoint" and not fields.get("model"):
+        raise InputError("an endpoint needs its model's name: give --model or PODIUM_JUDGE_MODEL")
+    try:
+        return JudgeSettings.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(*(f"the judge: {cause}" for cause in causes(error))) from None
+
+
+def _fields(choice: str) -> dict[str, object]:
+    if choice in ("local", "none"):
+        return {"kind": choice}
+    if "://" in choice:
+        return {"kind": "endpoint", "url": choice, "model": os.environ.get("PODIUM_JUDGE_MODEL")}
+    if choice.endswith(".toml"):
+        return read_settings(Path(choice), JudgeSettings).model_dump()
+    raise InputError(
+        f"--judge takes local, none, a URL with its http:// or a .toml file, not {quote(choice)}; "
+        "a model's name goes after --model"
+    )

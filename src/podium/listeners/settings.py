@@ -1,11 +1,14 @@
 """The contestants' settings, as one TOML file with a table for each track."""
 
-from typing import Literal
+from pathlib import Path
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, RootModel, ValidationError
 
 from podium import extras
-from podium.listeners.agent.settings import AgentSettings
+from podium.files import InputError, Problem, read_settings
+from podium.files.problems import causes
+from podium.listeners.agent import AgentSettings, open_agent
 from podium.listeners.evidence import Contestant
 from podium.listeners.single import SingleSettings, open_single
 
@@ -18,11 +21,21 @@ class ListenerSettings(BaseModel):
     single: SingleSettings = Field(default_factory=SingleSettings)
 
 
+def track_settings(
+    track: str, path: Path | None, **overrides: str | None
+) -> AgentSettings | SingleSettings:
+    """The track's table of the file, changed by each override that is not None."""
+    tables = read_settings(path, RootModel[dict[str, Any]]).root if path else {}
+    if isinstance(table := tables.get(track, {}), dict):
+        tables[str(track)] = table | {k: v for k, v in overrides.items() if v is not None}
+    try:
+        settings = ListenerSettings.model_validate(tables)
+    except ValidationError as error:
+        raise InputError(*(Problem(cause, path) for cause in causes(error))) from None
+    return settings.agent if track == "agent" else settings.single
+
+
 def open_contestant(settings: AgentSettings | SingleSettings) -> Contestant:
     """The contestant of the track that these settings are for."""
     extras.require("listen", "An audio contestant")
-    if isinstance(settings, SingleSettings):
-        return open_single(settings)
-    from podium.listeners.agent import open_agent
-
-    return open_agent(settings)
+    return open_single(settings) if isinstance(settings, SingleSettings) else open_agent(settings)

@@ -2,11 +2,8 @@
 
 import typer
 
-from podium.cli.audio import listener_training, listening, score
+from podium.cli.audio import answer, ask, audit, score, train, validate
 
 app = typer.Typer(no_args_is_help=True, help="Make, check and score audio reasoning submissions.")
-for _command in (
-    *(listening.answer, listening.ask, listener_training.train),
-    *(score.validate, score.score, score.audit),
-):
+for _command in (answer.answer, ask.ask, train.train, validate.validate, score.score, audit.audit):
     app.command()(_command)

@@ -31,6 +31,14 @@ class Counts:
     unreadable: int = 0
     failed: int = 0
 
+    def __str__(self) -> str:
+        parts = [f"Answered {self.answered:,}"]
+        if self.kept:
+            parts.append(f"kept {self.kept:,} from before")
+        if lost := self.unreadable + self.failed:
+            parts.append(f"lost {lost:,}, which running it again will retry")
+        return f"{', '.join(parts)}."
+
 
 @dataclass
 class Run:

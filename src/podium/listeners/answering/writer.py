@@ -45,6 +45,13 @@ def log_path(submission: Path) -> Path:
     return submission.with_name(f"{submission.name}.log")
 
 
+def check_appendable(path: Path, problems: Problems) -> None:
+    if path.suffix.lower() in (".gz", ".zip"):
+        problems.add("is written line by line, so it cannot be an archive; end it in .jsonl", path)
+    elif path.exists() and not path.is_file():
+        problems.add("cannot be written: it is not an ordinary file", path)
+
+
 @contextmanager
 def open_writer(
     path: Path, track: str, settings: Mapping[str, object], items: Sequence[Item]

@@ -46,7 +46,8 @@ def train(
 ) -> Heads:
     examples = read_examples(data)
     _check([example.labels for example in examples], data)
-    encoder = Encoder(source)
+    # The heads name their encoder, and are opened from other folders than this one.
+    encoder = Encoder(str(Path(source).resolve()) if Path(source).is_dir() else source)
     negative_count = min(_MOST_NEGATIVES, max(6, len(examples) // 4))
     encoded: list[Encoded] = []
     for done, example in enumerate(examples, 1):
@@ -56,7 +57,8 @@ def train(
     for done, clip in enumerate(negatives(negative_count), len(examples) + 1):
         encoded.append(({}, encoder.segments(clip)))
         progress(done, len(examples) + negative_count)
-    return fit(encoded, source, sorted({example.source for example in examples if example.source}))
+    sources = {example.source for example in examples if example.source}
+    return fit(encoded, encoder.source, sorted(sources))
 
 
 def fit(encoded: Sequence[Encoded], encoder: str, sources: Sequence[str] = ()) -> Heads:

@@ -1,0 +1,33 @@
+"""`podium audio validate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from podium.cli.audio import options
+from podium.cli.output import print_json, warn
+
+
+def validate(
+    benchmark_file: options.BenchmarkFile,
+    submission_file: Annotated[
+        Path, typer.Argument(metavar="SUBMISSION", help="JSONL, alone or in a zip.")
+    ],
+    rules_file: options.RulesFile = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Say whether a submission would be accepted, without scoring it."""
+    from podium import audio
+    from podium.audio.benchmark import read_questions, stem
+
+    rules = audio.read_rules(rules_file)
+    benchmark = audio.Benchmark(stem(benchmark_file), read_questions(benchmark_file))
+    entry = audio.read_submission(submission_file, benchmark, rules=rules)
+    warn(entry.warnings)
+    answered, items = len(entry.predictions), len(benchmark.items)
+    if as_json:
+        counts = {"items": items, "answered": answered}
+        print_json({"name": entry.name, **counts, "warnings": entry.warnings})
+    else:
+        print(f"The submission is valid, and answers {answered:,} of {items:,} items.")
