@@ -1,3 +1,4 @@
+import errno
 import json
 import shutil
 
@@ -97,6 +98,18 @@ def test_damaged_or_newer_heads_are_refused(trained, tmp_path, name, change, mes
     (copy / name).write_bytes(change((copy / name).read_bytes()))
     with pytest.raises(InputError, match=message):
         Heads.load(copy)
+
+
+def test_a_full_disk_leaves_the_old_heads_whole(trained, tmp_path, monkeypatch):
+    def full(arrays):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    copy = shutil.copytree(trained, tmp_path / "heads")
+    before = {path: path.read_bytes() for path in copy.iterdir()}
+    monkeypatch.setattr("safetensors.numpy.save", full)
+    with pytest.raises(OSError, match="No space"):
+        Heads.load().save(copy)
+    assert {path: path.read_bytes() for path in copy.iterdir()} == before
 
 
 def test_labels_teach_heads_by_modality_and_category(jsonl):

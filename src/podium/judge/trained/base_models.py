@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, MutableMapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,13 +20,6 @@ Floats = NDArray[np.float32]
 Input = TypeVar("Input", str, tuple[str, str])
 
 
-class Tokens(NamedTuple):
-    """A text's tokens, between the model's two special ones, and an embedding for each."""
-
-    ids: NDArray[np.int32]
-    vectors: NDArray[np.float16]
-
-
 class BaseModels:
     """Both models, with their outputs cached: the latest in memory, or all in a given `cache`."""
 
@@ -34,8 +27,9 @@ class BaseModels:
         self._bounded = cache is None
         self._cache = {} if cache is None else cache
 
-    def tokens(self, texts: Sequence[str]) -> list[Tokens]:
-        return [Tokens(*found) for found in self._cached(ENCODER, texts, self._encode)]
+    def tokens(self, texts: Sequence[str]) -> list[tuple[NDArray[np.int32], NDArray[np.float16]]]:
+        """Each text's tokens, between the model's two special ones, and an embedding for each."""
+        return self._cached(ENCODER, texts, self._encode)
 
     def entailment(self, pairs: Sequence[tuple[str, str]]) -> Floats:
         """For each (passage, claim), the logits of contradiction, entailment and neither."""
@@ -48,9 +42,8 @@ class BaseModels:
             self._cache.clear()
         keys = {one: hashlib.sha256(ascii((model, one)).encode()).hexdigest() for one in inputs}
         # Texts of like length share a batch, so that little of it is padding.
-        new = sorted(
-            (one for one in keys if keys[one] not in self._cache), key=lambda one: len("".join(one))
-        )
+        new = [one for one in keys if keys[one] not in self._cache]
+        new.sort(key=lambda one: len("".join(one)))
         for start in range(0, len(new), _BATCH):
             batch = new[start : start + _BATCH]
             self._cache.update(zip(map(keys.__getitem__, batch), run(batch), strict=True))

@@ -39,10 +39,10 @@ class _Embedded:
         self.texts = texts
         # A benchmark may have no cues or no rationale. A blank has a vector like any other text.
         read = base.tokens(texts or [""])
-        states = [words.vectors.astype(np.float32) for words in read]
+        states = [vectors.astype(np.float32) for _, vectors in read]
         inner = [slice(1, -1) if len(state) > 2 else slice(None) for state in states]
         vectors = np.concatenate([state[cut] for state, cut in zip(states, inner, strict=True)])
-        ids = [words.ids[cut] for words, cut in zip(read, inner, strict=True)]
+        ids = [own[cut] for (own, _), cut in zip(read, inner, strict=True)]
         self.sentences = _unit(np.stack([state.mean(0) for state in states]))
         self.words = _unit(vectors)
         # The encoder gives longer vectors to the words that carry a sentence's meaning.

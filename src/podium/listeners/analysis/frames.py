@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import wraps
+from itertools import pairwise
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -42,6 +43,14 @@ class Span:
     def holds(self, time: float) -> bool:
         # An onset is placed a little before the level crosses its threshold.
         return self.start - 0.06 <= time < self.end
+
+    def split(self, times: Iterable[float], shortest: float) -> list["Span"]:
+        """Cut at each of the times, unless that leaves a part no longer than `shortest`."""
+        cuts = [self.start]
+        for time in sorted(times):
+            if cuts[-1] + shortest < time < self.end - shortest:
+                cuts.append(time)
+        return [Span(*edges) for edges in pairwise([*cuts, self.end])]
 
 
 def per_clip(measure: Callable[[Clip], T]) -> Callable[[Clip], T]:

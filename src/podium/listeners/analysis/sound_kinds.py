@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -32,17 +31,11 @@ class Sound(Span):
 @per_clip
 def sounds(clip: Clip) -> list[Sound]:
     """The events, each cut further where one kind of sound runs into another."""
-    edges = [
-        time for span in [*speech_spans(clip), *_noises(clip)] for time in (span.start, span.end)
-    ]
+    edges = [t for span in [*speech_spans(clip), *_noises(clip)] for t in (span.start, span.end)]
     found: list[Sound] = []
+    level = levels(clip)
     for event in events(clip):
-        cuts = [event.start]
-        for time in sorted([*edges, *(onset.time for onset in onsets_in(clip, event))]):
-            if cuts[-1] + 0.2 < time < event.end - 0.2:
-                cuts.append(time)
-        level = levels(clip)
-        for span in (Span(*pair) for pair in pairwise([*cuts, event.end])):
+        for span in event.split([*edges, *(onset.time for onset in onsets_in(clip, event))], 0.2):
             # The window smears the end of the last sound into this one.
             follows = span.start > 0 and level[span.frames][0] > level[span.frames].max() - 10
             kind = _kind(clip, Span(span.start + 0.03 * follows, span.end))
@@ -87,9 +80,7 @@ def _kind(clip: Clip, span: Span) -> Kind:
     if not held and body < 0.13:
         plucked = len(peaks.hertz) >= 4 and peaks.harmonicity(peaks.pitch()) > 0.97
         return Kind.NOTE if plucked and peaks.share > 0.9 and body > 0.06 else Kind.HIT
-    pitches = track(clip)[span.frames]
-    voiced = pitches[~np.isnan(pitches)]
-    if peaks.share < 0.5 and len(voiced) < 0.5 * len(pitches):
+    if peaks.share < 0.5 and np.isnan(track(clip)[span.frames]).mean() > 0.5:
         if body < 0.25 and not held:
             return Kind.HIT
         return Kind.NOISE if top > 0.3 * body else Kind.OTHER

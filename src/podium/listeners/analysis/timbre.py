@@ -5,7 +5,6 @@ benchmarks/synthetic/training.py trains it on SoundFonts.
 
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
 
 import numpy as np
 from scipy import special
@@ -30,13 +29,9 @@ def note_features(clip: Clip) -> list[tuple[Span, Floats]]:
     found = []
     level = levels(clip)
     for burst in bursts(clip):
-        starts = [burst.start]
         begun = [note.start for note in notes_in(clip, burst)]
-        for time in sorted([*begun, *(onset.time for onset in onsets_in(clip, burst))]):
-            if starts[-1] + SHORTEST < time < burst.end - SHORTEST:
-                starts.append(time)
-        for start, end in pairwise([*starts, burst.end]):
-            span, around = Span(start, end), Span(max(start - 1, 0), end + 1)
+        for span in burst.split([*begun, *(o.time for o in onsets_in(clip, burst))], SHORTEST):
+            around = Span(max(span.start - 1, 0), span.end + 1)
             if level[span.frames].max() > level[around.frames].max() - 15:
                 found.append(span)
     return [(span, _features(clip, span)) for span in found if not is_speech(clip, span)]

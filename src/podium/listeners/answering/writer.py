@@ -30,7 +30,7 @@ FORMAT = 1
 _KIND = "podium audio answer"
 _START_AGAIN = "Choose another name for --out, or delete this file to start again"
 # These change how long an answer takes, and never what it is.
-_SPEED_SETTINGS = ("device", "retries", "threads", "timeout")
+_SPEED_SETTINGS = ("retries", "timeout")
 
 
 class _Attempt(Row):
@@ -58,15 +58,12 @@ def open_writer(
 ) -> Iterator["SubmissionWriter"]:
     """Start a submission, or take up one that the same contestant began on the same questions."""
     real = path.resolve()
-    lock = FileLock(real.with_name(f".{real.name}.lock"))
     try:
-        lock.acquire(blocking=False)
+        lock = FileLock(real.with_name(f".{real.name}.lock")).acquire(blocking=False)
     except Timeout:
         raise InputError(Problem("is being written by another run", path)) from None
-    try:
+    with lock:
         yield SubmissionWriter(path, track, settings, items)
-    finally:
-        lock.release()
 
 
 class SubmissionWriter:

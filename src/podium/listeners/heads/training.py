@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -30,13 +29,6 @@ _WINDOW_RANGE_DB = 15
 _MOST_ROWS = 12_000
 
 
-@dataclass(frozen=True)
-class _Dataset:
-    states: Floats
-    classes: NDArray[np.intp]
-    clips: NDArray[np.intp]
-
-
 def train(
     data: Path,
     source: str,
@@ -58,13 +50,9 @@ def train(
         encoded.append(({}, encoder.segments(clip)))
         progress(done, len(examples) + negative_count)
     sources = {example.source for example in examples if example.source}
-    return fit(encoded, encoder.source, sorted(sources))
-
-
-def fit(encoded: Sequence[Encoded], encoder: str, sources: Sequence[str] = ()) -> Heads:
     names = sorted({name for labels, _ in encoded for name in labels})
     heads, entries = zip(*(_fit(name, encoded) for name in names), strict=True)
-    return Heads(Card(encoder=encoder, sources=tuple(sources), heads=entries), heads)
+    return Heads(Card(encoder=encoder.source, sources=tuple(sorted(sources)), heads=entries), heads)
 
 
 def _encode(
@@ -92,15 +80,15 @@ def _check(labelled: Sequence[dict[str, str]], data: Path) -> None:
 
 def _fit(name: str, encoded: Sequence[Encoded]) -> tuple[Head, HeadInfo]:
     labels = tuple(sorted({own[name] for own, _ in encoded if name in own}))
-    dataset = _dataset(name, labels, encoded)
-    flat = dataset.states.reshape(len(dataset.states), -1)
+    states, classes, clips = map(np.array, zip(*_rows(name, labels, encoded), strict=True))
+    flat = states.reshape(len(states), -1)
     centre, spread = flat.mean(axis=0), (flat.std(axis=0) + 1e-3) * flat.shape[1] ** 0.5
     flat = (flat - centre) / spread
     # Adding one gives the regression an intercept.
     gram = (flat @ flat.T).astype(float) + 1
-    targets = np.eye(len(labels) + 1)[dataset.classes]
+    targets = np.eye(len(labels) + 1)[classes]
     # Without this, a class with many clips would win every close call.
-    weights = 1 / np.sqrt(np.bincount(dataset.classes)[dataset.classes])
+    weights = 1 / np.sqrt(np.bincount(classes)[classes])
     weights /= weights.mean()
 
     def duals(rows: NDArray[np.bool_], penalty: float) -> NDArray[np.float64]:
@@ -111,7 +99,7 @@ def _fit(name: str, encoded: Sequence[Encoded]) -> tuple[Head, HeadInfo]:
     for penalty in _PENALTIES:
         held_out = np.zeros_like(targets)
         for fold in range(FOLDS):
-            rest = dataset.clips % FOLDS != fold
+            rest = clips % FOLDS != fold
             held_out[~rest] = gram[np.ix_(~rest, rest)] @ duals(rest, penalty)
         losses = [-weights @ (log_softmax(s * held_out, axis=1) * targets).sum(1) for s in _SCALES]
         trials.append((min(losses), penalty, _SCALES[np.argmin(losses)], held_out))
@@ -121,32 +109,31 @@ def _fit(name: str, encoded: Sequence[Encoded]) -> tuple[Head, HeadInfo]:
     # Rounded as it will be stored, so that the bias is that of the stored weights.
     slopes = (flat.T @ dual.astype(np.float32) / spread[:, None]).astype(np.float16)
     bias = (dual.sum(axis=0) - centre @ slopes.astype(float)).astype(np.float32)
-    head = Head(
-        name, labels, slopes.astype(np.float32).reshape(*dataset.states.shape[1:], -1), bias
-    )
-    whole = np.unique(dataset.clips, return_index=True)[1]
-    whole = whole[dataset.classes[whole] < len(labels)]
+    head = Head(name, labels, slopes.astype(np.float32).reshape(*states.shape[1:], -1), bias)
+    whole = np.unique(clips, return_index=True)[1]
+    whole = whole[classes[whole] < len(labels)]
     if name == SOUNDS and SPEECH in labels and len(labels) > 1:
         # Speech is easy to tell from the rest, and would flatter the figure.
-        whole = whole[dataset.classes[whole] != labels.index(SPEECH)]
-    accuracy = float(np.mean(held_out[whole].argmax(axis=1) == dataset.classes[whole]))
+        whole = whole[classes[whole] != labels.index(SPEECH)]
+    accuracy = float(np.mean(held_out[whole].argmax(axis=1) == classes[whole]))
     return head, HeadInfo(
         name=name, labels=labels, clips=len(whole), held_out_accuracy=round(accuracy, 3)
     )
 
 
-def _dataset(name: str, labels: Sequence[str], encoded: Sequence[Encoded]) -> _Dataset:
-    """Each clip as a whole, first. Speech that has no label for a trait says nothing about it."""
-    rows: list[tuple[Floats, int, int]] = []
+def _rows(
+    name: str, labels: Sequence[str], encoded: Sequence[Encoded]
+) -> Iterator[tuple[Floats, int, int]]:
+    """Rows of states, class and clip: each clip as a whole, and then its windows."""
+    # Speech that has no label for a trait says nothing about it.
     labelled = [(own, p) for own, p in encoded if name in own or own.get(SOUNDS) != SPEECH]
     labelled.sort(key=lambda each: each[0].get(name, ""))
     windows = min(_WINDOWS, _MOST_ROWS // len(labelled) - 1) if name == SOUNDS else 0
     for clip, (own, segments) in enumerate(labelled):
         kind = labels.index(own[name]) if name in own else len(labels)
         most = min(windows, 1) if own.get(name) == SPEECH else windows
-        rows += ((states, kind, clip) for states in (pooled(segments), *_windows(segments, most)))
-    states, classes, clips = map(np.array, zip(*rows, strict=True))
-    return _Dataset(states, classes, clips)
+        for states in (pooled(segments), *_windows(segments, most)):
+            yield states, kind, clip
 
 
 def _windows(segments: Sequence[Segment], most: int) -> list[Floats]:

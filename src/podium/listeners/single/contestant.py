@@ -2,10 +2,9 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
-from typing import Protocol
 
 import numpy as np
 
@@ -15,27 +14,14 @@ from podium.listeners.single.local import LocalModel
 from podium.listeners.single.replies import split_reply
 from podium.listeners.single.served import ServedModel
 from podium.listeners.single.settings import SingleSettings
-from podium.models import Completion
 
 # An encoder makes no token at all from a few milliseconds.
 _FEWEST_SAMPLES = RATE // 5
 
 
-class AudioModel(Protocol):
-    @property
-    def part_seconds(self) -> float:
-        """The longest audio that it hears in one piece."""
-
-    @property
-    def identity(self) -> Mapping[str, object]:
-        """What the log should say of it."""
-
-    def complete(self, parts: Sequence[Samples], prompt: str) -> Completion: ...
-
-
 @dataclass(frozen=True)
 class SingleModel:
-    model: AudioModel
+    model: LocalModel | ServedModel
     prompt: str
 
     def answer(self, clip: Clip, question: str, choices: Sequence[str]) -> Reply:
