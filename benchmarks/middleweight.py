@@ -22,7 +22,7 @@ from podium.players import packing
 from podium.players.building import build
 from podium.players.building.recipe import checkpoint
 from podium.players.middleweight import store
-from podium.players.middleweight.sight import Eye
+from podium.players.middleweight.embeddings import ImageEncoder
 from podium.players.packing.middleweight import pack
 from podium.quizbowl.scorecards import Scorecard
 
@@ -109,11 +109,11 @@ def speed(folder: Path) -> list[bool]:
 
     torch.set_num_threads(1)
     exact = SiglipVisionModel.from_pretrained(checkpoint(), dtype=torch.float32).eval()
-    eye = Eye(store.read_model(folder / "built", store.VISION), threads=1)
+    encoder = ImageEncoder(store.read_model(folder / "built", store.VISION), threads=1)
     seconds, cosines = [], []
     for file in sorted((PICTURES / "tossup" / "images").iterdir())[: TIMED_PICTURES + 1]:
         picture, start = load_picture(file), time.process_time()
-        mine, middle = eye.embed(picture), time.process_time()
+        mine, middle = encoder.embed(picture), time.process_time()
         pixels = torch.tensor(np.asarray(picture.resize((224, 224)))).permute(2, 0, 1) / 127.5 - 1
         with torch.inference_mode():
             theirs = exact(pixels[None]).pooler_output[0].numpy()

@@ -17,24 +17,24 @@ from random import Random
 import numpy as np
 from measure import DATA
 
-from podium.players.building.mentioning import mention_tables
+from podium.players.building.mentions import mention_tables
 from podium.players.building.names import find_names
-from podium.players.lightweight.hearing import Hearing
 from podium.players.lightweight.player import SHIPPED
 from podium.players.lightweight.reranker import Reranker
 from podium.players.lightweight.store import Store, write_store
+from podium.players.lightweight.tracker import QuestionTracker
 from podium.players.middleweight import network
-from podium.players.middleweight.knowledge import Knowledge
-from podium.players.middleweight.lists import spans
+from podium.players.middleweight.array_index import ArrayIndex
 from podium.players.middleweight.mentions import Mentions
-from podium.players.middleweight.network import Network, squashed
-from podium.players.middleweight.shortlist import FEATURES, Scout
+from podium.players.middleweight.network import Network, signed_log
+from podium.players.middleweight.ragged import spans
+from podium.players.middleweight.shortlist import FEATURES, Shortlister
 from podium.players.middleweight.store import read_arrays
 from podium.players.training.corpus import Item
+from podium.players.training.examples import accepts, turns
 from podium.players.training.indexing import build_index
 from podium.players.training.recipe import prepare
-from podium.players.training.rehearsal import accepts, turns
-from podium.players.training.selection import by_usefulness, deal_folds, unseen
+from podium.players.training.selection import by_usefulness, split_folds, without_duplicates
 
 TESTED = ("2022 ACF Nationals", "2021 SMH", "2021 DART I")
 """The academic tournaments of the one fold that the Lightweight player's reranker never saw."""
@@ -43,37 +43,39 @@ ENSEMBLE = 4
 
 
 def hold_out(work: Path) -> None:
-    material = prepare([DATA / "quizbowl"], lambda *_: None)
-    items, clues, answers = material.items, material.clues, material.answers
-    *seen, tested = deal_folds(items, 5, 2_400, 0)
+    corpus = prepare([DATA / "quizbowl"], lambda *_: None)
+    items, clues, answers = corpus.items, corpus.clues, corpus.answers
+    *seen, tested = split_folds(items, 5, 2_400, 0)
     rest = sorted(set(range(len(items))).difference(*seen, tested))
-    taught = [rest[at] for at in deal_folds([items[each] for each in rest], 1, 9_000, 0)[0]]
+    taught = [rest[at] for at in split_folds([items[each] for each in rest], 1, 9_000, 0)[0]]
     held = {*taught, *tested}
-    kept = np.zeros(len(material.clue_answer), bool)
-    kept[by_usefulness(material, ~np.isin(clues.text_item, list(held))[clues.clue_text])] = True
-    write_store(work / "held", *build_index(material, kept), {})
+    kept = np.zeros(len(corpus.clue_answer), bool)
+    kept[by_usefulness(corpus, ~np.isin(clues.text_item, list(held))[clues.clue_text])] = True
+    write_store(work / "held", *build_index(corpus, kept), {})
     known = (item for number, item in enumerate(items) if number not in held)
     found = find_names(text for item in known for text in (*item.texts, item.leadin or ""))
-    np.savez(work / "held/mentions.npz", **mention_tables(Knowledge(Store(work / "held")), found))
+    np.savez(work / "held/mentions.npz", **mention_tables(ArrayIndex(Store(work / "held")), found))
 
     lines = (answer.line for item in items for answer in item.answers)
     merged = zip(lines, answers.text_answer, strict=True)
     (work / "names.pk").write_bytes(
         pickle.dumps({k: answers.names[n] for k, n in merged if n >= 0})
     )
-    fresh = set(unseen(material, [*taught, *tested], kept))
+    fresh = set(without_duplicates(corpus, [*taught, *tested], kept))
     folds = [[items[each] for each in fold if each in fresh] for fold in (taught, tested)]
     (work / "items.pk").write_bytes(pickle.dumps(folds))
 
 
-def rehearse(mentions: Mentions, items: list[Item], sample: Random | None) -> Iterator[dict]:
-    scout = Scout(mentions, Reranker(json.loads(Store(SHIPPED).raw("trees"))["reranker"]))
-    hearing = Hearing(mentions.knowledge)
+def add_examples(mentions: Mentions, items: list[Item], sample: Random | None) -> Iterator[dict]:
+    shortlister = Shortlister(
+        mentions, Reranker(json.loads(Store(SHIPPED).raw("trees"))["reranker"])
+    )
+    tracker = QuestionTracker(mentions.index)
     for number, item in enumerate(items):
         right = cache(lambda answer, name, text, item=item: accepts(answer, name, item, text))
         guessed = {}
-        for heard, text, answer, points in turns(hearing, item, sample):
-            names, rows, light = scout.shortlist(heard, guessed)
+        for question, text, answer, points in turns(tracker, item, sample):
+            names, rows, light = shortlister.shortlist(question, guessed)
             if names:
                 whole = item.texts[0] if item.tossup else text
                 ok = [right(answer, mentions.names[name], whole) for name in names]
@@ -117,7 +119,7 @@ class Turns:
 def fit(taught: Turns, used: np.ndarray, seed: int) -> Network:
     """AdamW on a softmax over a shortlist and "none of these". Only `used` features count."""
     draw, width, real = np.random.default_rng(seed), len(FEATURES), np.float32
-    flat = squashed(taught.rows)
+    flat = signed_log(taught.rows)
     weights = [real(draw.normal(0, 0.05, (width, HIDDEN)))]
     weights += [np.zeros(size, real) for size in (HIDDEN, HIDDEN, width, 1)]
     net = Network(
@@ -209,7 +211,7 @@ def main() -> None:
         hold_out(work)
     taught, tested = pickle.loads((work / "items.pk").read_bytes())
     merged = pickle.loads((work / "names.pk").read_bytes())
-    mentions = Mentions(Knowledge(Store(work / "held")), read_arrays(work / "held/mentions.npz"))
+    mentions = Mentions(ArrayIndex(Store(work / "held")), read_arrays(work / "held/mentions.npz"))
     for fold in (taught, tested):
         Random(0).shuffle(fold)
     tested = [item for item in tested if item.origin.tournament in TESTED]
@@ -218,7 +220,7 @@ def main() -> None:
         every = []
         for name, (items, sample) in lots.items():
             if not (file := work / f"r_{name}.pk").exists():
-                file.write_bytes(pickle.dumps(list(rehearse(mentions, items, sample))))
+                file.write_bytes(pickle.dumps(list(add_examples(mentions, items, sample))))
             every += pickle.loads(file.read_bytes())
         return Turns(every, mentions.names, merged)
 
@@ -231,7 +233,7 @@ def main() -> None:
 
     answers_only = -99 * tested.rows[:, FEATURES.index("new")]
     tested.report("The Lightweight player's trees", tested.rows[:, 0] + answers_only)
-    unmentioned = [not name.startswith(("mention", "scouted", "cover")) for name in FEATURES]
+    unmentioned = [not name.startswith(("mention", "retrieved", "cover")) for name in FEATURES]
     plain = fit(taught, np.array(unmentioned), 0).scores(tested.rows)
     tested.report("With the network, blind to mentions", plain + answers_only)
     scores = (net := ensemble(taught)).scores(tested.rows)

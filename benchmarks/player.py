@@ -120,12 +120,12 @@ def terms(text: str) -> list[str]:
 def same_profiles(weights: Path, queries: list[list[str]]) -> bm25s.BM25:
     """The player's profiles, less the terms in no query, which bm25s would never look at."""
     index = Index(Store(weights))
-    profiles, vocabulary = [[] for _ in range(len(index))], {}
+    tfidf_vectors, vocabulary = [[] for _ in range(len(index))], {}
     for term in dict.fromkeys(term for query in queries for term in query):
         for clue in index.term(*term.split()).clues:
-            profiles[index.owners[clue]].append(vocabulary.setdefault(term, len(vocabulary)))
+            tfidf_vectors[index.owners[clue]].append(vocabulary.setdefault(term, len(vocabulary)))
     rival = bm25s.BM25(k1=K1, b=B)
-    rival.index(bm25s.tokenization.Tokenized(profiles, vocabulary), show_progress=False)
+    rival.index(bm25s.tokenization.Tokenized(tfidf_vectors, vocabulary), show_progress=False)
     return rival
 
 
@@ -183,11 +183,11 @@ def at_budgets(
     """Each budget gets the index that `train --megabytes` would give it, and the same trees."""
     from podium.players.training import recipe
 
-    material, measured = recipe.prepare([DATA / "quizbowl"], lambda *_: None), []
+    corpus, measured = recipe.prepare([DATA / "quizbowl"], lambda *_: None), []
     trees = Store(weights).raw("trees")
     for budget in budgets:
         here = folder / f"{budget}"
-        _, postings, tables = recipe.index_within(material, budget)
+        _, postings, tables = recipe.index_within(corpus, budget)
         write_store(here / "weights", postings, {**tables, "trees": trees}, {})
         measured.append(figures(here / "weights", questions, here))
         print(f"Within {budget:g} MB:", *(f"{k} {v:.4g};" for k, v in measured[-1].items()))

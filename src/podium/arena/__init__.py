@@ -6,13 +6,19 @@
 """
 
 import logging
+import sys
+
+from podium.errors import HostError
+
+if sys.platform == "win32":
+    raise HostError("the arena needs Linux; on Windows, run Podium under WSL 2")
 
 from podium.arena.artifacts.artifact import Artifact, inspect_artifact
-from podium.arena.failures import HostError
 from podium.arena.limits import Limits
 from podium.arena.runs.runner import play
 from podium.arena.runs.totals import RunSummary
-from podium.arena.systems.interface import OpenSystem, System
+from podium.arena.systems.interface import OpenSystem
+from podium.arena.systems.objects import System
 from podium.arena.systems.opening import check_sandbox, open_system
 
 __all__ = [

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
+from podium.errors import HostError
+
 OUT_OF_RESOURCES = (errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOBUFS)
 """Errors that say this machine has run short, even when they come from talking to an entry."""
-
-
-class HostError(RuntimeError):
-    """This machine cannot play a system. The entry is not at fault, and the run can be resumed."""
 
 
 class Cause(StrEnum):

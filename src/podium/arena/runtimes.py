@@ -15,8 +15,8 @@ from platformdirs import user_data_path
 
 from podium.arena.artifacts.dependencies import LIBRARIES, RUNTIME_RECORD, python_version
 from podium.arena.artifacts.settings import PIPELINE_RUNTIME
-from podium.arena.failures import HostError
 from podium.arena.sandbox.interpreter import cpp_library
+from podium.errors import HostError
 from podium.files import InputError, Problems, quote
 from podium.files.atomic import building_folder
 from podium.files.folders import check_output_folder

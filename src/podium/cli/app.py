@@ -12,6 +12,7 @@ import typer
 from podium.cli import audio, demo, quizbowl, site
 from podium.cli.arguments import spread
 from podium.cli.output import complain
+from podium.errors import HostError
 from podium.extras import MissingExtraError
 from podium.files import InputError, Problem
 
@@ -54,7 +55,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except InputError as error:
         complain(error.problems)
         sys.exit(2)
-    except MissingExtraError as error:
+    except (HostError, MissingExtraError) as error:
         complain([error])
         sys.exit(2)
     except OSError as error:

@@ -30,7 +30,7 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     target = path.resolve()  # A link stays a link.
     draft = target.with_name(f"{DRAFT_PREFIX}{secrets.token_hex(8)}")
-    with _errors_naming(path):
+    with _naming(path):
         try:
             draft.touch(exist_ok=False)
             if target.exists():
@@ -62,11 +62,9 @@ def building_folder(folder: Path, *, replace: bool = False) -> Iterator[Path]:
     Without `replace`, a folder that another process has finished in the meantime is kept.
     """
     target = folder.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=DRAFT_PREFIX, dir=target.parent) as scratch:
-        draft, old = Path(scratch, "new"), Path(scratch, "old")
-        draft.mkdir()
+    with _draft_folder(target.parent) as draft:
         yield draft
+        old = draft.with_name("old")
         if replace and target.exists():
             target.rename(old)
         try:
@@ -89,10 +87,7 @@ def updating_folder(folder: Path) -> Iterator[Path]:
     target = folder.resolve()
     for abandoned in target.glob(f"{DRAFT_PREFIX}*"):
         shutil.rmtree(abandoned, ignore_errors=True)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    home = target if target.is_dir() else target.parent
-    with _errors_naming(folder), TemporaryDirectory(prefix=DRAFT_PREFIX, dir=home) as scratch:
-        (draft := Path(scratch, "new")).mkdir()
+    with _naming(folder), _draft_folder(target if target.is_dir() else target.parent) as draft:
         yield draft
         if not target.exists():
             draft.rename(target)
@@ -106,6 +101,14 @@ def updating_folder(folder: Path) -> Iterator[Path]:
             new.replace(place)
 
 
+@contextmanager
+def _draft_folder(parent: Path) -> Iterator[Path]:
+    parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=DRAFT_PREFIX, dir=parent) as scratch:
+        (draft := Path(scratch, "new")).mkdir()
+        yield draft
+
+
 def _is_stream(path: Path) -> bool:
     """A pipe or a device is written in place. So is /dev/stdout, even where it leads to a file."""
     return path.exists() and (not path.is_file() or path.parent in (Path("/dev"), Path("/dev/fd")))
@@ -117,12 +120,13 @@ def _sync(file: Path) -> None:
 
 
 @contextmanager
-def _errors_naming(path: Path) -> Iterator[None]:
+def _naming(path: Path) -> Iterator[None]:
     """An error names `path`, since the user has never heard of its draft."""
     try:
         yield
     except OSError as error:
         named = error.filename2 or error.filename
         if error.errno and (named is None or DRAFT_PREFIX in str(named)):
-            error.filename, error.filename2 = str(path), None
+            error.filename = str(path)
+            del error.filename2
         raise

@@ -83,11 +83,8 @@ def read_records(path: Path, problems: Problems, *, member: str | None = None) -
 
 def parse_records(text: str, name: str | Path, problems: Problems) -> Iterator[Record]:
     """As `read_records`, for text that is already read."""
-    values = (
-        _multiline(text, name)
-        if MULTILINE_JSON.match(text)
-        else _line_by_line(text, name, problems)
-    )
+    multiline = MULTILINE_JSON.match(text)
+    values = _multiline(text, name) if multiline else _line_by_line(text, name, problems)
     for count, (line, source, value) in enumerate(values, 1):
         if count > MAX_ROWS:
             raise InputError(Problem(f"has more than the limit of {MAX_ROWS:,} rows", name))

@@ -1,6 +1,8 @@
 """TOML files of settings."""
 
+import json
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,3 +42,8 @@ def settings_text(data: bytes, path: Path) -> str:
     if len(data) > MAX_SETTINGS_BYTES:
         raise InputError(Problem(f"is over the limit of {MAX_SETTINGS_BYTES:,} bytes", path))
     return decode(data, path)
+
+
+def flat_toml(settings: Mapping[str, object]) -> str:
+    """TOML for text, numbers and lists of them, which JSON spells in the same way."""
+    return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in settings.items())

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from tests.arena.builders import write_entry
@@ -24,3 +27,10 @@ def test_size_shows_the_parts_the_classes_and_the_deflation(podium, tmp_path):
 def test_a_runtime_that_is_not_needed_gets_a_warning(podium, tmp_path):
     outcome = podium("quizbowl", "size", write_entry(tmp_path / "entry"), "--runtime", tmp_path)
     assert (outcome.status, outcome.err.count("so --runtime is not used")) == (0, 1)
+
+
+def test_on_windows_the_remedy_is_named():
+    code = "import sys, podium.cli.app; sys.platform = 'win32'; podium.cli.main(sys.argv[1:])"
+    command = [sys.executable, "-c", code, "quizbowl", "size", "lightweight"]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert (ran.returncode, "run Podium under WSL 2" in ran.stderr) == (2, True), ran.stderr

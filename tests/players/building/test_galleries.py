@@ -7,7 +7,7 @@ from tests.players.drawings import saved, tricolour
 pytest.importorskip("onnx")
 pytest.importorskip("lightgbm")
 
-from podium.players.building.cache import remembered, stage
+from podium.players.building.cache import cached_stage, cached_vectors
 from podium.players.building.galleries import gallery_tables, read_galleries
 
 
@@ -62,9 +62,9 @@ def test_a_stopped_build_keeps_its_vectors_and_no_half_made_stage():
             yield key, np.array([int(key)])
 
     def write(folder):
-        (folder / "last").write_text(str(int(remembered("test", keys, work)["39"][0])))
+        (folder / "last").write_text(str(int(cached_vectors("test", keys, work)["39"][0])))
 
     with pytest.raises(KeyboardInterrupt):
-        stage("test", ["input"], write)
-    assert (stage("test", ["input"], write) / "last").read_text() == "39"
+        cached_stage("test", ["input"], write)
+    assert (cached_stage("test", ["input"], write) / "last").read_text() == "39"
     assert asked == [40, 8]

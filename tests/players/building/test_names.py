@@ -6,13 +6,13 @@ from tests.players.builders import write_rows
 pytest.importorskip("onnx")
 pytest.importorskip("lightgbm")
 
-from podium.players.building.mentioning import mention_tables
+from podium.players.building.mentions import mention_tables
 from podium.players.building.names import find_names
-from podium.players.lightweight.hearing import Hearing
 from podium.players.lightweight.reranker import Reranker
-from podium.players.middleweight.knowledge import Knowledge
+from podium.players.lightweight.tracker import QuestionTracker
+from podium.players.middleweight.array_index import ArrayIndex
 from podium.players.middleweight.mentions import Mentions
-from podium.players.middleweight.shortlist import FEATURES, Scout
+from podium.players.middleweight.shortlist import FEATURES, Shortlister
 
 ROWS = [
     {"question": "A harpooneer named Queequeg sells shrunken heads here.", "answer": "Moby-Dick"},
@@ -37,8 +37,8 @@ def test_names_are_found_whole_and_in_parts_but_not_at_a_sentences_start():
 def mentions(train, tmp_path_factory):
     folder = tmp_path_factory.mktemp("mentions")
     train([write_rows(folder / "q.jsonl", ROWS)], folder / "index")
-    knowledge = Knowledge(Store(folder / "index"))
-    return Mentions(knowledge, mention_tables(knowledge, find_names(r["question"] for r in ROWS)))
+    index = ArrayIndex(Store(folder / "index"))
+    return Mentions(index, mention_tables(index, find_names(r["question"] for r in ROWS)))
 
 
 @pytest.mark.parametrize(
@@ -51,12 +51,12 @@ def mentions(train, tmp_path_factory):
 )
 def test_a_name_is_mentioned_where_its_words_stand_in_order(mentions, name, answers):
     clues = mentions.name_clues[mentions.names.index(name)]
-    assert [mentions.names[each] for each in mentions.knowledge.clue_answer[clues]] == answers
+    assert [mentions.names[each] for each in mentions.index.clue_answer[clues]] == answers
 
 
 def test_a_name_that_was_never_an_answer_is_a_candidate(mentions):
-    heard = Hearing(mentions.knowledge).tossup("This harpooneer sells shrunken heads.")
-    names, rows, _ = Scout(mentions, Reranker([])).shortlist(heard, {})
+    question = QuestionTracker(mentions.index).tossup("This harpooneer sells shrunken heads.")
+    names, rows, _ = Shortlister(mentions, Reranker([])).shortlist(question, {})
     assert rows.shape == (len(names), len(FEATURES))
     best = rows[:, FEATURES.index("mention_best")].argmax()
     assert mentions.names[names[best]] == "Queequeg"

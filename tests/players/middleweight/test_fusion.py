@@ -3,23 +3,23 @@ import pytest
 pytest.importorskip("onnxruntime")
 
 from podium.players.middleweight.fusion import Belief, fuse
-from podium.players.middleweight.recognition import Subject, Suggestion
+from podium.players.middleweight.recognition import Entity, Suggestion
 
-MONET, MANET, GOYA = (Subject(name, at, "") for at, name in enumerate(["Monet", "Manet", "Goya"]))
+MONET, MANET, GOYA = (Entity(name, at, "") for at, name in enumerate(["Monet", "Manet", "Goya"]))
 
 
-def seen(subject, chance):
-    return [Suggestion(subject, chance, "a painting")]
+def seen(entity, chance):
+    return [Suggestion(entity, chance, "a painting")]
 
 
 def test_a_picture_settles_what_the_words_leave_open():
     best, *_ = fuse([Belief(MONET, 0.4), Belief(MANET, 0.2)], [seen(MANET, 0.6)], 0.95)
-    assert (best.subject, best.shown) == (MANET, "a painting")
+    assert (best.entity, best.shown) == (MANET, "a painting")
     assert best.chance > 0.9
 
 
 def test_a_picture_in_passing_loses_to_a_likely_text():
-    assert fuse([Belief(MONET, 0.5)], [seen(GOYA, 1.0)], 0.35)[0].subject == MONET
+    assert fuse([Belief(MONET, 0.5)], [seen(GOYA, 1.0)], 0.35)[0].entity == MONET
 
 
 def test_a_picture_of_nothing_known_changes_nothing():

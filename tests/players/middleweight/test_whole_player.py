@@ -21,7 +21,7 @@ from tests.players.drawings import FLAGS, framed, japanese_flag, saved, sign, tr
 pytest.importorskip("onnxruntime")
 pytest.importorskip("lightgbm")
 
-THINGS = '''
+LABELS = '''
 [[group]]
 kind = "country"
 pointers = ["capital"]
@@ -47,13 +47,13 @@ WHICH = "Which country flies this flag?"
 
 @pytest.fixture(scope="module")
 def built(train, tmp_path_factory):
-    from podium.players.building import build, things
+    from podium.players.building import build, labels
 
     folder = tmp_path_factory.mktemp("middleweight")
     train([write_rows(folder / "base.jsonl", [*ROWS, *KINDS])], folder / "index")
     for name in FLAGS:
         saved(tricolour(name), folder / "gallery" / f"{name}.png")
-    (folder / "things.toml").write_text(THINGS)
+    (folder / "labels.toml").write_text(LABELS)
     sources = {"data": [write_rows(folder / "new.jsonl", [NEW])], "gallery": [folder / "gallery"]}
 
     def rebuild(out, **changes):
@@ -62,7 +62,7 @@ def built(train, tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PODIUM_CACHE", str(folder / "cache"))
-        patch.setattr(things, "LIST", folder / "things.toml")
+        patch.setattr(labels, "LIST", folder / "labels.toml")
         yield rebuild(folder / "built"), rebuild
 
 
@@ -183,10 +183,12 @@ def test_a_broken_picture_is_skipped_with_one_warning(player, tmp_path, caplog):
 
 
 def test_a_picture_is_embedded_once(player, tmp_path, monkeypatch):
-    from podium.players.middleweight.sight import Eye
+    from podium.players.middleweight.embeddings import ImageEncoder
 
     embedded = []
-    monkeypatch.setattr(Eye, "embed", lambda _, picture: embedded.append(picture) or np.zeros(768))
+    monkeypatch.setattr(
+        ImageEncoder, "embed", lambda _, picture: embedded.append(picture) or np.zeros(768)
+    )
     picture = saved(Image.new("RGB", (40, 40), "teal"), tmp_path / "teal.png")
     for text in ("This planet <img:1>", "This planet <img:1> has moons."):
         player.tossup(text, [picture])

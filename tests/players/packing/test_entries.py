@@ -1,7 +1,10 @@
+import errno
 import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -72,3 +75,30 @@ def test_an_earlier_entry_is_replaced_and_other_files_never_are(weights, tmp_pat
         pack(tmp_path, weights)
     with pytest.raises(InputError, match="is a file"):
         pack(tmp_path / "notes.txt", weights)
+
+
+def test_packing_again_keeps_the_users_own_files_in_the_entry(weights, tmp_path):
+    pack(tmp_path / "entry", weights)
+    (notes := tmp_path / "entry/lightweight/notes.txt").write_text("mine")
+    size = pack(tmp_path / "entry", tmp_path / "entry/lightweight/weights")
+    assert notes.read_text() == "mine"
+    assert size == arena.inspect_artifact(tmp_path / "entry").size_bytes
+
+
+@pytest.mark.parametrize("name", ["entry", "entry.zip"])
+def test_a_full_disk_leaves_the_earlier_entry_whole(weights, tmp_path, monkeypatch, name):
+    def contents():
+        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+
+    def copy_until_full(source, target, copy=shutil.copyfile):
+        copy(source, target)
+        if tmp_path in Path(target).parents and str(source).endswith(".zip"):
+            Path(target).write_bytes(b"half")
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    pack(tmp_path / name, weights)
+    before = contents()
+    monkeypatch.setattr(shutil, "copyfile", copy_until_full)
+    with pytest.raises(OSError, match=f"No space.*{name}'"):
+        pack(tmp_path / name, weights, format="http")
+    assert contents() == before

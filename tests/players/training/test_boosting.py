@@ -7,7 +7,7 @@ from podium.players.lightweight.trees import compile_trees
 pytest.importorskip("lightgbm")
 
 from podium.players.training.boosting import boost, export
-from podium.players.training.stopping import Plays, fit_policy
+from podium.players.training.stopping import PolicyExamples, fit_policy
 
 
 def test_compiled_trees_score_as_lightgbm_does():
@@ -25,7 +25,7 @@ def test_the_policy_waits_for_a_better_guess_but_never_past_the_end():
         known = {"log_odds": np.log(chance / (1 - chance)), "since_giveaway": 5 if last else -1}
         return np.array([known.get(name, 0) for name in STATE], np.float32)
 
-    plays, draw = Plays(), np.random.default_rng(0)
+    plays, draw = PolicyExamples(), np.random.default_rng(0)
     for question in range(2_000):
         for chance, points in ((draw.uniform(0.05, 0.95), 13), (0.7, 10)):
             plays.states.append(state(chance, last=points == 10))
@@ -42,5 +42,7 @@ def test_a_side_event_on_other_subjects_does_not_lower_its_confidence():
     tournaments = ["Open"] * 300 + ["Trash"] * 200
     right = [name == "Open" and number % 2 == 0 for number, name in enumerate(tournaments)]
     states = list(np.random.default_rng(0).normal(0, 0.01, (500, len(STATE))).astype(np.float32))
-    policy = Policy(*fit_policy(Plays(states, right, [10] * 500, [*range(500)], tournaments), 0))
+    policy = Policy(
+        *fit_policy(PolicyExamples(states, right, [10] * 500, [*range(500)], tournaments), 0)
+    )
     assert policy.confidence(states[0]) == pytest.approx(0.5, abs=0.1)

@@ -5,6 +5,7 @@ import pytest
 from podium import arena, quizbowl
 from podium.files import InputError
 from podium.players import Player
+from podium.players.lightweight import store
 from podium.players.lightweight.store import FILES, TABLES, Store, read_card
 from podium.players.packing import pack
 from podium.quizbowl.analysis import profile
@@ -81,3 +82,19 @@ def test_training_again_does_not_disturb_a_player_that_is_running(train, tmp_pat
     running = Player(tmp_path / "out")
     train([write_rows(tmp_path / "one.jsonl", ROWS[:1])], tmp_path / "out")
     assert running.tossup("Ganymede")["answer"] == "Jupiter"
+
+
+def test_training_that_is_stopped_as_it_writes_leaves_the_earlier_player(
+    train, tmp_path, monkeypatch
+):
+    def stop_at_the_end(path, card, names, write=store.write_card):
+        if "settings" in card:
+            raise KeyboardInterrupt
+        write(path, card, names)
+
+    train([write_rows(tmp_path / "all.jsonl", ROWS)], tmp_path / "out")
+    monkeypatch.setattr(store, "write_card", stop_at_the_end)
+    with pytest.raises(KeyboardInterrupt):
+        train([write_rows(tmp_path / "one.jsonl", ROWS[:1])], tmp_path / "out")
+    assert Player(tmp_path / "out").tossup("Ganymede")["answer"] == "Jupiter"
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == list(FILES)

@@ -14,16 +14,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from podium.arena.artifacts.members import Member
-from podium.files import InputError, Problem, quote
-from podium.files.archives import (
-    INDEX_TOO_LARGE,
-    UNLIMITED,
-    UNREADABLE,
-    LimitedReader,
-    check_zipped,
-    open_zip,
-    read_error,
-)
+from podium.files import InputError, Problem, archives, quote
 
 Content = Callable[[int], Iterator[bytes]]
 """Gives the first so many bytes of a member, in pieces, until the next member is taken."""
@@ -52,8 +43,8 @@ def read_archive(path: Path) -> Iterator[tuple[Member, Content]]:
                 yield from _tar(file, start, path)
             else:
                 raise InputError(Problem("is not a folder, a zip or a tar", path))
-    except UNREADABLE as error:
-        raise read_error(error, path) from None
+    except archives.UNREADABLE as error:
+        raise archives.read_error(error, path) from None
 
 
 def _pieces(open_member: Callable[[], Any], path: Path, wanted: int) -> Iterator[bytes]:
@@ -64,16 +55,16 @@ def _pieces(open_member: Callable[[], Any], path: Path, wanted: int) -> Iterator
                     raise EOFError("a file is shorter than it claims")
                 wanted -= len(piece)
                 yield piece
-    except UNREADABLE as error:
-        raise read_error(error, path) from None
+    except archives.UNREADABLE as error:
+        raise archives.read_error(error, path) from None
 
 
 def _zip(file: IO[bytes], path: Path) -> Iterator[tuple[Member, Content]]:
-    with open_zip(file, _ZIP_INDEX_BYTES) as archive:
+    with archives.open_zip(file, _ZIP_INDEX_BYTES) as archive:
         for info in archive.infolist():
             name, mode = _zip_name(info), info.external_attr >> 16
             content = partial(_pieces, partial(archive.open, info), path)
-            check_zipped(info, path)
+            archives.check_zipped(info, path)
             if name.endswith("/"):
                 yield Member(name, "folder"), content
             elif stat.S_ISLNK(mode):
@@ -99,15 +90,15 @@ def _tar(file: IO[bytes], start: bytes, path: Path) -> Iterator[tuple[Member, Co
         for magic, decompress in _DECOMPRESSORS.items():
             if start.startswith(magic):
                 file = stack.enter_context(decompress(file))
-        limited = LimitedReader(file, _TAR_HEADER_BYTES)
+        limited = archives.LimitedReader(file, _TAR_HEADER_BYTES)
         archive = stack.enter_context(tarfile.open(fileobj=cast(IO[bytes], limited), mode="r:"))
         while (info := archive.next()) is not None:
             # tarfile keeps every header, and copies the archive's global fields into each.
             vars(archive)["members"].clear()
             if len(archive.pax_headers) > _TAR_GLOBAL_FIELDS:
-                raise ValueError(INDEX_TOO_LARGE)
+                raise ValueError(archives.INDEX_TOO_LARGE)
             headers_left = min(limited.allowance + _TAR_BYTES_PER_MEMBER, _TAR_HEADER_BYTES)
-            limited.allowance = UNLIMITED
+            limited.allowance = archives.UNLIMITED
             content = partial(_pieces, partial(archive.extractfile, info), path)
             yield _tar_member(info, path), content
             limited.allowance = headers_left

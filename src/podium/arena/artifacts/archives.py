@@ -8,13 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from podium.arena.artifacts.archive_formats import Content, read_archive
-from podium.arena.artifacts.members import (
-    MAX_MEMBERS,
-    TOO_MANY,
-    Member,
-    parents_of,
-    without_implied_folders,
-)
+from podium.arena.artifacts.members import Member, check_count, parents_of, without_implied_folders
 from podium.files import InputError, Problem, quote
 from podium.files.settings import MAX_SETTINGS_BYTES
 
@@ -88,8 +82,7 @@ def _checked(path: Path, most_bytes: int) -> Iterator[tuple[Member, Content]]:
     for count, (stored, content) in enumerate(read_archive(path), 1):
         member = _tidied(stored, seen, path)
         total += member.counted_bytes
-        if count > MAX_MEMBERS:
-            raise InputError(Problem(TOO_MANY, path))
+        check_count(count, path)
         if total > most_bytes:
             raise InputError(Problem(f"unpacks to over the limit of {most_bytes:,} bytes", path))
         if total > plausible:

@@ -54,7 +54,9 @@ def inspect_artifact(
 
     Raises InputError if the artifact is at fault, and HostError if an offered folder is.
     """
-    return with_dependencies(read_artifact(Path(path), limits), runtimes or {}, base_models or {})
+    artifact, offered = read_artifact(Path(path), limits), (runtimes or {}, base_models or {})
+    check_offered(artifact, *offered)
+    return with_dependencies(artifact, *offered)
 
 
 def read_artifact(path: Path, limits: Limits) -> Artifact:
@@ -103,12 +105,11 @@ def check_offered(
 def with_dependencies(
     artifact: Artifact, runtimes: Mapping[str, str | Path], base_models: Mapping[str, str | Path]
 ) -> Artifact:
-    """The artifact with the runtime and base models that it names."""
-    check_offered(artifact, runtimes, base_models)
-    runtime, models = artifact.settings.runtime, dict.fromkeys(artifact.settings.base_models)
+    """The artifact with the base models that it names, and its runtime if that is given."""
+    runtime, models = artifact.settings.runtime or "", dict.fromkeys(artifact.settings.base_models)
     return replace(
         artifact,
-        runtime=measure_runtime(runtime, Path(runtimes[runtime])) if runtime else None,
+        runtime=measure_runtime(runtime, Path(runtimes[runtime])) if runtime in runtimes else None,
         base_models=tuple(measure_base_model(name, Path(base_models[name])) for name in models),
     )
 

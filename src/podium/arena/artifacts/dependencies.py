@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from podium.arena.artifacts.members import Member, folder_members
-from podium.arena.failures import HostError
 from podium.arena.sandbox.interpreter import cpp_library
+from podium.errors import HostError
 from podium.files import InputError
 
 LIBRARIES = "_libs"

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from podium.arena.artifacts.artifact import Artifact, read_artifact, with_dependencies
@@ -24,22 +23,19 @@ def inspect_local_artifact(
 ) -> Artifact:
     """Its runtime is the one given, else the user's of that name, else (with no sandbox) none."""
     artifact = read_artifact(path, limits)
-    settings, name = artifact.settings, artifact.settings.runtime
+    name = artifact.settings.runtime
     if runtime and not name:
         logger.warning("%s names no `runtime` in its podium.toml, so --runtime is not used", path)
     if name and not runtime and runtime_folder(name).is_dir():
         runtime = runtime_folder(name)
     with Problems() as problems:
-        for model in settings.base_models:
+        for model in artifact.settings.base_models:
             if model not in base_models:
                 problems.add(f"needs a base model; add --base-model {model}=DIR", path)
         if name and not runtime and sandbox:
             build = "build it with `podium quizbowl runtime`, or " * (name == PIPELINE_RUNTIME)
             problems.add(f"needs the runtime {quote(name)}; {build}give --runtime DIR", path)
-    if name and runtime:
-        return with_dependencies(artifact, {name: runtime}, base_models)
-    alone = replace(artifact, settings=settings.model_copy(update={"runtime": None}))
-    return replace(with_dependencies(alone, {}, base_models), settings=settings)
+    return with_dependencies(artifact, {name: runtime} if name and runtime else {}, base_models)
 
 
 def check_secrets_unmounted(artifact: Artifact, questions: Iterable[Path], run: Path) -> None:

@@ -12,7 +12,6 @@ from typing import Literal, NamedTuple
 from podium.files import InputError, Problem, quote
 
 MAX_MEMBERS = 200_000
-TOO_MANY = f"holds more than the limit of {MAX_MEMBERS:,} files"
 
 
 class Member(NamedTuple):
@@ -46,11 +45,15 @@ def folder_members(folder: Path) -> list[Member]:
                 found = [_member(entry, parent, folder) for entry in entries]
             members += found
             waiting += [f"{member.path}/" for member in found if member.kind == "folder"]
-            if len(members) > MAX_MEMBERS:
-                raise InputError(Problem(TOO_MANY, folder))
+            check_count(len(members), folder)
     except OSError as error:
         raise InputError(Problem(f"cannot be read: {error.strerror}", error.filename)) from None
     return without_implied_folders(members)
+
+
+def check_count(members: int, path: Path) -> None:
+    if members > MAX_MEMBERS:
+        raise InputError(Problem(f"holds more than the limit of {MAX_MEMBERS:,} files", path))
 
 
 def _member(entry: os.DirEntry[str], parent: str, folder: Path) -> Member:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from podium.arena.limits import Limits
-from podium.arena.runs.redaction import QuestionSpool
+from podium.arena.runs.redaction import Spool
 from podium.arena.runs.totals import RunSummary
 from podium.arena.systems.interface import Identity, OpenSystem
 from podium.files import InputError, Problem
@@ -64,9 +64,7 @@ class Manifest(BaseModel):
         return json.dumps(fields, indent=2) + "\n"
 
 
-def new_manifest(
-    system: OpenSystem, spool: QuestionSpool, rules: Rules, every_point: bool
-) -> Manifest:
+def new_manifest(system: OpenSystem, spool: Spool, rules: Rules, every_point: bool) -> Manifest:
     versions = {
         "podium": version("podium"),
         "python": platform.python_version(),

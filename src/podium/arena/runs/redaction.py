@@ -4,6 +4,7 @@ import hashlib
 import json
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +33,7 @@ class RedactedQuestion(NamedTuple):
     files: dict[str, str]
 
 
-class QuestionSpool:
+class Spool:
     """The redacted questions, in nameless temporary files, so that memory stays flat.
 
     The hash covers all that can be shown and nothing else: a corrected answer leaves it alone.
@@ -111,10 +112,8 @@ class QuestionSpool:
 
 
 def _digest(picture: Path) -> bytes:
-    try:
+    with suppress(OSError, ValueError):
         if picture.is_file():
             with picture.open("rb") as file:
                 return hashlib.file_digest(file, "sha256").digest()
-    except (OSError, ValueError):
-        pass
     return b""

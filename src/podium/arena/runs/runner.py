@@ -11,10 +11,11 @@ from typing import Any
 from podium.arena.failures import CallError, Cause, host_faults
 from podium.arena.runs.folder import Point, Replica, RunFolder
 from podium.arena.runs.manifest import new_manifest
-from podium.arena.runs.redaction import KINDS, QuestionSpool, RedactedQuestion
+from podium.arena.runs.redaction import KINDS, RedactedQuestion, Spool
 from podium.arena.runs.reveal import Reveal
 from podium.arena.runs.totals import Outcome, RunSummary
-from podium.arena.systems.interface import Kind, OpenSystem, Reply, System
+from podium.arena.systems.interface import Kind, OpenSystem, Reply
+from podium.arena.systems.objects import System
 from podium.arena.systems.opening import open_object
 from podium.quizbowl.questions import Bonus, Questions, Tossup
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
@@ -52,7 +53,7 @@ def play(
         if not isinstance(system, OpenSystem):
             system = held.enter_context(open_object(system))
         with host_faults("write the run"):
-            spool = held.enter_context(closing(QuestionSpool(rules)))
+            spool = held.enter_context(closing(Spool(rules)))
             spool.add(questions)
             folder = RunFolder(
                 Path(out), new_manifest(system, spool, rules, every_point), held, replica
@@ -77,9 +78,7 @@ def play(
 
 
 class _Runner:
-    def __init__(
-        self, system: OpenSystem, spool: QuestionSpool, folder: RunFolder, rules: Rules
-    ) -> None:
+    def __init__(self, system: OpenSystem, spool: Spool, folder: RunFolder, rules: Rules) -> None:
         self._system, self._spool, self._folder = system, spool, folder
         self._kept = max(_KEPT_CHARACTERS, rules.longest_guess)
         self._warnings = list(folder.manifest.warnings)

@@ -15,7 +15,6 @@ from functools import cache
 from pathlib import Path
 
 from podium.arena.artifacts.dependencies import LIBRARIES
-from podium.arena.failures import HostError
 from podium.arena.limits import Limits
 from podium.arena.sandbox.cgroup import SPARE_PROCESSES, make_cgroup
 from podium.arena.sandbox.interpreter import Interpreter, find_interpreter
@@ -23,9 +22,10 @@ from podium.arena.sandbox.launcher import ARENA_ENFORCES, PROGRAMS, PYTHON_ENVIR
 from podium.arena.sandbox.mounts import Mounts, write_hub_cache
 from podium.arena.sandbox.seccomp import seccomp_filter
 from podium.arena.sandbox.watchdog import Watchdog
+from podium.errors import HostError
 
 _OLDEST = (0, 8)
-_NO_SANDBOX_HINT = "To play a system that you trust without it, pass --no-sandbox."
+_NO_SANDBOX = "To play a system that you trust without it, pass --no-sandbox."
 _ISOLATION = (
     *("--unshare-user", "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts"),
     *("--unshare-cgroup-try", "--disable-userns", "--cap-drop", "ALL"),
@@ -121,18 +121,16 @@ def find_bubblewrap() -> tuple[str, str]:
         system = "macOS" if sys.platform == "darwin" else platform.system()
         raise HostError(
             f"the sandbox needs Linux, and this is {system}; "
-            f"run Podium in a Linux virtual machine. {_NO_SANDBOX_HINT}"
+            f"run Podium in a Linux virtual machine. {_NO_SANDBOX}"
         )
     if (program := shutil.which("bwrap")) is None:
         raise HostError(
             "the sandbox needs bubblewrap, and `bwrap` is not on the PATH; "
-            f"install it, as with `sudo apt install bubblewrap`. {_NO_SANDBOX_HINT}"
+            f"install it, as with `sudo apt install bubblewrap`. {_NO_SANDBOX}"
         )
     version = _version(program)
     if version and _numbers(version) < _OLDEST:
-        raise HostError(
-            f"the sandbox needs bubblewrap 0.8 or later, not {version}. {_NO_SANDBOX_HINT}"
-        )
+        raise HostError(f"the sandbox needs bubblewrap 0.8 or later, not {version}. {_NO_SANDBOX}")
     return program, version
 
 
@@ -148,7 +146,7 @@ def start_error(message: str) -> HostError:
             "It needs user namespaces: see that the sysctl user.max_user_namespaces is above 0, "
             "and that no container around Podium forbids them (docs/arena.md says how)."
         )
-    return HostError(f"the sandbox does not start ({message}). {advice} {_NO_SANDBOX_HINT}")
+    return HostError(f"the sandbox does not start ({message}). {advice} {_NO_SANDBOX}")
 
 
 @cache

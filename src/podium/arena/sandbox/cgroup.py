@@ -5,9 +5,10 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from podium.arena.failures import HostError, host_faults
+from podium.arena.failures import host_faults
 from podium.arena.limits import Limits
 from podium.arena.workspace import PREFIX, old_folders
+from podium.errors import HostError
 
 SETTING = "PODIUM_CGROUP"
 # The kernel's cap lies a little above the limit, so that the watchdog sees a breach and names it.

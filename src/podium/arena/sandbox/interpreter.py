@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from podium.arena.failures import HostError, host_faults
+from podium.arena.failures import host_faults
+from podium.errors import HostError
 
 _DESCRIBE = """
 import json, os, sys
@@ -57,10 +58,11 @@ def find_interpreter(executable: str = sys.executable) -> Interpreter:
     beside = [lib.parent for lib in libraries if lib.name.startswith("libc.so")]
     named = {library.name for library in libraries}
     libraries |= {folder / name for folder in beside for name in _C_LIBRARY if name not in named}
+    packages = (standard / name for name in _NOT_STANDARD)
     return Interpreter(
         python,
         (standard, *(folder for folder in compiled if not folder.is_relative_to(standard))),
-        tuple(standard / name for name in _NOT_STANDARD if _is_folder(standard / name)),
+        tuple(folder for folder in packages if folder.is_dir() and not folder.is_symlink()),
         tuple(sorted(library for library in libraries if library.is_file())),
     )
 
@@ -70,10 +72,6 @@ def cpp_library() -> Path | None:
     libraries = find_interpreter().libraries if sys.platform == "linux" else ()
     beside = (library.with_name("libstdc++.so.6") for library in libraries)
     return next((path for path in beside if path.is_file()), None)
-
-
-def _is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
 
 
 def _output(command: list[str]) -> str:

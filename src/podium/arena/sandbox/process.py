@@ -13,11 +13,12 @@ from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
 
-from podium.arena.failures import CallError, Cause, HostError, host_faults
+from podium.arena.failures import CallError, Cause, host_faults
 from podium.arena.sandbox.bubblewrap import start_error
 from podium.arena.sandbox.launcher import Launcher
 from podium.arena.sandbox.log import Log
 from podium.arena.sandbox.watchdog import Watchdog
+from podium.errors import HostError
 
 WATCH_SECONDS = 0.05
 _BOOT_SECONDS = 60

@@ -1,6 +1,5 @@
 """The entries that `podium quizbowl new` writes."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from podium.files import InputError, Problem, quote
 from podium.files.atomic import updating_folder
 from podium.files.folders import check_output_folder
 from podium.files.problems import causes
+from podium.files.settings import flat_toml
 
 _HERE = Path(__file__).parent
 # A repository often holds the same weights in other formats too, and all of them would count.
@@ -43,7 +43,7 @@ def _settings(folder: Path, **more: object) -> str:
         ArtifactSettings.model_validate(settings)
     except ValidationError as error:
         raise InputError(*causes(error), "a folder is given as --base-model NAME=DIR") from None
-    return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in settings.items())
+    return flat_toml(settings)
 
 
 def _write(folder: Path, settings: str, files: list[str]) -> None:

@@ -8,17 +8,18 @@ import ssl
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from podium.arena.failures import OUT_OF_RESOURCES, CallError, Cause, HostError, host_faults
+from podium.arena.failures import OUT_OF_RESOURCES, CallError, Cause, host_faults
 from podium.arena.limits import Limits
 from podium.arena.sandbox.process import Process
 from podium.arena.systems.interface import Call, Identity, Kind, OpenSystem, Reply, parse_reply
 from podium.arena.systems.programs import MAX_REPLY_BYTES, ProgramSystem, timeout
+from podium.errors import HostError
 from podium.files import InputError, Problem, quote
 
 LONGEST_SIDE = 768
@@ -27,6 +28,17 @@ _POLL_SECONDS = 0.02
 _FIRST_PATIENCE, _RESTART_PATIENCE = 3, 10
 _NO_SUCH_ROUTE = ("status 404", "status 405", "status 501")
 _UNREACHABLE = (OSError, HTTPException, ValueError)
+
+
+@contextmanager
+def _resources_checked() -> Iterator[None]:
+    """A call that fails because this machine has run short is not the entry's fault."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in OUT_OF_RESOURCES:
+            raise HostError(f"cannot call the system: {error.strerror}") from error
+        raise
 
 
 class _Client:
@@ -57,16 +69,8 @@ class _Client:
             raise CallError(Cause.NONSENSE, f"the reply has no `{key}`: {quote(text)}") from None
         return parse_reply(last, kind)
 
+    @_resources_checked()
     def _request(
-        self, method: str, route: str, body: bytes | None, seconds: float
-    ) -> tuple[int, bytes]:
-        try:
-            return self._exchange(method, route, body, seconds)
-        except OSError as error:
-            _check_resources(error)
-            raise
-
-    def _exchange(
         self, method: str, route: str, body: bytes | None, seconds: float
     ) -> tuple[int, bytes]:
         deadline = time.monotonic() + seconds
@@ -129,14 +133,12 @@ class UrlSystem(OpenSystem):
         deadline = time.monotonic() + seconds
         while True:
             try:
-                self._connect(self.limits.call_seconds).close()
+                with _resources_checked(), self._connect(self.limits.call_seconds):
+                    return None
             except OSError as error:
-                _check_resources(error)
                 if time.monotonic() >= deadline or not isinstance(error, ConnectionRefusedError):
                     return f"cannot be reached: {error.strerror or error}"
                 time.sleep(5 * _POLL_SECONDS)
-            else:
-                return None
 
     def ask(self, call: Call, seconds_left: float) -> Reply:
         body, seconds = _body(call, self.pictures), min(self.limits.call_seconds, seconds_left)
@@ -221,11 +223,6 @@ def _await_health(client: _Client, seconds: float, running: Callable[[], bool]) 
             return f"it has no GET /health ({fault})"
         time.sleep(_POLL_SECONDS)
     return f"GET /health gave no 200 in {seconds:.4g} s ({fault})"
-
-
-def _check_resources(error: OSError) -> None:
-    if error.errno in OUT_OF_RESOURCES:
-        raise HostError(f"cannot call the system: {error.strerror}") from error
 
 
 def _read_within_bounds(response: HTTPResponse) -> bytes:

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -18,14 +18,6 @@ from podium.quizbowl.run_rows import usable_confidence
 Kind = Literal["tossup", "bonus"]
 
 _COMMITS = {"commit": True, "true": True, "do_not_commit": False, "false": False}
-
-
-class System(Protocol):
-    """Any object that can play. A reply has the keys of the `lines` protocol, or is just text."""
-
-    def tossup(self, question_text: str, images: list[str], /) -> Mapping[str, object] | str: ...
-
-    def bonus(self, leadin: str, part: str, images: list[str], /) -> Mapping[str, object] | str: ...
 
 
 class Step(NamedTuple):

@@ -67,9 +67,8 @@ class LinesSystem(ProgramSystem):
         else:
             process.fail(timeout(seconds))
         self.log.write(self._partial)
-        raise self.stop_with_error(
-            unasked=self._fresh and _unread(process) >= len(request) - len(unsent)
-        )
+        unasked = self._fresh and _unread(process) >= len(request) - len(unsent)
+        raise self.stop_with_error(unasked=unasked)
 
     def _discard_leftovers(self, process: Process) -> None:
         """What was printed before a request cannot be its reply."""

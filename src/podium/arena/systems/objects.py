@@ -3,18 +3,19 @@
 import traceback
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Protocol
 
 from podium.arena.failures import CallError, Cause
 from podium.arena.limits import DEFAULT_LIMITS
-from podium.arena.systems.interface import (
-    Call,
-    Identity,
-    Kind,
-    OpenSystem,
-    Reply,
-    System,
-    parse_reply,
-)
+from podium.arena.systems.interface import Call, Identity, Kind, OpenSystem, Reply, parse_reply
+
+
+class System(Protocol):
+    """Any object that can play. A reply has the keys of the `lines` protocol, or is just text."""
+
+    def tossup(self, question_text: str, images: list[str], /) -> Mapping[str, object] | str: ...
+
+    def bonus(self, leadin: str, part: str, images: list[str], /) -> Mapping[str, object] | str: ...
 
 
 class ObjectSystem(OpenSystem):

@@ -7,18 +7,19 @@ from pathlib import Path
 from podium.arena.artifacts.archives import unpack
 from podium.arena.artifacts.artifact import Artifact
 from podium.arena.artifacts.members import content_hash
-from podium.arena.failures import HostError, host_faults
+from podium.arena.failures import host_faults
 from podium.arena.limits import DEFAULT_LIMITS, Limits
 from podium.arena.sandbox.bubblewrap import Sandbox
 from podium.arena.sandbox.launcher import Unsandboxed
 from podium.arena.sandbox.log import Log
 from podium.arena.sandbox.mounts import Mounts
 from podium.arena.sandbox.process import Process
-from podium.arena.systems.interface import Identity, OpenSystem, System
+from podium.arena.systems.interface import Identity, OpenSystem
 from podium.arena.systems.lines import LinesSystem, PipelineSystem
-from podium.arena.systems.objects import ObjectSystem
+from podium.arena.systems.objects import ObjectSystem, System
 from podium.arena.systems.programs import ProgramSystem
 from podium.arena.workspace import workspace
+from podium.errors import HostError
 
 
 def open_system(

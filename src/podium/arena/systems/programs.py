@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from podium.arena.artifacts.artifact import Artifact
-from podium.arena.failures import CallError, Cause, HostError
+from podium.arena.failures import CallError, Cause
 from podium.arena.sandbox.launcher import Launcher
 from podium.arena.sandbox.process import Process
 from podium.arena.systems.interface import Identity, OpenSystem
+from podium.errors import HostError
 
 MAX_REPLY_BYTES = 1_000_000
 

@@ -7,12 +7,10 @@ import typer
 
 from podium import samples
 from podium.cli.output import command_line, say
-from podium.cli.quizbowl.host_errors import host_errors_reported
 
 _BASE_MODEL = "Write an entry that prompts this chat model. With no DIR, it is downloaded."
 
 
-@host_errors_reported()
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     base_model: Annotated[str | None, typer.Option(metavar="NAME[=DIR]", help=_BASE_MODEL)] = None,

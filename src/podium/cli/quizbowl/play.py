@@ -12,13 +12,11 @@ import typer
 
 from podium.cli.output import command_line, print_json, progress_bar, say, steps_shown, warn
 from podium.cli.quizbowl import options
-from podium.cli.quizbowl.host_errors import host_errors_reported
 from podium.files import Problems, read_settings
 
 _SYSTEM = "`lightweight`, `middleweight`, a trained player, an artifact, a pipeline or a URL."
 
 
-@host_errors_reported()
 def play(
     questions: Annotated[
         list[Path],

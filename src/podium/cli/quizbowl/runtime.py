@@ -7,13 +7,11 @@ import typer
 
 from podium.cli.output import print_json, progress_bar
 from podium.cli.quizbowl import options
-from podium.cli.quizbowl.host_errors import host_errors_reported
 
 _FOLDER = "By default, where `play` looks for `transformers`."
 _PACKAGE = "A package, in place of transformers, torch and pillow."
 
 
-@host_errors_reported()
 def runtime(
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help=_FOLDER)] = None,
     package: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_PACKAGE)] = None,

@@ -6,11 +6,9 @@ import typer
 
 from podium.cli.output import print_json, steps_shown
 from podium.cli.quizbowl import options
-from podium.cli.quizbowl.host_errors import host_errors_reported
 from podium.files import read_settings
 
 
-@host_errors_reported()
 def size(
     artifact: Annotated[
         str, typer.Argument(help="A folder, zip or tar, `lightweight` or `middleweight`.")

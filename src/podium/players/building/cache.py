@@ -3,22 +3,16 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from podium import caches
-from podium.players.middleweight.lists import Array
+from podium.caches import cache_folder
+from podium.files.atomic import building_folder
+from podium.players.middleweight.ragged import Array
 
 _BETWEEN_SAVES = 32
-
-
-def cache_folder() -> Path:
-    folder = caches.cache_folder("middleweight")
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder
 
 
 def digest(parts: Iterable[Path | str]) -> str:
@@ -33,24 +27,21 @@ def digest(parts: Iterable[Path | str]) -> str:
     return whole.hexdigest()[:16]
 
 
-def stage(name: str, inputs: Iterable[Path | str], write: Callable[[Path], None]) -> Path:
+def cached_stage(name: str, inputs: Iterable[Path | str], write: Callable[[Path], None]) -> Path:
     """The folder that `write` fills for these inputs. It appears whole or not at all."""
-    folder = cache_folder() / f"{name}-{digest(inputs)}"
+    folder = cache_folder("middleweight") / f"{name}-{digest(inputs)}"
     if not folder.is_dir():
-        with TemporaryDirectory(prefix=".unfinished-", dir=folder.parent) as scratch:
-            (draft := Path(scratch, name)).mkdir()
+        with building_folder(folder) as draft:
             write(draft)
-            # Another build may have finished it first.
-            with suppress(OSError):
-                draft.rename(folder)
     return folder
 
 
-def remembered(
+def cached_vectors(
     table: str, keys: Sequence[str], work: Callable[[list[str]], Iterator[tuple[str, Array]]]
 ) -> dict[str, Array]:
     """A vector for each key. `work` is given the keys that no earlier build has worked out."""
-    with closing(sqlite3.connect(cache_folder() / f"{table}.sqlite3", timeout=60)) as saved:
+    (folder := cache_folder("middleweight")).mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(folder / f"{table}.sqlite3", timeout=60)) as saved:
         saved.execute("CREATE TABLE IF NOT EXISTS vectors (key TEXT PRIMARY KEY, vector BLOB)")
         found = dict(saved.execute("SELECT key, vector FROM vectors"))
         missing = [key for key in dict.fromkeys(keys) if key not in found]

@@ -13,8 +13,9 @@ from pathlib import Path
 import numpy as np
 from sentencepiece import SentencePieceProcessor
 
-from podium.players.building.towers import Array, text_tower
-from podium.players.middleweight.sessions import open_session
+from podium.players.building.siglip import text_tower
+from podium.players.middleweight.onnx_session import open_session
+from podium.players.middleweight.ragged import Array
 
 _LENGTH = 64
 _LONGEST = 20

@@ -13,9 +13,9 @@ from pydantic import AfterValidator, Field
 
 from podium.files import InputError, Problem, Problems, Row, Text, read_records, some
 from podium.files.pictures import load_picture
-from podium.players.building.cache import digest, remembered
-from podium.players.middleweight.lists import Array
-from podium.players.middleweight.sight import LONGEST_SIDE, THUMBNAIL, Eye
+from podium.players.building.cache import cached_vectors, digest
+from podium.players.middleweight.embeddings import LONGEST_SIDE, THUMBNAIL, ImageEncoder
+from podium.players.middleweight.ragged import Array
 from podium.players.progress import Progress, with_progress
 
 LISTING = "gallery.jsonl"
@@ -33,7 +33,7 @@ _SERIAL = re.compile(r"(?:(?:img|image|dscn?|pxl|photo|pic)[\W_]*)?[\d\W_]+|[\da
 _log = logging.getLogger("podium.players")
 
 
-class Exhibit(NamedTuple):
+class GalleryItem(NamedTuple):
     title: str
     kind: str
     image: Path
@@ -51,9 +51,9 @@ class _Row(Row):
     kind: Text | None = None
 
 
-def read_galleries(paths: Sequence[Path]) -> list[Exhibit]:
+def read_galleries(paths: Sequence[Path]) -> list[GalleryItem]:
     """Each is a listing, a folder that has one, or a folder of pictures named by title."""
-    exhibits: list[Exhibit] = []
+    items: list[GalleryItem] = []
     with Problems() as problems:
         for path in paths:
             with problems.gather():
@@ -63,26 +63,26 @@ def read_galleries(paths: Sequence[Path]) -> list[Exhibit]:
                 found = list(_named(path) if by_name else _listed(listing, problems))
                 if not found and len(problems.found) == faults:
                     problems.add("holds no pictures", path)
-                exhibits += found
-    if len(exhibits) > MOST_PICTURES:
+                items += found
+    if len(items) > MOST_PICTURES:
         raise InputError(Problem(f"is over the limit of {MOST_PICTURES:,} pictures", some(paths)))
-    return list(dict.fromkeys(exhibits))
+    return list(dict.fromkeys(items))
 
 
-def _listed(listing: Path, problems: Problems) -> Iterator[Exhibit]:
+def _listed(listing: Path, problems: Problems) -> Iterator[GalleryItem]:
     for record in read_records(listing, problems):
         if row := record.parse(_Row, problems):
             image = listing.parent / row.image.replace("\\", "/")
-            yield Exhibit(row.title, (row.kind or "").strip().lower(), image)
+            yield GalleryItem(row.title, (row.kind or "").strip().lower(), image)
 
 
-def _named(folder: Path) -> Iterator[Exhibit]:
+def _named(folder: Path) -> Iterator[GalleryItem]:
     for file in sorted(folder.rglob("*")):
         hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
         if file.suffix.lower() in _SUFFIXES and not hidden:
             by_folder = file.parent != folder and _SERIAL.fullmatch(file.stem)
             title = file.parent.name if by_folder else file.stem
-            yield Exhibit(_tidy(title.replace("_", " ")), "", file)
+            yield GalleryItem(_tidy(title.replace("_", " ")), "", file)
 
 
 def _tidy(title: str) -> str:
@@ -90,30 +90,33 @@ def _tidy(title: str) -> str:
 
 
 def gallery_tables(
-    exhibits: Iterable[Exhibit], version: str, open_eye: Callable[[], Eye], progress: Progress
-) -> tuple[list[Exhibit], dict[str, Array]]:
-    """The exhibits whose pictures are sound, and their tables."""
-    eye, keys = cache(open_eye), {}
-    for exhibit in (exhibits := list(exhibits)):
+    items: Iterable[GalleryItem],
+    version: str,
+    open_encoder: Callable[[], ImageEncoder],
+    progress: Progress,
+) -> tuple[list[GalleryItem], dict[str, Array]]:
+    """The items whose pictures are sound, and their tables."""
+    encoder, keys = cache(open_encoder), {}
+    for item in (items := list(items)):
         try:
-            load_picture(exhibit.image, THUMBNAIL)
-            keys[exhibit] = digest([exhibit.image])
+            load_picture(item.image, THUMBNAIL)
+            keys[item] = digest([item.image])
         except InputError as error:
             _log.warning("%s; the gallery is built without it", error)
-    if exhibits and not keys:
+    if items and not keys:
         raise InputError("none of the gallery's pictures can be read")
-    files = {key: exhibit.image for exhibit, key in keys.items()}
+    files = {key: item.image for item, key in keys.items()}
 
-    def look(missing: list[str]) -> Iterator[tuple[str, Array]]:
+    def embed(missing: list[str]) -> Iterator[tuple[str, Array]]:
         for key in with_progress("Embedding the gallery", missing, progress):
-            sight = eye().see(load_picture(files[key], LONGEST_SIDE))
-            yield key, np.concatenate([sight.vector, sight.thumbnails.ravel()])
+            features = encoder().encode(load_picture(files[key], LONGEST_SIDE))
+            yield key, np.concatenate([features.vector, features.thumbnails.ravel()])
 
-    sights = remembered(f"pictures-{version}", list(files), look)
+    cached = cached_vectors(f"pictures-{version}", list(files), embed)
     pixels = _THUMBNAILS[0] * _THUMBNAILS[1]
-    rows = np.array([sights[key] for key in keys.values()] or np.zeros((0, pixels)))
+    rows = np.array([cached[key] for key in keys.values()] or np.zeros((0, pixels)))
     vectors = rows[:, :-pixels].astype(np.float32)
-    titles = np.array([exhibit.title for exhibit in keys])
+    titles = np.array([item.title for item in keys])
     bars = [
         (vectors @ vector)[titles != title].max(
             initial=_LOWEST_MAP_BAR if kind == "map" else _LOWEST_BAR

@@ -5,62 +5,30 @@ from typing import NamedTuple
 
 from .evidence import CLUES, PROFILE, Evidence
 from .index import PRIORS, Answer, Index, count_between
-from .reading import Reading
+from .query import Query
 
 SHORTLIST = 20
 
 _OWN = (
-    "first_pass",
-    "retrieval",
-    "kind_lift",
-    "worst_kind_lift",
-    "last_kind_lift",
-    "kind_share",
-    "mentioned",
-    "half_mentioned",
-    "mentioned_earlier",
-    "key_length",
-    "key_frequency",
-    "in_near_texts",
-    "in_nearest_text",
-    "in_named",
-    "in_named_earlier",
-    "in_leaders",
-    "clues",
-    *PRIORS,
-    "kind_count",
+    *("first_pass", "retrieval"),
+    *("kind_lift", "worst_kind_lift", "last_kind_lift", "kind_share"),
+    *("mentioned", "half_mentioned", "mentioned_earlier", "key_length", "key_frequency"),
+    *("in_near_texts", "in_nearest_text", "in_named", "in_named_earlier", "in_leaders"),
+    *("clues", *PRIORS, "kind_count"),
     *PROFILE,
     *CLUES,
 )
 _COMPARED = (
-    "retrieval",
-    "words",
-    "pairs",
-    "focused",
-    "capitals",
-    "late",
-    "likelihood",
-    "votes",
-    "pair_votes",
-    "coverage",
-    "latest_words",
-    "context",
-    "clue_sum",
-    "clue_norm",
-    "best_clue",
-    "latest_clue",
-    "support",
-    "in_near_texts",
+    *("retrieval", "words", "pairs", "focused", "capitals", "late", "likelihood"),
+    *("votes", "pair_votes", "coverage", "latest_words", "context"),
+    *("clue_sum", "clue_norm", "best_clue", "latest_clue", "support", "in_near_texts"),
 )
 _TRAILED = ("first_pass", "kind_lift", "clue_norm", "likelihood")
 FEATURES = (
     *_OWN,
     *(f"{name}_of_best" for name in _COMPARED),
     *(f"{name}_lead" for name in _TRAILED),
-    "part",
-    "stems",
-    "mass",
-    "kinds",
+    *("part", "stems", "mass", "kinds"),
 )
 _COMPARED_AT, _TRAILED_AT = ([_OWN.index(name) for name in each] for each in (_COMPARED, _TRAILED))
 _ANCHORS = 4
@@ -77,30 +45,30 @@ class Candidates:
     """The candidates for one question. `part` is 0 for a tossup, or else the part's place."""
 
     def __init__(self, index: Index, part: int = 0, context: str = "") -> None:
-        self.reading = Reading(index, context)
+        self.query = Query(index, context)
         self._index, self.part = index, part
         self._evidence: dict[int, Evidence] = {}
         self._lifts: dict[tuple[int, int], float] = {}
 
     def shortlist(self, also: Sequence[int] = ()) -> Shortlist:
         """`also` are answers to add to it, whatever their first pass."""
-        reading, index = self.reading, self._index
-        first_pass = {number: self._first_pass(number) for number in reading.pool}
+        query, index = self.query, self._index
+        first_pass = {number: self._first_pass(number) for number in query.pool}
         answers = sorted(first_pass, key=first_pass.__getitem__, reverse=True)[:SHORTLIST]
         if not answers:
             return Shortlist([], [])
         added = {number: self._first_pass(number) for number in also if number not in answers}
         answers += added
         first_pass |= added
-        near = reading.nearest_texts()
+        near = query.nearest_texts()
         anchors = [
             [index.answer(number) for number in group[-_ANCHORS:]]
-            for group in (list(reading.named), list(reading.context_named), reading.pool[:3])
+            for group in (list(query.named), list(query.context_named), query.pool[:3])
         ]
         rows = []
         for number in answers:
             if number not in self._evidence:
-                self._evidence[number] = Evidence(index, number, reading)
+                self._evidence[number] = Evidence(index, number, query)
             answer = self._evidence[number].answer
             rows.append(
                 [
@@ -109,26 +77,26 @@ class Candidates:
                     *self._links(answer, near, anchors),
                     answer.end - answer.start,
                     *answer.priors,
-                    *self._evidence[number].measure(reading),
+                    *self._evidence[number].measure(query),
                 ]
             )
         _compare(rows)
-        mass = sum(reading.sentence_mass.values())
-        shared = [self.part, len(reading.heard), mass, len(reading.kinds)]
+        mass = sum(query.sentence_mass.values())
+        shared = [self.part, len(query.tokens), mass, len(query.kinds)]
         return Shortlist(answers, [row + shared for row in rows])
 
     def _first_pass(self, number: int) -> tuple[float, ...]:
         """A cheap score that picks the shortlist, and the features that go into it."""
-        reading, answer = self.reading, self._index.answer(number)
-        lifts = [self._lift(kind, number, answer) for kind in reading.kinds] or [0.0]
+        query, answer = self.query, self._index.answer(number)
+        lifts = [self._lift(kind, number, answer) for kind in query.kinds] or [0.0]
         kind_lift = sum(lifts) / len(lifts)
-        shares = [answer.kinds.get(kind, 0.0) for kind in reading.kinds] or [0.0]
-        mentioned = _share(answer.key, reading.stems)
-        retrieval = reading.retrieved[number]
+        shares = [answer.kinds.get(kind, 0.0) for kind in query.kinds] or [0.0]
+        mentioned = _share(answer.key, query.stems)
+        retrieval = query.retrieved[number]
         score = (
-            7 * (retrieval / reading.retrieved[reading.pool[0]] - 1.25)
+            7 * (retrieval / query.retrieved[query.pool[0]] - 1.25)
             + 0.9 * kind_lift
-            - 3 * (mentioned == 1 or _share(answer.key, reading.context_stems) == 1)
+            - 3 * (mentioned == 1 or _share(answer.key, query.context_stems) == 1)
         )
         return score, retrieval, kind_lift, min(lifts), lifts[-1], max(shares), mentioned
 
@@ -140,8 +108,8 @@ class Candidates:
     def _name_features(self, answer: Answer) -> tuple[float, ...]:
         """A question avoids its answer's words, and words that begin as they do."""
         return (
-            _share([stem[:5] for stem in answer.key], self.reading.openings),
-            _share(answer.key, self.reading.context_stems),
+            _share([stem[:5] for stem in answer.key], self.query.prefixes),
+            _share(answer.key, self.query.context_stems),
             len(answer.key),
         )
 
@@ -173,8 +141,8 @@ class Candidates:
         return links
 
 
-def _share(stems: Sequence[str], heard: set[str]) -> float:
-    return sum(map(heard.__contains__, stems)) / (len(stems) or 1)
+def _share(stems: Sequence[str], among: set[str]) -> float:
+    return sum(map(among.__contains__, stems)) / (len(stems) or 1)
 
 
 def _compare(rows: list[list[float]]) -> None:

@@ -4,38 +4,16 @@ from bisect import bisect_left
 from math import log, sqrt
 
 from .index import K1, Index, count_between
-from .reading import PAIR_WEIGHT, Reading
+from .query import PAIR_WEIGHT, Query
 
 PROFILE = (
-    "words",
-    "pairs",
-    "focused",
-    "capitals",
-    "late",
-    "likelihood",
-    "pair_likelihood",
-    "votes",
-    "pair_votes",
-    "best_vote",
-    "coverage",
-    "repeated",
-    "latest_words",
-    "context",
-    "context_votes",
+    *("words", "pairs", "focused", "capitals", "late", "likelihood", "pair_likelihood"),
+    *("votes", "pair_votes", "best_vote", "coverage", "repeated", "latest_words"),
+    *("context", "context_votes"),
 )
 CLUES = (
-    "clue_sum",
-    "clue_norm",
-    "best_clue",
-    "second_clue",
-    "latest_clue",
-    "previous_clue",
-    "best_share",
-    "latest_share",
-    "share_norm",
-    "support",
-    "clue_length",
-    "clue_source",
+    *("clue_sum", "clue_norm", "best_clue", "second_clue", "latest_clue", "previous_clue"),
+    *("best_share", "latest_share", "share_norm", "support", "clue_length", "clue_source"),
 )
 
 _COMMON = 25_000
@@ -44,7 +22,7 @@ _COMMON = 25_000
 class Evidence:
     """Two views: the answer's whole profile, and its single clue most like each sentence."""
 
-    def __init__(self, index: Index, number: int, reading: Reading) -> None:
+    def __init__(self, index: Index, number: int, query: Query) -> None:
         self.answer = answer = index.answer(number)
         self._index, self._norm = index, index.norms[number]
         self._taken = 0
@@ -54,21 +32,21 @@ class Evidence:
         self._matches: list[tuple[float, float, int, int]] = []
         """For each finished sentence: the best clue's score, the next best, the clue, and it."""
         self._context = self._context_votes = 0.0
-        for term in reading.context:
+        for term in query.context:
             if count := count_between(term.clues, answer.start, answer.end):
                 self._context += term.idf * count * (K1 + 1) / (count + self._norm)
                 self._context_votes += count / (len(term.clues) + 2)
 
-    def measure(self, reading: Reading) -> list[float]:
+    def measure(self, query: Query) -> list[float]:
         """The values of `PROFILE` and then of `CLUES`."""
-        self._catch_up(reading)
+        self._catch_up(query)
         profile = [*self._sums, self._context, self._context_votes]
-        profile[PROFILE.index("late")] /= len(reading.cues) or 1
+        profile[PROFILE.index("late")] /= len(query.keywords) or 1
         matches = [*self._matches, *self._match()]
         if not matches:
             return profile + [0.0] * len(CLUES)
         scores = {sentence: score for score, _, _, sentence in matches}
-        shares = {at: score / reading.sentence_mass[at] for at, score in scores.items()}
+        shares = {at: score / query.sentence_mass[at] for at, score in scores.items()}
         ranked = sorted(scores.values(), reverse=True)
         clue = max(matches)[2]
         return [
@@ -95,15 +73,15 @@ class Evidence:
         runner_up = scores[ranked[1]] if len(ranked) > 1 else 0.0
         return [(scores[ranked[0]], runner_up, ranked[0], self._sentence)]
 
-    def _catch_up(self, reading: Reading) -> None:
+    def _catch_up(self, query: Query) -> None:
         # The player spends most of its time here, so the sums are held in local names.
         (words, pairs, focused, capitals, late, likelihood, pair_likelihood) = self._sums[:7]
         (votes, pair_votes, best_vote, coverage, repeated, latest) = self._sums[7:]
         start, end, norm = self.answer.start, self.answer.end, self._norm
         scale = len(self._index.owners) / (end - start + 30)
         scores = self._clue_scores
-        cues = reading.cues[self._taken :]
-        for at, (term, _, sentence, pair, capital, first) in enumerate(cues, self._taken):
+        keywords = query.keywords[self._taken :]
+        for at, (term, _, sentence, pair, capital, first) in enumerate(keywords, self._taken):
             if sentence != self._sentence:
                 self._matches += self._match()
                 self._sentence, latest = sentence, 0.0
@@ -136,6 +114,6 @@ class Evidence:
                 likelihood += log(1 + 0.1 * vote * scale)
                 coverage += term.idf
                 repeated += term.idf * (count > 1)
-        self._taken = len(reading.cues)
+        self._taken = len(query.keywords)
         self._sums[:7] = words, pairs, focused, capitals, late, likelihood, pair_likelihood
         self._sums[7:] = votes, pair_votes, best_vote, coverage, repeated, latest

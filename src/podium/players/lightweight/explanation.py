@@ -1,30 +1,32 @@
 """Saying which of a question's own words led to an answer."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from math import log1p
 
 from .index import Answer, count_between
-from .reading import Reading
+from .query import Query
 
 _CLUES_NAMED = 3
 _PHRASE_WORDS = 6
+_WORTH_A_MENTION = 0.1
 _PUNCTUATION = ".,;:!?\"“”‘’'()[]"
 
 
-def telling_phrases(reading: Reading, answer: Answer) -> list[str]:
+def key_phrases(query: Query, answer: Answer) -> list[str]:
     """The phrases that say the most for the answer, the strongest first."""
     weights: defaultdict[tuple[int, int], float] = defaultdict(float)
     joined: set[tuple[int, int]] = set()
-    for cue in reading.cues:
-        if cue.first and (count := count_between(cue.term.clues, answer.start, answer.end)):
-            first, last = cue.heard[0].word, cue.heard[-1].word
-            lift = count / len(cue.term.clues) * len(reading.index.owners)
-            weights[cue.sentence, last] += log1p(0.1 * lift / (answer.end - answer.start + 30))
-            if cue.pair:
-                joined.update((cue.sentence, word) for word in range(first, last))
+    for keyword in query.keywords:
+        if keyword.first and (count := count_between(keyword.term.clues, answer.start, answer.end)):
+            first, last = keyword.tokens[0].word, keyword.tokens[-1].word
+            lift = count / len(keyword.term.clues) * len(query.index.owners)
+            weights[keyword.sentence, last] += log1p(0.1 * lift / (answer.end - answer.start + 30))
+            if keyword.pair:
+                joined.update((keyword.sentence, word) for word in range(first, last))
 
     phrases: dict[str, float] = {}
-    for number, sentence in enumerate(reading.sentences):
+    for number, sentence in enumerate(query.sentences):
         words: list[str] = []
         weight = 0.0
         for place, word in enumerate(sentence):
@@ -39,13 +41,17 @@ def telling_phrases(reading: Reading, answer: Answer) -> list[str]:
     return [phrase for phrase in best if phrases[phrase] >= phrases[best[0]] / 5]
 
 
-def explain(reading: Reading, answer: Answer, runner_up: str | None) -> str:
-    quoted = [f"“{phrase}”" for phrase in telling_phrases(reading, answer)]
+def reason_for(query: Query, answer: Answer) -> str:
+    quoted = [f"“{phrase}”" for phrase in key_phrases(query, answer)]
     if not quoted:
-        reason = f"Nothing in this part points to {answer.name}; it fits what was read before"
-    elif len(quoted) == 1:
-        reason = f"The clue {quoted[0]} points to {answer.name}"
-    else:
-        reason = f"The clues {', '.join(quoted[:-1])} and {quoted[-1]} point to {answer.name}"
-    said = [reason] if runner_up is None else [reason, f"The next best guess is {runner_up}"]
+        return f"Nothing in this part points to {answer.name}; it fits what was read before"
+    if len(quoted) == 1:
+        return f"The clue {quoted[0]} points to {answer.name}"
+    return f"The clues {', '.join(quoted[:-1])} and {quoted[-1]} point to {answer.name}"
+
+
+def explain(reason: str, guesses: Sequence[tuple[str, float]]) -> str:
+    """The reason for the best guess, and the runner-up if that has a fair chance."""
+    rivals = [name for name, confidence in guesses[1:] if confidence >= _WORTH_A_MENTION]
+    said = [reason, f"The next best guess is {rivals[0]}"] if rivals else [reason]
     return " ".join(each if each.endswith((".", "!", "?")) else f"{each}." for each in said)

@@ -8,22 +8,34 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypedDict
 
 from .candidates import Candidates
-from .explanation import explain
-from .hearing import Hearing
+from .explanation import explain, reason_for
 from .index import Index
 from .policy import Policy, state_of
 from .reranker import Reranker
 from .store import Store
+from .tracker import QuestionTracker
 
 SHIPPED = Path(__file__).with_name("weights")
 
-_GUESSES = 5
-_WORTH_A_MENTION = 0.1
+GUESSES = 5
+Commit = Literal["commit", "do_not_commit"]
 
 
 class Guess(NamedTuple):
     answer: str
     confidence: float
+
+
+class TossupReply(TypedDict):
+    answer: str
+    commit: Commit
+    confidence: float
+
+
+class BonusReply(TypedDict):
+    answer: str
+    confidence: float
+    explanation: str
 
 
 @dataclass(frozen=True)
@@ -38,17 +50,14 @@ class Opinion:
     def best(self) -> Guess:
         return self.guesses[0] if self.guesses else Guess("", 0.0)
 
+    def tossup_reply(self) -> TossupReply:
+        answer, confidence = self.best
+        commit: Commit = "commit" if self.commit else "do_not_commit"
+        return {"answer": answer, "commit": commit, "confidence": confidence}
 
-class TossupReply(TypedDict):
-    answer: str
-    commit: Literal["commit", "do_not_commit"]
-    confidence: float
-
-
-class BonusReply(TypedDict):
-    answer: str
-    confidence: float
-    explanation: str
+    def bonus_reply(self) -> BonusReply:
+        answer, confidence = self.best
+        return {"answer": answer, "confidence": confidence, "explanation": self.explanation}
 
 
 class Player:
@@ -62,39 +71,32 @@ class Player:
         store = Store(Path(weights))
         trees = json.loads(store.raw("trees"))
         self._index = Index(store)
-        self._hearing = Hearing(self._index)
+        self._tracker = QuestionTracker(self._index)
         self._reranker = Reranker(trees["reranker"])
         self._policy = Policy(trees["calibration"], trees["stopping"])
 
     def consider(self, question_text: str, images: Sequence[object] = ()) -> Opinion:
         """What it makes of a tossup, as far as that has been read."""
-        return self._opinion(self._hearing.tossup(question_text), question_text, explained=True)
+        return self._opinion(self._tracker.tossup(question_text), question_text, explained=True)
 
     def tossup(self, question_text: str, images: Sequence[object] = ()) -> TossupReply:
-        opinion = self._opinion(self._hearing.tossup(question_text), question_text, explained=False)
-        return {
-            "answer": opinion.best.answer,
-            "commit": "commit" if opinion.commit else "do_not_commit",
-            "confidence": opinion.best.confidence,
-        }
+        candidates = self._tracker.tossup(question_text)
+        return self._opinion(candidates, question_text, explained=False).tossup_reply()
 
     def bonus(self, leadin: str, part: str, images: Sequence[object] = ()) -> BonusReply:
         """Ask a bonus's parts in order: it remembers those that it heard after this lead-in."""
-        opinion = self._opinion(self._hearing.part(leadin, part), part, explained=True)
-        answer, confidence = opinion.best
-        return {"answer": answer, "confidence": confidence, "explanation": opinion.explanation}
+        return self._opinion(self._tracker.part(leadin, part), part, explained=True).bonus_reply()
 
     def _opinion(self, candidates: Candidates, text: str, *, explained: bool) -> Opinion:
         ranked = self._reranker.rank(candidates.shortlist())
         if not ranked:
             return Opinion((), False, "None of these words is a clue that the player knows.")
-        state = state_of(ranked, candidates.reading, text)
+        state = state_of(ranked, candidates.query, text)
         confidence = self._policy.confidence(state)
         # The others share what calibration leaves, and none overtakes the best.
         scale = (1 - confidence) / max(1 - ranked[0].chance, 1e-9)
         chances = [confidence, *(min(each.chance * scale, confidence) for each in ranked[1:])]
-        answers = [self._index.answer(each.answer) for each in ranked[:_GUESSES]]
+        answers = [self._index.answer(each.answer) for each in ranked[:GUESSES]]
         guesses = tuple(Guess(a.name, round(c, 4)) for a, c in zip(answers, chances, strict=False))
-        rival = next((g.answer for g in guesses[1:] if g.confidence >= _WORTH_A_MENTION), None)
-        explanation = explain(candidates.reading, answers[0], rival) if explained else ""
-        return Opinion(guesses, self._policy.commits(state, confidence), explanation)
+        why = explain(reason_for(candidates.query, answers[0]), guesses) if explained else ""
+        return Opinion(guesses, self._policy.commits(state, confidence), why)

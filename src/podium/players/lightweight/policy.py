@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import exp, log
 
 from .candidates import FEATURES
-from .reading import Reading
+from .query import Query
 from .reranker import Ranked
 from .text import words_since_giveaway
 from .trees import Tree, compile_trees
@@ -17,23 +17,23 @@ _SURE_UNTRAINED = 0.8
 _SINCE_GIVEAWAY, _AT_FULL_STOP = STATE.index("since_giveaway"), STATE.index("at_full_stop")
 
 
-def state_of(ranked: Sequence[Ranked], reading: Reading, text: str) -> list[float]:
+def state_of(ranked: Sequence[Ranked], query: Query, text: str) -> list[float]:
     """The values of `STATE`. `akin` is the chance of names that share a word with the best."""
     best, *rest = ranked
     chance = min(max(best.chance, 1e-6), 1 - 1e-6)
-    key = set(reading.index.answer(best.answer).key)
+    key = set(query.index.answer(best.answer).key)
     return [
         log(chance / (1 - chance)),
         *[*(each.chance for each in rest), 0.0, 0.0][:2],
         1 - sum(each.chance for each in ranked),
-        sum(each.chance for each in rest[:5] if key & set(reading.index.answer(each.answer).key)),
-        *timing_of(reading, text),
+        sum(each.chance for each in rest[:5] if key & set(query.index.answer(each.answer).key)),
+        *timing_of(query, text),
         *best.row,
     ]
 
 
-def timing_of(reading: Reading, text: str) -> list[float]:
-    sentences = reading.sentences
+def timing_of(query: Query, text: str) -> list[float]:
+    sentences = query.sentences
     return [
         sum(map(len, sentences)),
         len(sentences),

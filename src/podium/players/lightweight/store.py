@@ -11,7 +11,7 @@ import sys
 import zipfile
 import zlib
 from array import array
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -25,12 +25,7 @@ class WeightsError(ValueError):
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.card = read_card(folder)
-        for name in (POSTINGS, TABLES):
-            if not (folder / name).is_file():
-                raise WeightsError(f"{folder / name}: is missing")
-            if checksum(folder / name) != self.card["checksums"].get(name):
-                raise WeightsError(f"{folder / name}: is damaged, or belongs to another player")
+        check_files(folder, read_card(folder), [POSTINGS, TABLES])
         with (folder / POSTINGS).open("rb") as file:
             self.postings = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._tables = folder / TABLES
@@ -53,43 +48,55 @@ class Store:
         return numbers
 
 
-def read_card(folder: Path) -> dict[str, Any]:
-    path = folder / CARD
+def read_card(folder: Path, name: str = CARD, version: int = FORMAT) -> dict[str, Any]:
+    path = folder / name
     try:
         card = json.loads(path.read_bytes())
     except (FileNotFoundError, NotADirectoryError):
-        raise WeightsError(f"{folder}: is not a trained player; it has no {CARD}") from None
+        raise WeightsError(f"{folder}: is not a trained player; it has no {name}") from None
     except (ValueError, RecursionError) as error:
         raise WeightsError(f"{path}: is not valid JSON ({error})") from None
     if not isinstance(card, dict) or "format" not in card:
         raise WeightsError(f"{path}: does not describe a trained player")
-    if card["format"] != FORMAT:
+    if card["format"] != version:
         raise WeightsError(
-            f"{path}: has format {card['format']!r}, and this version reads format {FORMAT}; "
-            "train the player again"
+            f"{path}: has format {card['format']!r}, and this version reads format {version}; "
+            "build or train the player again"
         )
     if not isinstance(card.get("checksums"), dict):
         raise WeightsError(f"{path}: `checksums` is missing")
     return card
 
 
+def check_files(folder: Path, card: Mapping[str, Any], names: Iterable[str]) -> None:
+    for path in map(folder.joinpath, names):
+        if not path.is_file() or _checksum(path) != card["checksums"].get(path.name):
+            raise WeightsError(f"{path}: is missing or damaged, or belongs to another player")
+
+
 def write_store(
     folder: Path, postings: bytes, tables: Mapping[str, bytes], card: Mapping[str, Any]
 ) -> None:
+    """Write into a new or empty folder: a running player has an old one's postings mapped."""
     folder.mkdir(parents=True, exist_ok=True)
-    # A running player has the old file mapped, and would crash if it were cut short in place.
-    (folder / POSTINGS).unlink(missing_ok=True)
     (folder / POSTINGS).write_bytes(postings)
-    with zipfile.ZipFile(folder / TABLES, "w") as archive:
-        for name, data in tables.items():
-            # A bare ZipInfo has a fixed date, so the same training gives the same bytes.
+    write_zip(folder / TABLES, tables)
+    write_card(folder / CARD, {"format": FORMAT, **card}, [POSTINGS, TABLES])
+
+
+def write_zip(path: Path, members: Mapping[str, bytes]) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            # A bare ZipInfo has a fixed date, so the same input gives the same bytes.
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    checksums = {name: checksum(folder / name) for name in (POSTINGS, TABLES)}
-    described = {"format": FORMAT, **card, "checksums": checksums}
-    (folder / CARD).write_text(json.dumps(described, indent=2) + "\n", encoding="utf-8")
 
 
-def checksum(path: Path) -> int:
+def write_card(path: Path, card: Mapping[str, Any], names: Iterable[str]) -> None:
+    checksums = {name: _checksum(path.with_name(name)) for name in names}
+    path.write_text(json.dumps({**card, "checksums": checksums}, indent=2) + "\n", encoding="utf-8")
+
+
+def _checksum(path: Path) -> int:
     total = 0
     with path.open("rb") as file:
         while chunk := file.read(1 << 20):

@@ -1,4 +1,4 @@
-"""Question text as the player hears it: sentences of stems, and what kind of thing is asked for.
+"""Question text as sentences of stems, and what kind of thing is asked for.
 
 Training reads text with these same functions, so a change here is a change of the stored format.
 """
@@ -18,7 +18,7 @@ _FUNCTION_WORDS = frozenset(
     whom whose will with would""".split()  # noqa: SIM905
 )
 _ABBREVIATIONS = frozenset("mr mrs ms dr st mt ft jr sr no op vs al gen col rev".split())  # noqa: SIM905
-_POINTERS = ("this", "these")
+_DEMONSTRATIVES = ("this", "these")
 PRONOUNS = {"he": "he", "his": "he", "she": "she", "her": "she", "it": "it", "its": "it"}
 PRONOUNS |= {"they": "they", "their": "they"}
 
@@ -65,10 +65,10 @@ def words_since_giveaway(text: str) -> int:
     return len(pieces[-1].split()) if len(pieces) > 1 else -1
 
 
-def pointed_at(sentence: Sentence) -> Iterator[list[Word]]:
+def demonstrative_phrases(sentence: Sentence) -> Iterator[list[Word]]:
     """The few words after each `this` or `these`, of which one says what is asked for."""
     for at, word in enumerate(sentence):
-        if word.plain in _POINTERS and not word.ends_phrase:
+        if word.plain in _DEMONSTRATIVES and not word.ends_phrase:
             phrase = []
             for follower in sentence[at + 1 : at + 1 + _PHRASE_WORDS]:
                 if not follower.stems:
@@ -86,7 +86,7 @@ def kinds_asked(sentence: Sentence, kinds: Mapping[str, int]) -> list[int]:
     """
     opening = PRONOUNS.get(sentence[0].plain, "")
     asked = [kinds[opening]] if opening in kinds else []
-    for phrase in pointed_at(sentence):
+    for phrase in demonstrative_phrases(sentence):
         if known := [kinds[word.plain] for word in phrase if word.plain in kinds]:
             asked.append(min(known))
     return asked

@@ -9,19 +9,19 @@ from functools import lru_cache
 import numpy as np
 
 from podium.players.lightweight.text import stems_of
-from podium.players.middleweight.knowledge import Knowledge
-from podium.players.middleweight.lists import Array, Lists, decode_postings
+from podium.players.middleweight.array_index import ArrayIndex
+from podium.players.middleweight.ragged import Array, RaggedArray, decode_postings
 
 
 class Mentions:
-    def __init__(self, knowledge: Knowledge, tables: Mapping[str, Array]) -> None:
-        self.knowledge = knowledge
-        self.names = [*knowledge.names, *tables["names"].tobytes().decode().split("\n")[1:]]
+    def __init__(self, index: ArrayIndex, tables: Mapping[str, Array]) -> None:
+        self.index = index
+        self.names = [*index.names, *tables["names"].tobytes().decode().split("\n")[1:]]
         stored, _ = decode_postings(
             tables["postings"].tobytes(), tables["counts"].tolist(), tables["blocks"].tolist()
         )
-        self.name_clues = _filled_in(stored, knowledge.stem_clues, tables["stem"])
-        self.clue_names = self.name_clues.inverted(len(knowledge.owners))
+        self.name_clues = _filled_in(stored, index.stem_clues, tables["stem"])
+        self.clue_names = self.name_clues.inverted(len(index.owners))
         self.written = tables["written"]
         """How often each was written as a name, with capitals, up to 255."""
         self._kinds = tables["kinds"].T
@@ -31,8 +31,8 @@ class Mentions:
 
     def key(self, name: int) -> Sequence[str]:
         """The stems that a player must say."""
-        known = name < len(self.knowledge)
-        return self.knowledge.answer(name).key if known else self.stems(name)
+        known = name < len(self.index)
+        return self.index.answer(name).key if known else self.stems(name)
 
     def guessed_lifts(self, kinds: Sequence[int], names: Array) -> Array:
         """A row for each name: its lift for each kind, judged by its words and its neighbours."""
@@ -40,23 +40,23 @@ class Mentions:
 
     def lifts(self, kinds: Sequence[int], names: Array) -> Array:
         """As `guessed_lifts`, but by how it has been asked for, if it has."""
-        knowledge = self.knowledge
-        answers = np.minimum(names, len(knowledge) - 1)
-        shares = knowledge.answer_shares[answers]
+        index = self.index
+        answers = np.minimum(names, len(index) - 1)
+        shares = index.answer_shares[answers]
         asked = (names == answers) & (shares[:, 0] > 0)
-        known = self._lifts(kinds, knowledge.answer_kinds[answers], shares)
+        known = self._lifts(kinds, index.answer_kinds[answers], shares)
         return np.where(asked[:, None], known, self.guessed_lifts(kinds, names))
 
     def _lifts(self, asked: Sequence[int], kinds: Array, shares: Array) -> Array:
         if not asked:
             return np.zeros((len(kinds), 1))
-        lifts = (self.knowledge.lifts[list(asked)][:, kinds] * shares).sum(axis=2).T
+        lifts = (self.index.lifts[list(asked)][:, kinds] * shares).sum(axis=2).T
         return np.asarray(np.log(np.where(lifts > 0, lifts, 1)))
 
 
-def _filled_in(stored: Lists, stem_clues: Lists, stem: Array) -> Lists:
+def _filled_in(stored: RaggedArray, stem_clues: RaggedArray, stem: Array) -> RaggedArray:
     """A name's list is stored, unless it is that of a stem, whose number plus one is in `stem`."""
     starts = np.concatenate([stored.starts[:-1], stem_clues.starts + len(stored.values)])
-    both = Lists(starts, np.concatenate([stored.values, stem_clues.values]))
+    both = RaggedArray(starts, np.concatenate([stored.values, stem_clues.values]))
     rows = np.where(stem > 0, len(stored) + stem.astype(np.int64) - 1, np.arange(len(stored)))
-    return Lists.sized(both.sizes(rows), both.take(rows)[1])
+    return RaggedArray.sized(both.sizes(rows), both.take(rows)[1])

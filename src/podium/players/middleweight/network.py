@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from podium.players.middleweight.lists import Array
+from podium.players.middleweight.ragged import Array
 
 SHIPPED = Path(__file__).with_name("reranker.npz")
 
@@ -23,7 +23,7 @@ class Network(NamedTuple):
     bias: Array
 
     def inputs(self, rows: Array) -> Array:
-        return np.asarray(np.clip((squashed(rows) - self.mean) / self.spread, -_WIDEST, _WIDEST))
+        return np.asarray(np.clip((signed_log(rows) - self.mean) / self.spread, -_WIDEST, _WIDEST))
 
     def scores(self, rows: Array) -> Array:
         inputs = self.inputs(rows)
@@ -31,5 +31,5 @@ class Network(NamedTuple):
         return np.asarray(rows[:, 0] + active @ self.output + inputs @ self.direct + self.bias)
 
 
-def squashed(rows: Array) -> Array:
+def signed_log(rows: Array) -> Array:
     return np.asarray(np.sign(rows) * np.log1p(np.abs(rows)))

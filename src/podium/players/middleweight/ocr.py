@@ -1,4 +1,4 @@
-"""Reading level lines of print with the PP-OCR models.
+"""OCR of level lines of text, with the PP-OCR models.
 
 RapidOCR's own driver needs OpenCV and Shapely, which would weigh more than the models.
 """
@@ -8,8 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 
-from podium.players.middleweight.lists import Array
-from podium.players.middleweight.sessions import open_session
+from podium.players.middleweight.onnx_session import open_session
+from podium.players.middleweight.ragged import Array
 
 Box = tuple[int, int, int, int]
 
@@ -21,7 +21,7 @@ _UNCLIP = 1.6
 """The detector marks a line's core, which is grown by this many times its area ÷ its perimeter."""
 
 
-class Reader:
+class OcrReader:
     def __init__(self, detector: bytes, recogniser: bytes) -> None:
         self._detector, self._recogniser = open_session(detector), open_session(recogniser)
         letters = self._recogniser.get_modelmeta().custom_metadata_map["character"]
@@ -32,7 +32,7 @@ class Reader:
         scale = _SEARCHED_AT / max(picture.size)
         width, height = (max(round(side * scale / _GRID), 1) * _GRID for side in picture.size)
         ink = self._detector.run(None, {"x": _tensor(picture, width, height)})[0][0, 0]
-        boxes = [box for box in _blots(ink > _INK, 0, 0) if _is_a_line(ink, box)]
+        boxes = [box for box in _text_boxes(ink > _INK, 0, 0) if _is_a_line(ink, box)]
         largest = sorted(boxes, key=lambda box: box[1] - box[3])[:_MOST_LINES]
         lines = []
         for left, top, right, bottom in sorted(largest, key=boxes.index):
@@ -58,15 +58,15 @@ def _tensor(picture: Image.Image, width: int, height: int) -> Array:
     return (pixels[None, :, :, ::-1] / 127.5 - 1).transpose(0, 3, 1, 2)
 
 
-def _blots(marked: Array, left: int, top: int) -> Iterator[Box]:
+def _text_boxes(marked: Array, left: int, top: int) -> Iterator[Box]:
     """Cut along empty rows, then empty columns, until no cut is left."""
     rows, columns = _runs(marked.max(axis=1)), _runs(marked.max(axis=0))
     if len(rows) > 1:
         for start, end in rows:
-            yield from _blots(marked[start:end], left, top + start)
+            yield from _text_boxes(marked[start:end], left, top + start)
     elif len(columns) > 1:
         for start, end in columns:
-            yield from _blots(marked[:, start:end], left + start, top)
+            yield from _text_boxes(marked[:, start:end], left + start, top)
     elif rows:
         yield left + columns[0][0], top + rows[0][0], left + columns[0][1], top + rows[0][1]
 

@@ -12,61 +12,61 @@ from typing import NamedTuple, cast
 
 from podium.files.pictures import load_picture
 from podium.files.problems import InputError, quote
-from podium.players.middleweight.ocr import Reader
-from podium.players.middleweight.sight import LONGEST_SIDE, Eye, Sight
+from podium.players.middleweight.embeddings import LONGEST_SIDE, ImageEncoder, ImageFeatures
+from podium.players.middleweight.ocr import OcrReader
 from podium.players.middleweight.store import DETECTOR, RECOGNISER, VISION
 
-_REMEMBERED = 256
+_CACHE_SIZE = 256
 
 _log = logging.getLogger("podium.players")
 
 
-class Seen(NamedTuple):
-    sight: Sight
-    words: str
+class Picture(NamedTuple):
+    features: ImageFeatures
+    text: str
 
 
-class Pictures:
+class PictureCache:
     """`model` gives the bytes of a model by its name. None is loaded until a picture comes."""
 
     def __init__(self, model: Callable[[str], bytes]) -> None:
         self._model = model
-        self._seen: dict[bytes, Seen | None] = {}
+        self._cache: dict[bytes, Picture | None] = {}
 
-    def see(self, image: object) -> Seen | None:
+    def get(self, image: object) -> Picture | None:
         """Of a path, a data URI or a file's bytes. None, with one warning, if it is broken."""
-        label, fault, data = _label(image), "", b""
+        name, fault, data = _describe(image), "", b""
         try:
             data = _bytes_of(image)
         except (OSError, ValueError) as error:
             fault = f"cannot be read: {getattr(error, 'strerror', None) or error}"
-        key = hashlib.sha256(data or label.encode(errors="replace")).digest()
-        if key not in self._seen:
-            if len(self._seen) >= _REMEMBERED:
-                del self._seen[next(iter(self._seen))]
-            self._seen[key] = None
+        key = hashlib.sha256(data or name.encode(errors="replace")).digest()
+        if key not in self._cache:
+            if len(self._cache) >= _CACHE_SIZE:
+                del self._cache[next(iter(self._cache))]
+            self._cache[key] = None
             try:
-                self._seen[key] = None if fault else self._look(data)
+                self._cache[key] = None if fault else self._analyse(data)
             except InputError as error:
                 fault = error.problems[0].cause
             if fault:
-                _log.warning("%s %s; the question is played without it", label, fault)
-        return self._seen[key]
+                _log.warning("%s %s; the question is played without it", name, fault)
+        return self._cache[key]
 
-    def _look(self, data: bytes) -> Seen:
+    def _analyse(self, data: bytes) -> Picture:
         picture = load_picture(cast(Path, BytesIO(data)), LONGEST_SIDE)
-        return Seen(self._eye.see(picture), self._reader.read(picture))
+        return Picture(self._encoder.encode(picture), self._reader.read(picture))
 
     @cached_property
-    def _eye(self) -> Eye:
-        return Eye(self._model(VISION))
+    def _encoder(self) -> ImageEncoder:
+        return ImageEncoder(self._model(VISION))
 
     @cached_property
-    def _reader(self) -> Reader:
-        return Reader(self._model(DETECTOR), self._model(RECOGNISER))
+    def _reader(self) -> OcrReader:
+        return OcrReader(self._model(DETECTOR), self._model(RECOGNISER))
 
 
-def _label(image: object) -> str:
+def _describe(image: object) -> str:
     is_path = isinstance(image, str | PathLike) and not str(image).startswith("data:")
     return quote(str(image), 200) if is_path else "a picture"
 

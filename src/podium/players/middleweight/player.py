@@ -1,4 +1,4 @@
-"""The player: read, look, fuse, commit."""
+"""The player: guess from the text, classify the pictures, fuse the two, and commit."""
 
 import json
 import re
@@ -8,22 +8,19 @@ from os import PathLike
 from pathlib import Path
 
 from podium.players.lightweight.candidates import Candidates
-from podium.players.lightweight.explanation import explain
-from podium.players.lightweight.hearing import Hearing
-from podium.players.lightweight.player import BonusReply, Guess, Opinion, TossupReply
+from podium.players.lightweight.explanation import explain, reason_for
+from podium.players.lightweight.player import GUESSES, BonusReply, Guess, Opinion, TossupReply
 from podium.players.lightweight.policy import Policy, timing_of
-from podium.players.lightweight.store import Store
 from podium.players.lightweight.text import stems_of
-from podium.players.middleweight import asking, store
+from podium.players.lightweight.tracker import QuestionTracker
+from podium.players.middleweight import answer_type, store
+from podium.players.middleweight.array_index import ArrayIndex
 from podium.players.middleweight.fusion import Belief, fuse
 from podium.players.middleweight.guesser import Guesser
-from podium.players.middleweight.knowledge import Knowledge
 from podium.players.middleweight.mentions import Mentions
-from podium.players.middleweight.pictures import Pictures, Seen
-from podium.players.middleweight.recognition import Recognition
+from podium.players.middleweight.pictures import Picture, PictureCache
+from podium.players.middleweight.recognition import ImageClassifier
 
-_GUESSES = 5
-_WORTH_A_MENTION = 0.1
 _MOST_PICTURES = 12
 """Of more, only the last are seen, so that no call can run out of time."""
 _POINTED_AT, _IN_PASSING = 0.95, 0.35
@@ -43,118 +40,106 @@ class Player:
     """
 
     def __init__(self, weights: str | PathLike[str]) -> None:
-        store.check_folder(folder := Path(weights))
-        index = Store(folder)
-        trees = json.loads(index.raw("trees"))
-        self._folder, self._knowledge = folder, Knowledge(index)
-        self._mentions = Mentions(self._knowledge, store.read_arrays(folder / store.MENTIONS))
-        self._hearing = Hearing(self._knowledge)
+        stored = store.open_index(folder := Path(weights))
+        trees = json.loads(stored.raw("trees"))
+        self._folder, self._index = folder, ArrayIndex(stored)
+        self._mentions = Mentions(self._index, store.read_arrays(folder / store.MENTIONS))
+        self._tracker = QuestionTracker(self._index)
         self._guesser = Guesser(self._mentions, trees["reranker"])
         self._policy = Policy([], trees["stopping"])
-        self._pictures = Pictures(partial(store.read_model, folder))
+        self._cache = PictureCache(partial(store.read_model, folder))
 
     def consider(self, question_text: str, images: Sequence[object] = ()) -> Opinion:
         """What it makes of a tossup, as far as that has been read."""
-        seen = self._seen(images)
-        heard = self._hearing.tossup(_with_print(question_text, seen))
-        names = list(self._knowledge.kinds)
-        kinds = [k for k in heard.reading.kinds if not asking.is_about_the_picture(names[k])]
-        weight = asking.substance(question_text)
-        if seen and (weight < 1 or not kinds):
+        pictures = self._open(images)
+        question = self._tracker.tossup(_with_ocr_text(question_text, pictures))
+        names = list(self._index.kinds)
+        kinds = [k for k in question.query.kinds if not answer_type.is_about_the_picture(names[k])]
+        weight = answer_type.clue_strength(question_text)
+        if pictures and (weight < 1 or not kinds):
             kinds = self._wanted(question_text) or kinds
-        pointed = asking.points_at_a_picture(question_text)
-        return self._opinion(heard, question_text, seen, kinds, weight, pointed)
+        pointed = answer_type.points_at_a_picture(question_text)
+        return self._opinion(question, question_text, pictures, kinds, weight, pointed)
 
     def tossup(self, question_text: str, images: Sequence[object] = ()) -> TossupReply:
-        opinion = self.consider(question_text, images)
-        return {
-            "answer": opinion.best.answer,
-            "commit": "commit" if opinion.commit else "do_not_commit",
-            "confidence": opinion.best.confidence,
-        }
+        return self.consider(question_text, images).tossup_reply()
 
     def bonus(self, leadin: str, part: str, images: Sequence[object] = ()) -> BonusReply:
         """Ask a bonus's parts in order. The last picture is the part's, or else the lead-in's."""
-        seen = self._seen(images[-1:])
-        heard = self._hearing.part(leadin, _with_print(part, seen))
-        kinds = self._wanted(part) or self._wanted(leadin) if seen else []
-        weight = asking.substance(part)
+        pictures = self._open(images[-1:])
+        question = self._tracker.part(leadin, _with_ocr_text(part, pictures))
+        kinds = self._wanted(part) or self._wanted(leadin) if pictures else []
+        weight = answer_type.clue_strength(part)
         # A lone picture may be the lead-in's, so a real clue outweighs it.
-        pointed = len(images) > 1 or weight < 1 or asking.points_at_a_picture(part)
-        opinion = self._opinion(heard, part, seen, kinds, weight, pointed)
-        answer, confidence = opinion.best
-        return {"answer": answer, "confidence": confidence, "explanation": opinion.explanation}
+        pointed = len(images) > 1 or weight < 1 or answer_type.points_at_a_picture(part)
+        return self._opinion(question, part, pictures, kinds, weight, pointed).bonus_reply()
 
     @cached_property
-    def _recognition(self) -> Recognition:
-        tables = (store.read_arrays(self._folder / name) for name in (store.THINGS, store.GALLERY))
-        return Recognition(self._mentions, *tables)
+    def _classifier(self) -> ImageClassifier:
+        tables = (store.read_arrays(self._folder / name) for name in (store.LABELS, store.GALLERY))
+        return ImageClassifier(self._mentions, *tables)
 
-    def _seen(self, images: Sequence[object]) -> list[Seen]:
-        looked = map(self._pictures.see, images[-_MOST_PICTURES:])
-        return list({id(each): each for each in looked if each}.values())
+    def _open(self, images: Sequence[object]) -> list[Picture]:
+        opened = map(self._cache.get, images[-_MOST_PICTURES:])
+        return list({id(each): each for each in opened if each}.values())
 
     def _wanted(self, text: str) -> list[int]:
-        kind = asking.kind_wanted(text, self._knowledge.kinds)
+        kind = answer_type.kind_wanted(text, self._index.kinds)
         return [] if kind is None else [kind]
 
     def _opinion(
         self,
-        heard: Candidates,
+        question: Candidates,
         text: str,
-        seen: Sequence[Seen],
+        pictures: Sequence[Picture],
         kinds: Sequence[int],
         weight: float,
         pointed: bool,
     ) -> Opinion:
         """`weight` is how far the words are a clue, and not only a request to look."""
-        beliefs = self._guesser.beliefs(heard)
-        if seen:
-            weight = max(weight, 0.01, *(asking.substance(each.words) for each in seen))
+        beliefs = self._guesser.beliefs(question)
+        if pictures:
+            weight = max(weight, 0.01, *(answer_type.clue_strength(each.text) for each in pictures))
             beliefs = fuse(
                 (each._replace(chance=each.chance * weight) for each in beliefs),
-                [self._recognition.suggest(each, kinds) for each in seen],
-                (_POINTED_AT if len(seen) == 1 else 0.6) if pointed else _IN_PASSING,
+                [self._classifier.suggest(each, kinds) for each in pictures],
+                (_POINTED_AT if len(pictures) == 1 else 0.6) if pointed else _IN_PASSING,
             )
         if not beliefs:
             return Opinion((), False, "None of this is a clue that the player knows.")
         best, *rest = beliefs
-        stems = set(stems_of(best.subject.name))
-        akin = sum(each.chance for each in rest[:5] if stems & set(stems_of(each.subject.name)))
+        stems = set(stems_of(best.entity.name))
+        akin = sum(each.chance for each in rest[:5] if stems & set(stems_of(each.entity.name)))
         confidence = best.chance + _SAME_IF_AKIN * akin
         others = [*(each.chance for each in rest), 0.0, 0.0][:2]
         none = 1 - sum(each.chance for each in beliefs)
-        *_, since_giveaway, at_full_stop = timing = timing_of(heard.reading, text)
+        *_, since_giveaway, at_full_stop = timing = timing_of(question.query, text)
         commit = confidence >= _SURE or (since_giveaway >= 0 and bool(at_full_stop))
         commit |= self._policy.commits([0.0, *others, none, akin, *timing], confidence)
         # A tossup with several pictures nearly always ends on one more, which is its easiest.
-        if len(seen) > 1 and confidence < _WORTH_WAITING and not text.rstrip().endswith(">"):
+        if len(pictures) > 1 and confidence < _WORTH_WAITING and not text.rstrip().endswith(">"):
             commit = False
         guesses = tuple(
-            Guess(each.subject.name, round(confidence if each is best else each.chance, 4))
-            for each in beliefs[:_GUESSES]
+            Guess(each.entity.name, round(confidence if each is best else each.chance, 4))
+            for each in beliefs[:GUESSES]
         )
-        rival = next((g.answer for g in guesses[1:] if g.confidence >= _WORTH_A_MENTION), None)
-        return Opinion(guesses, commit, self._why(best, heard, rival))
+        return Opinion(guesses, commit, explain(self._reason(best, question), guesses))
 
-    def _why(self, best: Belief, heard: Candidates, rival: str | None) -> str:
-        name, answer, _ = best.subject
+    def _reason(self, best: Belief, question: Candidates) -> str:
+        name, answer, _ = best.entity
         if best.shown:
             leads = f", which points to {name}" if best.shown != name else ""
-            reason = f"The picture suggests {best.shown}{leads}"
-        elif answer >= 0:
-            return explain(heard.reading, self._knowledge.answer(answer), rival)
-        else:
-            reason = f"Clues much like this one mention {name}"
-        said = [reason] if rival is None else [reason, f"The next best guess is {rival}"]
-        return " ".join(each if each.endswith((".", "!", "?")) else f"{each}." for each in said)
+            return f"The picture suggests {best.shown}{leads}"
+        if answer >= 0:
+            return reason_for(question.query, self._index.answer(answer))
+        return f"Clues much like this one mention {name}"
 
 
-def _with_print(text: str, seen: Sequence[Seen]) -> str:
+def _with_ocr_text(text: str, pictures: Sequence[Picture]) -> str:
     """The text with each picture's words, in its tag's place if the tags and pictures pair up."""
-    printed = [f"{each.words}." if each.words else "" for each in seen]
+    printed = [f"{each.text}." if each.text else "" for each in pictures]
     pieces = _TAG.split(text)
-    if len(pieces) != len(seen) + 1:
+    if len(pieces) != len(pictures) + 1:
         return " ".join(filter(None, [text, *printed]))
     return " ".join(
         filter(None, (s for pair in zip(pieces, [*printed, ""], strict=True) for s in pair))

@@ -1,4 +1,4 @@
-"""From a picture to the things that it may show, and from those to answers of the kind wanted."""
+"""Zero-shot classification of a picture, and from its labels to answers of the kind wanted."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -7,23 +7,23 @@ import numpy as np
 
 from podium.players.lightweight.text import stems_of
 from podium.players.middleweight.gallery import Gallery
-from podium.players.middleweight.lists import Array
 from podium.players.middleweight.mentions import Mentions
-from podium.players.middleweight.pictures import Seen
+from podium.players.middleweight.pictures import Picture
+from podium.players.middleweight.ragged import Array
 from podium.players.middleweight.store import from_array
 
 _SCALE, _BIAS = 117.3, -12.9
 """SigLIP's own, from a cosine to a log odds."""
-_FAME_WEIGHT = 0.7
+_PRIOR_WEIGHT = 0.7
 _NOTHING_KNOWN = -3.5
-_THINGS = 40
-_WELL_SEEN = 0.03
+_MOST_LABELS = 40
+_CONFIDENT = 0.03
 _POINTER, _RELATED, _UNEXPLAINED = 0.4, 0.08, 0.02
 _RELATIVES = 8
-_PRINTED, _PRINTED_WORDS = 0.5, 5
+_WRITTEN, _LONGEST_NAME = 0.5, 5
 
 
-class Subject(NamedTuple):
+class Entity(NamedTuple):
     """`answer` is its number in the index, or -1. `kind` is one of the index's, or empty."""
 
     name: str
@@ -31,114 +31,111 @@ class Subject(NamedTuple):
     kind: str
 
 
-class Thing(NamedTuple):
-    subject: Subject
-    pointers: Sequence[Subject]
+class Label(NamedTuple):
+    entity: Entity
+    pointers: Sequence[Entity]
 
 
 class Suggestion(NamedTuple):
-    subject: Subject
+    entity: Entity
     chance: float
     shown: str
-    """The thing in the picture that most leads to it."""
+    """The label that most leads to it."""
 
 
-class Recognition:
+class ImageClassifier:
     def __init__(
-        self, mentions: Mentions, things: Mapping[str, Array], gallery: Mapping[str, Array]
+        self, mentions: Mentions, labels: Mapping[str, Array], gallery: Mapping[str, Array]
     ) -> None:
-        self._mentions, self._knowledge = mentions, mentions.knowledge
-        self._things = [
-            Thing(Subject(*own), [Subject(*each) for each in pointers])
-            for tables in (things, gallery)
+        self._mentions, self._index = mentions, mentions.index
+        self._labels = [
+            Label(Entity(*own), [Entity(*each) for each in pointers])
+            for tables in (labels, gallery)
             for own, *pointers in from_array(tables["things"])
         ]
-        self._vectors = things["steps"] * things["step"] + things["mean"]
+        self._vectors = labels["steps"] * labels["step"] + labels["mean"]
         self._vectors /= np.linalg.norm(self._vectors, axis=1, keepdims=True)
-        self._priors = _BIAS + _FAME_WEIGHT * (things["fame"] - things["fame"].max(initial=0))
+        self._priors = _BIAS + _PRIOR_WEIGHT * (labels["fame"] - labels["fame"].max(initial=0))
         self._gallery = Gallery(gallery)
 
-    def suggest(self, seen: Seen, kinds: Sequence[int]) -> list[Suggestion]:
+    def suggest(self, picture: Picture, kinds: Sequence[int]) -> list[Suggestion]:
         """The best first. What the chances leave is that the picture is of nothing known."""
-        named = _SCALE * (self._vectors @ seen.sight.vector) + self._priors
-        odds = np.exp(np.concatenate([named, self._gallery.odds(seen.sight)]), dtype=np.float64)
+        features = picture.features
+        named = _SCALE * (self._vectors @ features.vector) + self._priors
+        odds = np.exp(np.concatenate([named, self._gallery.odds(features)]), dtype=np.float64)
         chances = odds / (odds.sum() + np.exp(_NOTHING_KNOWN))
-        shown = [(self._things[at], chances[at]) for at in np.argsort(-chances)[:_THINGS]]
-        printed = list(self._printed(seen.words))
-        shown += [(thing, _PRINTED / len(printed) ** 2) for thing in printed]
+        shown = [(self._labels[at], chances[at]) for at in np.argsort(-chances)[:_MOST_LABELS]]
+        written = list(self._named_in_text(picture.text))
+        shown += [(label, _WRITTEN / len(written) ** 2) for label in written]
 
         found: dict[int | str, Suggestion] = {}
-        for thing, chance in shown:
-            for subject, weight in self._routes(thing, kinds, chance >= _WELL_SEEN):
-                first = Suggestion(subject, 0, thing.subject.name)
-                so_far = found.get(key := identity(subject), first)
+        for label, chance in shown:
+            for entity, weight in self._entities_of(label, kinds, chance >= _CONFIDENT):
+                first = Suggestion(entity, 0, label.entity.name)
+                so_far = found.get(key := entity_key(entity), first)
                 found[key] = so_far._replace(chance=so_far.chance + float(chance * weight))
-        # Things of the wrong kind give way to the rest, but cannot make a faint likeness sure.
+        # Labels of the wrong kind give way to the rest, but cannot make a faint likeness sure.
         total = sum(each.chance for each in found.values())
         total += _UNEXPLAINED + 0.3 * float(1 - chances.sum())
         scaled = (each._replace(chance=each.chance / total) for each in found.values())
         return sorted(scaled, key=lambda each: -each.chance)
 
-    def _routes(
-        self, thing: Thing, kinds: Sequence[int], far: bool
-    ) -> Iterator[tuple[Subject, float]]:
-        own = self._fit(thing.subject, kinds)
-        yield thing.subject, own
+    def _entities_of(
+        self, label: Label, kinds: Sequence[int], far: bool
+    ) -> Iterator[tuple[Entity, float]]:
+        own = self._fit(label.entity, kinds)
+        yield label.entity, own
         left = 1 - own
-        for pointer in thing.pointers:
+        for pointer in label.pointers:
             fit = self._fit(pointer, kinds)
             yield pointer, fit * (_POINTER + 0.5 * left) * (1 if kinds else 0.2)
             left *= 1 - fit
-        if far and kinds and thing.subject.answer >= 0:
-            for answer, share in self._relatives(thing.subject.answer, kinds):
-                subject = Subject(self._knowledge.names[answer], answer, "")
-                yield subject, share * (_RELATED + 0.4 * left**2)
+        if far and kinds and label.entity.answer >= 0:
+            for answer, share in self._relatives(label.entity.answer, kinds):
+                entity = Entity(self._index.names[answer], answer, "")
+                yield entity, share * (_RELATED + 0.4 * left**2)
 
-    def _fit(self, subject: Subject, kinds: Sequence[int]) -> float:
+    def _fit(self, entity: Entity, kinds: Sequence[int]) -> float:
         """How well it answers to the kinds asked for, from 0 to 1."""
         if not kinds:
             return 1.0
         lifts = []
-        if (kind := self._knowledge.kinds.get(subject.kind)) is not None:
-            lifts.append(np.log(self._knowledge.lifts[list(kinds), kind]).mean())
-        if subject.answer >= 0:
-            lifts.append(self._mentions.lifts(kinds, np.array([subject.answer])).mean())
-        return float(_fitting(np.array(max(lifts, default=1.0))))
+        if (kind := self._index.kinds.get(entity.kind)) is not None:
+            lifts.append(np.log(self._index.lifts[list(kinds), kind]).mean())
+        if entity.answer >= 0:
+            lifts.append(self._mentions.lifts(kinds, np.array([entity.answer])).mean())
+        return float(_type_fit(np.array(max(lifts, default=1.0))))
 
     def _relatives(self, answer: int, kinds: Sequence[int]) -> Iterator[tuple[int, float]]:
         """Answers whose clues mention it, or that its clues mention: a painting's painter."""
-        mentions, knowledge = self._mentions, self._knowledge
-        _, named = mentions.clue_names.take(
-            np.arange(*knowledge.answer_starts[answer : answer + 2])
-        )
-        linked = np.concatenate([knowledge.clue_answer[mentions.name_clues[answer]], named])
+        mentions, index = self._mentions, self._index
+        _, named = mentions.clue_names.take(np.arange(*index.answer_starts[answer : answer + 2]))
+        linked = np.concatenate([index.clue_answer[mentions.name_clues[answer]], named])
         others, counts = np.unique(
-            linked[(linked < len(knowledge)) & (linked != answer)], return_counts=True
+            linked[(linked < len(index)) & (linked != answer)], return_counts=True
         )
-        links = counts * _fitting(mentions.lifts(kinds, others).mean(axis=1)) ** 2
+        links = counts * _type_fit(mentions.lifts(kinds, others).mean(axis=1)) ** 2
         links = (links / (mentions.name_clues.sizes(others) + 30) ** 0.2) ** 1.5
         for at in np.argsort(-links)[:_RELATIVES]:
             yield int(others[at]), links[at] / (links.sum() + 1)
 
-    def _printed(self, words: str) -> Iterator[Thing]:
+    def _named_in_text(self, text: str) -> Iterator[Label]:
         """The answers whose names are written in the picture, each as long as it can be."""
-        stems, at = stems_of(words), 0
+        stems, at = stems_of(text), 0
         while at < len(stems):
-            spans = (stems[at:end] for end in range(at + _PRINTED_WORDS, at, -1))
-            span = next((each for each in spans if self._called(each) >= 0), [""])
-            if (answer := self._called(span)) >= 0:
-                yield Thing(Subject(self._knowledge.names[answer], answer, ""), ())
+            spans = (stems[at:end] for end in range(at + _LONGEST_NAME, at, -1))
+            span = next((each for each in spans if self._answer_named(each) >= 0), [""])
+            if (answer := self._answer_named(span)) >= 0:
+                yield Label(Entity(self._index.names[answer], answer, ""), ())
             at += len(span)
 
-    def _called(self, stems: Sequence[str]) -> int:
-        return self._knowledge.by_key.get(" ".join(stems), -1) if any(stems) else -1
+    def _answer_named(self, stems: Sequence[str]) -> int:
+        return self._index.by_key.get(" ".join(stems), -1) if any(stems) else -1
 
 
-def identity(subject: Subject) -> int | str:
-    return (
-        subject.answer if subject.answer >= 0 else " ".join(stems_of(subject.name)) or subject.name
-    )
+def entity_key(entity: Entity) -> int | str:
+    return entity.answer if entity.answer >= 0 else " ".join(stems_of(entity.name)) or entity.name
 
 
-def _fitting(lift: Array) -> Array:
+def _type_fit(lift: Array) -> Array:
     return np.asarray(1 / (1 + np.exp(-1.6 * (lift - 0.7))))

@@ -2,7 +2,7 @@
 
 - `middleweight.json`: the format's version, what it was built from, and each file's checksum.
 - `player.json`, `postings.bin`, `tables.zip`: the index, as the Lightweight player stores it.
-- `mentions.npz`, `things.npz`, `gallery.npz`: see `mentions`, `recognition` and `gallery`.
+- `mentions.npz`, `things.npz`, `gallery.npz`: see `mentions`, `recognition` (labels) and `gallery`.
 - `models.npz`: the ONNX models, each as a zlib stream.
 """
 
@@ -13,31 +13,21 @@ from typing import Any
 
 import numpy as np
 
-from podium.players.lightweight.store import WeightsError, checksum
-from podium.players.middleweight.lists import Array
+from podium.players.lightweight.store import Store, check_files, read_card
+from podium.players.middleweight.ragged import Array
 
 FORMAT = 1
 CARD = "middleweight.json"
-MENTIONS, THINGS, GALLERY, MODELS = FILES = tuple(
+MENTIONS, LABELS, GALLERY, MODELS = FILES = tuple(
     f"{name}.npz" for name in ("mentions", "things", "gallery", "models")
 )
 VISION, DETECTOR, RECOGNISER = "vision", "detector", "recogniser"
 
 
-def check_folder(folder: Path) -> None:
-    try:
-        card = json.loads((folder / CARD).read_bytes())
-        version, checksums = card["format"], dict(card["checksums"])
-    except (OSError, ValueError, LookupError, TypeError):
-        raise WeightsError(f"{folder}: is not a built player; it has no sound {CARD}") from None
-    if version != FORMAT:
-        raise WeightsError(
-            f"{folder / CARD}: has format {version!r}, and this version reads format {FORMAT}; "
-            "build the player again"
-        )
-    for name in FILES:
-        if not (folder / name).is_file() or checksum(folder / name) != checksums.get(name):
-            raise WeightsError(f"{folder / name}: is missing or damaged; build the player again")
+def open_index(folder: Path) -> Store:
+    """Check every file of a built player, and open its index."""
+    check_files(folder, read_card(folder, CARD, FORMAT), FILES)
+    return Store(folder)
 
 
 def read_arrays(path: Path) -> dict[str, Array]:

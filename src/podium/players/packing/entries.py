@@ -1,19 +1,23 @@
 """The player's code and weights in one folder or archive, in a form that a competition takes."""
 
-import json
 import shutil
-from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from podium.files import InputError, Problem
+from podium.files.atomic import replacing, updating_folder
+from podium.files.folders import check_output_folder
+from podium.files.settings import flat_toml
 from podium.players import lightweight
 from podium.players.lightweight.player import SHIPPED
 from podium.players.lightweight.store import CARD, FILES, Store, WeightsError
-from podium.players.packing.huggingface import write_model_files
+from podium.players.packing.huggingface import model_files
 
 PORT = 8080
+
+Files = dict[str, Path | bytes]
+"""Each path in an entry, with the file to copy there or with its contents."""
 
 _CODE = Path(lightweight.__file__).parent
 _ARCHIVES = {".zip": "zip", ".tar": "tar", ".tar.gz": "gztar", ".tgz": "gztar"}
@@ -45,70 +49,68 @@ def pack(
         Store(weights).postings.close()
     except WeightsError as error:
         raise InputError(str(error)) from None
-    return write_entry(out, lambda entry: _write_folder(entry, weights, format, name))
+    code = _code_folder(format)
+    modules = _CODE.glob("[!_]*.py" if format is Format.HUGGINGFACE else "*.py")
+    files: Files = {code + module.name: module for module in modules}
+    files |= {f"{code}{SHIPPED.name}/{file}": weights / file for file in FILES}
+    if format is Format.HUGGINGFACE:
+        return write_entry(out, {**files, **model_files()})
+    return write_entry(out, files | settings_file(name, format, ["-m", _CODE.name]))
 
 
-def write_entry(out: Path, write: Callable[[Path], None]) -> int:
-    """Have `write` fill the folder `out`, or one that becomes the archive. Returns the size."""
-    out.parent.mkdir(parents=True, exist_ok=True)
-    if (archive := _archive_kind(out)) is None:
-        write(out)
-        return _size(out)
-    with TemporaryDirectory() as scratch:
-        write(entry := Path(scratch, "entry"))
-        shutil.move(shutil.make_archive(str(entry), archive, entry), out)
-        return _size(entry)
-
-
-def _size(entry: Path) -> int:
-    """The arena measures any artifact, but not on Windows. Plain files need only this."""
-    files = [path for path in entry.rglob("*") if path.is_file()]
-    return sum(file.stat().st_size + len(bytes(file.relative_to(entry))) for file in files)
-
-
-def check_destination(out: Path, format: Format, mark: Path | None = None) -> None:
-    """A folder must be new, empty, or an earlier entry of this layout, with the file `mark`."""
-    mark = out / mark if mark else _code_folder(out, format) / SHIPPED.name / CARD
+def check_destination(out: Path, format: Format, marker: str | None = None) -> None:
+    """A folder must be new, empty, or an earlier entry of this layout, with the file `marker`."""
     if _archive_kind(out):
         if out.is_dir():
             raise InputError(Problem("cannot be written: it is a folder", out))
-    elif out.is_dir():
-        if any(out.iterdir()) and not mark.is_file():
-            raise InputError(Problem("holds other files; give a new or empty folder", out))
-    elif out.exists():
+    elif out.is_file():
         suffixes = ", ".join(_ARCHIVES)
         raise InputError(Problem(f"is a file; give a folder or a name ending in {suffixes}", out))
+    else:
+        check_output_folder(out, marker or f"{_code_folder(format)}{SHIPPED.name}/{CARD}")
+
+
+def settings_file(name: str, format: Format, arguments: list[str]) -> Files:
+    # -B, because cached bytecode would add to the size of a folder that is played with no sandbox.
+    command = ["python3", "-B", *arguments]
+    settings: dict[str, object] = {"name": name, "command": command}
+    if format is Format.HTTP:
+        settings |= {"command": [*command, "--port", str(PORT)], "protocol": "http", "port": PORT}
+    return {"podium.toml": flat_toml(settings).encode()}
+
+
+def write_entry(out: Path, files: Files) -> int:
+    """Write the folder or archive `out`, and return its size by the rules."""
+    if (archive := _archive_kind(out)) is None:
+        return _write_folder(out, files)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory() as scratch, replacing(out) as draft:
+        size = _write_folder(entry := Path(scratch, "entry"), files)
+        shutil.copyfile(shutil.make_archive(str(entry), archive, entry), draft)
+    return size
+
+
+def _write_folder(entry: Path, files: Files) -> int:
+    with updating_folder(entry) as draft:
+        for place, source in files.items():
+            (draft / place).parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(source, bytes):
+                (draft / place).write_bytes(source)
+            else:
+                shutil.copyfile(source, draft / place)
+    # An earlier pack may have left the Middleweight player's libraries for another Python.
+    for libraries in entry.glob("libraries.*.tar.xz"):
+        if libraries.name not in files:
+            libraries.unlink()
+    # The arena measures any artifact, but not on Windows. Plain files need only this.
+    written = filter(Path.is_file, entry.rglob("*"))
+    return sum(file.stat().st_size + len(bytes(file.relative_to(entry))) for file in written)
 
 
 def _archive_kind(out: Path) -> str | None:
     return next((kind for end, kind in _ARCHIVES.items() if out.name.lower().endswith(end)), None)
 
 
-def _code_folder(entry: Path, format: Format) -> Path:
+def _code_folder(format: Format) -> str:
     # transformers finds a pipeline's modules only beside it.
-    return entry if format is Format.HUGGINGFACE else entry / _CODE.name
-
-
-def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None:
-    code = _code_folder(entry, format)
-    (code / SHIPPED.name).mkdir(parents=True, exist_ok=True)
-    for module in _CODE.glob("[!_]*.py" if format is Format.HUGGINGFACE else "*.py"):
-        shutil.copyfile(module, code / module.name)
-    for file in FILES:
-        shutil.copyfile(weights / file, code / SHIPPED.name / file)
-    if format is Format.HUGGINGFACE:
-        write_model_files(entry)
-    else:
-        write_settings(entry, name, format, ["-m", _CODE.name])
-
-
-def write_settings(entry: Path, name: str, format: Format, arguments: list[str]) -> None:
-    # -B, because cached bytecode would add to the size of a folder that is played unsealed.
-    command = ["python3", "-B", *arguments]
-    settings: dict[str, object] = {"name": name, "command": command}
-    if format is Format.HTTP:
-        settings |= {"command": [*command, "--port", str(PORT)], "protocol": "http", "port": PORT}
-    lines = [
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
-    ]
-    (entry / "podium.toml").write_text("".join(lines), encoding="utf-8")
+    return "" if format is Format.HUGGINGFACE else f"{_CODE.name}/"

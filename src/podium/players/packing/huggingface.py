@@ -7,6 +7,7 @@ from pathlib import Path
 from podium.players import lightweight
 
 _PIPELINES = Path(__file__).with_name("pipelines.py")
+_WEIGHTS = "model.safetensors"
 
 _CONFIG = {
     "model_type": "gpt2",
@@ -46,7 +47,7 @@ It reads text and ignores pictures. `weights/player.json` says what it was train
 """
 
 
-def write_model_files(folder: Path) -> None:
+def model_files() -> dict[str, bytes]:
     source = _PIPELINES.read_text(encoding="utf-8").replace(f"{lightweight.__name__}.", ".")
     texts = {
         _PIPELINES.name: source,
@@ -55,9 +56,7 @@ def write_model_files(folder: Path) -> None:
         "tokenizer.json": json.dumps(_TOKENIZER, indent=2),
         "tokenizer_config.json": json.dumps(_TOKENIZER_CONFIG, indent=2),
     }
-    for name, text in texts.items():
-        (folder / name).write_text(text, encoding="utf-8")
-    (folder / "model.safetensors").write_bytes(_zero_weights())
+    return {name: text.encode() for name, text in texts.items()} | {_WEIGHTS: _zero_weights()}
 
 
 def _zero_weights() -> bytes:

@@ -2,7 +2,6 @@
 
 import lzma
 import re
-import shutil
 import sys
 import tarfile
 from collections.abc import Iterator
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import podium
 from podium.files import InputError
-from podium.players.building.cache import stage
+from podium.players.building.cache import cached_stage
 from podium.players.lightweight import store as index_store
 from podium.players.middleweight import store
 from podium.players.packing import entries, start
@@ -41,7 +40,7 @@ def check_destination(out: Path, format: Format) -> None:
             "the Middleweight player has no huggingface form, since it runs on ONNX Runtime and "
             "not on transformers; use --format podium or --format http"
         )
-    entries.check_destination(out, format, Path(start.WEIGHTS, store.CARD))
+    entries.check_destination(out, format, f"{start.WEIGHTS}/{store.CARD}")
 
 
 def pack(
@@ -58,17 +57,14 @@ def pack(
     out, weights, format = Path(out), Path(weights), Format(format)
     check_destination(out, format)
     try:
-        store.check_folder(weights)
-        index_store.Store(weights).postings.close()
+        store.open_index(weights).postings.close()
     except index_store.WeightsError as error:
         raise InputError(str(error)) from None
-    return entries.write_entry(out, lambda entry: _write_folder(entry, weights, format, name))
-
-
-def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None:
     versions = [start.LIBRARIES, _UNUSED.pattern, *map(version, _PACKAGES)]
-    files = {
-        start.LIBRARIES: stage("libraries", versions, _write_libraries) / start.LIBRARIES,
+    files: entries.Files = {
+        **dict.fromkeys(_EMPTIED, b""),
+        **entries.settings_file(name, format, ["start.py"]),
+        start.LIBRARIES: cached_stage("libraries", versions, _write_libraries) / start.LIBRARIES,
         "start.py": Path(start.__file__),
     }
     for file in (file for pattern in _CODE for file in _SOURCE.glob(pattern)):
@@ -81,15 +77,7 @@ def _write_folder(entry: Path, weights: Path, format: Format, name: str) -> None
 
         if library := cpp_library():
             files[f"{LIBRARIES}/{library.name}"] = library
-    for earlier in entry.glob("libraries.*.tar.xz"):
-        earlier.unlink()
-    for place, file in files.items():
-        (entry / place).parent.mkdir(parents=True, exist_ok=True)
-        if not (entry / place).exists() or not file.samefile(entry / place):
-            shutil.copyfile(file, entry / place)
-    for place in _EMPTIED:
-        (entry / place).write_bytes(b"")
-    entries.write_settings(entry, name, format, ["start.py"])
+    return entries.write_entry(out, files)
 
 
 def _write_libraries(folder: Path) -> None:

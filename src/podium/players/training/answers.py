@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 from podium.players.lightweight.text import stems_of
 from podium.players.training.clues import Clues, Integers
-from podium.players.training.profiles import cosine_of, profiles
+from podium.players.training.tfidf import cosine_of, tfidf_vectors
 from podium.quizbowl.answers import AnswerLine, Verdict, judge
 from podium.quizbowl.answers.words import Word, read_words
 
@@ -67,7 +67,7 @@ def merge_answers(lines: Sequence[AnswerLine], clues: Clues) -> Answers:
             group.lines.append(line)
             group.spellings[name] += 1
     groups = sorted(by_spelling.values(), key=lambda group: -len(group.texts))
-    merged = _merged(groups, profiles(clues, _numbered(groups, len(lines)), len(groups)))
+    merged = _merged(groups, tfidf_vectors(clues, _numbered(groups, len(lines)), len(groups)))
     named = sorted(((_name(group), group) for group in merged), key=lambda pair: pair[0])
     return Answers(
         names=[name for name, _ in named],

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from podium.players.lightweight.candidates import FEATURES
 from podium.players.lightweight.trees import Tree
-from podium.players.training.rehearsal import Examples
+from podium.players.training.examples import RerankerExamples
 
 Floats = NDArray[np.floating]
 
@@ -36,7 +36,7 @@ def _tree(node: dict[str, Any]) -> Tree:
     return node["split_feature"], threshold, _tree(node["left_child"]), _tree(node["right_child"])
 
 
-def fit_reranker(examples: Examples, seed: int) -> list[Tree]:
+def fit_reranker(examples: RerankerExamples, seed: int) -> list[Tree]:
     """Corrections to the first pass, or none if there are too few examples to learn them from.
 
     The loss is that of a softmax over a shortlist and "none of these", whose score is 0. Any

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from podium.players.lightweight.text import (
     PRONOUNS,
     Sentence,
+    demonstrative_phrases,
     kinds_asked,
-    pointed_at,
     read_sentences,
 )
 from podium.players.training.corpus import Item
@@ -110,7 +110,7 @@ def _common_kinds(items: Sequence[Item]) -> list[str]:
         for item in items[:: len(items) // _KIND_SAMPLE + 1]
         for text in item.texts
         for sentence in read_sentences(text)
-        for phrase in pointed_at(sentence)
+        for phrase in demonstrative_phrases(sentence)
         if len(phrase) == 1 and not phrase[0].capital
     )
     return [kind for kind, _ in counts.most_common(_KINDS)] + sorted(set(PRONOUNS.values()))

@@ -25,7 +25,7 @@ _COLLEGE = ("college", "open")
 
 
 @dataclass(frozen=True)
-class Material:
+class Corpus:
     """All that was read. An index is built from a choice of its clues."""
 
     items: Sequence[Item]
@@ -47,12 +47,12 @@ class Material:
         return np.power(0.5, self.text_age / _HALF_LIFE_YEARS)
 
 
-def build_index(material: Material, kept: Mask) -> tuple[bytes, dict[str, bytes]]:
-    clues = material.clues
+def build_index(corpus: Corpus, kept: Mask) -> tuple[bytes, dict[str, bytes]]:
+    clues = corpus.clues
     order = np.flatnonzero(kept)
-    order = order[np.argsort(material.clue_answer[order], kind="stable")]
+    order = order[np.argsort(corpus.clue_answer[order], kind="stable")]
     answers, owners, answer_clues = np.unique(
-        material.clue_answer[order], return_inverse=True, return_counts=True
+        corpus.clue_answer[order], return_inverse=True, return_counts=True
     )
     texts = clues.clue_text[order]
     text_starts = np.flatnonzero(np.diff(texts, prepend=-1))
@@ -65,13 +65,13 @@ def build_index(material: Material, kept: Mask) -> tuple[bytes, dict[str, bytes]
     return postings, {
         **tables,
         "stems": _strings(stems),
-        "names": _strings(material.answers.names[answer] for answer in answers),
-        "keys": _strings(material.answers.keys[answer] for answer in answers),
+        "names": _strings(corpus.answers.names[answer] for answer in answers),
+        "keys": _strings(corpus.answers.keys[answer] for answer in answers),
         "answer_clues": answer_clues.astype("<u4").tobytes(),
         "text_clues": _bytes(np.diff(text_starts, append=len(order))),
         "clue_lengths": _bytes(np.log2(lengths) * 1.5),
         "clue_sources": _bytes(clues.clue_source[order]),
-        "priors": _priors(material, text_owners, len(answers)),
+        "priors": _priors(corpus, text_owners, len(answers)),
         **_kind_tables(clues, text_owners, len(answers)),
     }
 
@@ -80,10 +80,10 @@ def _postings(
     clues: Clues, order: Integers, kept: Mask
 ) -> tuple[list[str], Integers, Integers, Integers]:
     """The stems from the commonest, and the stem, clue and tag of each posting, in that order."""
-    heard = kept[clues.word_clue]
+    indexed = kept[clues.word_clue]
     place = np.zeros(len(kept), np.int64)
     place[order] = np.arange(len(order))
-    stem, clue = clues.word_stem[heard], place[clues.word_clue[heard]]
+    stem, clue = clues.word_stem[indexed], place[clues.word_clue[indexed]]
     tag = np.roll(np.array([tag_of(each) for each in clues.stems])[stem], -1)
     tag[clue != np.roll(clue, -1)] = 0
 
@@ -132,15 +132,15 @@ def _deflate(values: Integers) -> bytes:
     return stream.compress(_bytes(values)) + stream.flush()
 
 
-def _priors(material: Material, text_owners: Integers, answers: int) -> bytes:
-    items, used = material.items, text_owners >= 0
-    owners, text_item = text_owners[used], material.clues.text_item[used]
+def _priors(corpus: Corpus, text_owners: Integers, answers: int) -> bytes:
+    items, used = corpus.items, text_owners >= 0
+    owners, text_item = text_owners[used], corpus.clues.text_item[used]
     # Bonuses seldom state a level, but the tossups of their tournament do.
     levels = {item.origin.tournament: item.origin.level for item in items if item.origin.level}
     levels.pop(None, None)
     college = [(i.origin.level or levels.get(i.origin.tournament)) in _COLLEGE for i in items]
     articles = np.array([item.article for item in items])[text_item]
-    fresh = material.text_freshness[used] * ~articles
+    fresh = corpus.text_freshness[used] * ~articles
     weights = {
         "tossups": np.array([item.tossup for item in items])[text_item],
         "parts": np.array([item.leadin is not None for item in items])[text_item],
@@ -152,7 +152,7 @@ def _priors(material: Material, text_owners: Integers, answers: int) -> bytes:
         name: 3 * np.log1p(np.bincount(owners, each, answers)) for name, each in weights.items()
     }
     priors["age"] = np.full(answers, 20.0)
-    np.minimum.at(priors["age"], owners[~articles], material.text_age[used][~articles] / 2)
+    np.minimum.at(priors["age"], owners[~articles], corpus.text_age[used][~articles] / 2)
     return b"".join(_bytes(priors[name]) for name in PRIORS)
 
 

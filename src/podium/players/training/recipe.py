@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,21 +11,23 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from podium.files import InputError, Problem, some
-from podium.players.lightweight.hearing import Hearing
+from podium.files.atomic import updating_folder
+from podium.files.folders import check_output_folder
 from podium.players.lightweight.index import Index
 from podium.players.lightweight.postings import MAX_CLUES
 from podium.players.lightweight.reranker import Reranker
 from podium.players.lightweight.store import CARD, FILES, Store, write_store
+from podium.players.lightweight.tracker import QuestionTracker
 from podium.players.lightweight.trees import Tree
 from podium.players.progress import Progress, with_progress
 from podium.players.training.answers import merge_answers
 from podium.players.training.boosting import fit_reranker
 from podium.players.training.clues import read_clues
 from podium.players.training.corpus import Item, read_items
-from podium.players.training.indexing import Mask, Material, build_index
-from podium.players.training.rehearsal import Examples, rehearse
-from podium.players.training.selection import by_usefulness, deal_folds, unseen
-from podium.players.training.stopping import Plays, fit_policy
+from podium.players.training.examples import RerankerExamples, add_examples
+from podium.players.training.indexing import Corpus, Mask, build_index
+from podium.players.training.selection import by_usefulness, split_folds, without_duplicates
+from podium.players.training.stopping import PolicyExamples, fit_policy
 from podium.quizbowl.answers import parse_answer_line
 
 REHEARSALS = 12_000
@@ -35,6 +36,19 @@ _ROOM_FOR_CODE_AND_TREES = 300_000
 _FITTING_STEPS = 8
 
 
+@contextmanager
+def gc_paused() -> Iterator[None]:
+    """Training holds millions of small objects, which the collector would walk again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@gc_paused()
 def train(
     data: Iterable[str | Path],
     out: str | Path,
@@ -50,32 +64,38 @@ def train(
     `rehearsals` questions are held out, a fold at a time, to learn to rerank and to commit.
     Raises InputError for faults in the data.
     """
-    _check_destination(out := Path(out))
-    with without_cycle_collection():
-        material = prepare([Path(path) for path in data], progress)
-        fit(material, out, megabytes, rehearsals, seed, progress)
+    check_output_folder(out := Path(out), CARD)
+    corpus = prepare([Path(path) for path in data], progress)
+    progress("Indexing", 0, 1)
+    kept, postings, tables = index_within(corpus, megabytes)
+    folds = split_folds(corpus.items, _FOLDS, rehearsals // _FOLDS, seed)
+    trees = _learn(corpus, kept, folds, seed, progress)
+    items = corpus.items
+    card = {
+        "player": "lightweight",
+        "tossups": sum(item.tossup for item in items),
+        "bonuses": sum(item.leadin is not None for item in items),
+        "articles": sum(item.article for item in items),
+        "answers": len(np.unique(corpus.clue_answer[kept])),
+        "clues": int(kept.sum()),
+        "trees": {name: len(each) for name, each in trees.items()},
+        "settings": {"megabytes": megabytes, "rehearsals": rehearsals, "seed": seed},
+    }
+    with updating_folder(out) as draft:
+        write_store(draft, postings, {**tables, "trees": json.dumps(trees).encode()}, card)
 
 
-def _check_destination(out: Path) -> None:
-    """Find a bad folder now, not after the training."""
-    nearest = next(path for path in (out.resolve(), *out.resolve().parents) if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(Problem(f"cannot be written: {nearest} is not a writable folder", out))
-    if out.is_dir() and any(out.iterdir()) and not (out / CARD).is_file():
-        raise InputError(Problem("holds other files; give a new or empty folder", out))
-
-
-def prepare(paths: Sequence[Path], progress: Progress) -> Material:
+def prepare(paths: Sequence[Path], progress: Progress) -> Corpus:
     progress("Reading", 0, 1)
-    material = material_of(read_items(paths), progress)
-    if not (material.clue_answer >= 0).any():
+    corpus = build_corpus(read_items(paths), progress)
+    if not (corpus.clue_answer >= 0).any():
         raise InputError(
             Problem("holds no question that has both words and an answer", some(paths))
         )
-    return material
+    return corpus
 
 
-def material_of(items: Sequence[Item], progress: Progress, kinds: Sequence[str] = ()) -> Material:
+def build_corpus(items: Sequence[Item], progress: Progress, kinds: Sequence[str] = ()) -> Corpus:
     answers = [answer for item in items for answer in item.answers]
     distinct = with_progress("Parsing answer lines", list(dict.fromkeys(answers)), progress)
     parsed = {each: parse_answer_line(each.line, each.alternatives) for each in distinct}
@@ -83,37 +103,16 @@ def material_of(items: Sequence[Item], progress: Progress, kinds: Sequence[str] 
     progress("Splitting clues", 0, 1)
     clues = read_clues(items, [line.primary for line in lines], kinds)
     progress("Merging answers", 0, 1)
-    return Material(items, clues, merge_answers(lines, clues))
+    return Corpus(items, clues, merge_answers(lines, clues))
 
 
-def fit(
-    material: Material, out: Path, megabytes: float, rehearsals: int, seed: int, progress: Progress
-) -> None:
-    progress("Indexing", 0, 1)
-    kept, postings, tables = index_within(material, megabytes)
-    folds = deal_folds(material.items, _FOLDS, rehearsals // _FOLDS, seed)
-    trees = _learn(material, kept, folds, seed, progress)
-    items = material.items
-    card = {
-        "player": "lightweight",
-        "tossups": sum(item.tossup for item in items),
-        "bonuses": sum(item.leadin is not None for item in items),
-        "articles": sum(item.article for item in items),
-        "answers": len(np.unique(material.clue_answer[kept])),
-        "clues": int(kept.sum()),
-        "trees": {name: len(each) for name, each in trees.items()},
-        "settings": {"megabytes": megabytes, "rehearsals": rehearsals, "seed": seed},
-    }
-    write_store(out, postings, {**tables, "trees": json.dumps(trees).encode()}, card)
-
-
-def index_within(material: Material, megabytes: float) -> tuple[Mask, bytes, dict[str, bytes]]:
+def index_within(corpus: Corpus, megabytes: float) -> tuple[Mask, bytes, dict[str, bytes]]:
     room = megabytes * 1e6 - _ROOM_FOR_CODE_AND_TREES
-    ranked = by_usefulness(material, np.ones(len(material.clue_answer), bool))[:MAX_CLUES]
+    ranked = by_usefulness(corpus, np.ones(len(corpus.clue_answer), bool))[:MAX_CLUES]
     for _ in range(_FITTING_STEPS):
-        kept = np.zeros(len(material.clue_answer), bool)
+        kept = np.zeros(len(corpus.clue_answer), bool)
         kept[ranked] = True
-        postings, tables = build_index(material, kept)
+        postings, tables = build_index(corpus, kept)
         with TemporaryDirectory() as folder:
             write_store(Path(folder), postings, tables, {})
             size = sum(Path(folder, name).stat().st_size for name in FILES)
@@ -124,46 +123,34 @@ def index_within(material: Material, megabytes: float) -> tuple[Mask, bytes, dic
 
 
 def _learn(
-    material: Material, kept: Mask, folds: Sequence[Sequence[int]], seed: int, progress: Progress
+    corpus: Corpus, kept: Mask, folds: Sequence[Sequence[int]], seed: int, progress: Progress
 ) -> dict[str, list[Tree]]:
     """The last fold is kept from the reranker, so that its confidence is judged fairly."""
-    examples, plays, sample = Examples(), Plays(), Random(seed)
+    examples, plays, sample = RerankerExamples(), PolicyExamples(), Random(seed)
     for number, fold in enumerate(folds[:-1], 1):
-        for index, hearing, item in _held_out(material, kept, fold, number, progress):
-            rehearse(index, hearing, item, sample, examples)
+        for index, tracker, item in _held_out(corpus, kept, fold, number, progress):
+            add_examples(index, tracker, item, sample, examples)
     progress("Learning to rerank", 0, 1)
     trees = fit_reranker(examples, seed)
     reranker = Reranker(trees)
-    last = _held_out(material, kept, folds[-1], len(folds), progress) if trees else ()
-    for index, hearing, item in last:
-        plays.add(index, hearing, reranker, item)
+    last = _held_out(corpus, kept, folds[-1], len(folds), progress) if trees else ()
+    for index, tracker, item in last:
+        plays.add(index, tracker, reranker, item)
     progress("Learning to commit", 0, 1)
     calibration, stopping = fit_policy(plays, seed)
     return {"reranker": trees, "calibration": calibration, "stopping": stopping}
 
 
 def _held_out(
-    material: Material, kept: Mask, fold: Sequence[int], place: int, progress: Progress
-) -> Iterator[tuple[Index, Hearing, Item]]:
+    corpus: Corpus, kept: Mask, fold: Sequence[int], place: int, progress: Progress
+) -> Iterator[tuple[Index, QuestionTracker, Item]]:
     """Each of a fold's questions, with an index of all the others."""
-    known = kept & ~np.isin(material.clues.text_item, fold)[material.clues.clue_text]
+    known = kept & ~np.isin(corpus.clues.text_item, fold)[corpus.clues.clue_text]
     if not fold or not known.any():
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        write_store(Path(folder), *build_index(material, known), {})
+        write_store(Path(folder), *build_index(corpus, known), {})
         index = Index(Store(Path(folder)))
-        hearing, step = Hearing(index), f"Rehearsing fold {place} of {_FOLDS}"
-        for number in with_progress(step, unseen(material, fold, known), progress):
-            yield index, hearing, material.items[number]
-
-
-@contextmanager
-def without_cycle_collection() -> Iterator[None]:
-    """Training holds millions of small objects, which the collector would walk again and again."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
+        tracker, step = QuestionTracker(index), f"Rehearsing fold {place} of {_FOLDS}"
+        for number in with_progress(step, without_duplicates(corpus, fold, known), progress):
+            yield index, tracker, corpus.items[number]

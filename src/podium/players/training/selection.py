@@ -1,4 +1,4 @@
-"""Which clues go into an index, and which questions are held out of it for rehearsal."""
+"""Which clues go into an index, and which questions are held out of it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ import numpy as np
 
 from podium.players.training.clues import Clues, Integers, Source
 from podium.players.training.corpus import Item
-from podium.players.training.indexing import Mask, Material
+from podium.players.training.indexing import Corpus, Mask
 
 _COPIED_STEMS = 8
 
@@ -19,25 +19,25 @@ def fingerprints(clues: Clues) -> Integers:
     return np.add.reduceat(codes[clues.word_stem], starts)
 
 
-def by_usefulness(material: Material, allowed: Mask) -> Integers:
+def by_usefulness(corpus: Corpus, allowed: Mask) -> Integers:
     """The allowed clues, less repeats, from the most useful to the least.
 
     A clue is worth the chance that its answer is asked, divided among the clues before it. An
     answer's most recent clues come first.
     """
-    clues, answer = material.clues, material.clue_answer
+    clues, answer = corpus.clues, corpus.clue_answer
     chosen = np.flatnonzero(allowed & (answer >= 0))
-    chosen = chosen[np.lexsort((material.text_age[clues.clue_text[chosen]], answer[chosen]))]
+    chosen = chosen[np.lexsort((corpus.text_age[clues.clue_text[chosen]], answer[chosen]))]
     _, firsts = np.unique(fingerprints(clues)[chosen] + answer[chosen], return_index=True)
     chosen = chosen[np.sort(firsts)]
     texts = np.unique(clues.clue_text[chosen])
-    asked = np.bincount(material.answers.text_answer[texts], 0.2 + material.text_freshness[texts])
+    asked = np.bincount(corpus.answers.text_answer[texts], 0.2 + corpus.text_freshness[texts])
     before = np.arange(len(chosen)) - np.searchsorted(answer[chosen], answer[chosen])
     worth = asked[answer[chosen]] ** 0.8 / (before + 4)
     return chosen[np.argsort(-worth, kind="stable")]
 
 
-def deal_folds(items: Sequence[Item], folds: int, size: int, seed: int) -> list[list[int]]:
+def split_folds(items: Sequence[Item], folds: int, size: int, seed: int) -> list[list[int]]:
     """The latest tournaments, dealt whole into folds of about `size` questions.
 
     The player will meet tournaments that come after all that it knows, and a tournament's
@@ -64,13 +64,13 @@ def deal_folds(items: Sequence[Item], folds: int, size: int, seed: int) -> list[
     return dealt
 
 
-def unseen(material: Material, fold: Sequence[int], kept: Mask) -> list[int]:
+def without_duplicates(corpus: Corpus, fold: Sequence[int], kept: Mask) -> list[int]:
     """The fold less any question that is in the index after all, as a copy or a reprint."""
-    clues = material.clues
+    clues = corpus.clues
     prints = fingerprints(clues)
     telling = (np.bincount(clues.word_clue) >= _COPIED_STEMS) & (
         clues.clue_source < Source.SIBLINGS
     )
     copied = telling & ~kept & np.isin(prints, prints[kept])
-    copies = np.bincount(clues.text_item[clues.clue_text[copied]], minlength=len(material.items))
+    copies = np.bincount(clues.text_item[clues.clue_text[copied]], minlength=len(corpus.items))
     return [item for item in fold if copies[item] < 2]

@@ -5,21 +5,21 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from podium.players.lightweight.hearing import Hearing
 from podium.players.lightweight.index import Index
 from podium.players.lightweight.policy import STOPPING, state_of
 from podium.players.lightweight.reranker import Reranker
+from podium.players.lightweight.tracker import QuestionTracker
 from podium.players.lightweight.trees import Tree
 from podium.players.training.boosting import Floats, boost, export
 from podium.players.training.corpus import Item
-from podium.players.training.rehearsal import accepts, turns
+from podium.players.training.examples import accepts, turns
 
 _FEWEST_TOSSUPS = 150
 _POLICY_STEPS = 5
 
 
 @dataclass
-class Plays:
+class PolicyExamples:
     """A row for each decision point and bonus part. A part has no points to gain by timing."""
 
     states: list[NDArray[np.float32]] = field(default_factory=list)
@@ -28,11 +28,11 @@ class Plays:
     question: list[int] = field(default_factory=list)
     tournament: list[str] = field(default_factory=list)
 
-    def add(self, index: Index, hearing: Hearing, reranker: Reranker, item: Item) -> None:
+    def add(self, index: Index, tracker: QuestionTracker, reranker: Reranker, item: Item) -> None:
         question = len(self.states)
-        for turn in turns(hearing, item):
+        for turn in turns(tracker, item):
             if ranked := reranker.rank(turn.candidates.shortlist()):
-                state = state_of(ranked, turn.candidates.reading, turn.text)
+                state = state_of(ranked, turn.candidates.query, turn.text)
                 name = index.answer(ranked[0].answer).name
                 self.states.append(np.array(state, np.float32))
                 self.right.append(accepts(turn.answer, name, item, turn.text))
@@ -41,7 +41,7 @@ class Plays:
                 self.tournament.append(item.origin.tournament or "")
 
 
-def fit_policy(plays: Plays, seed: int) -> tuple[list[Tree], list[Tree]]:
+def fit_policy(plays: PolicyExamples, seed: int) -> tuple[list[Tree], list[Tree]]:
     """The trees of `Policy`, or none if too few tossups were played."""
     usual = _on_usual_subjects(plays)
     points, question = np.array(plays.points)[usual], np.array(plays.question)[usual]
@@ -69,7 +69,7 @@ def fit_policy(plays: Plays, seed: int) -> tuple[list[Tree], list[Tree]]:
     return export(calibration), _fit_stopping(rows[timed], points[timed], question[timed], seed)
 
 
-def _on_usual_subjects(plays: Plays) -> NDArray[np.bool_]:
+def _on_usual_subjects(plays: PolicyExamples) -> NDArray[np.bool_]:
     """Leave out a tournament on which the player is right under half as often as on all of them.
 
     A fold has only a few tournaments, so one side event on pop culture would teach it to doubt

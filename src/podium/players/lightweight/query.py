@@ -1,4 +1,4 @@
-"""One question as it is being read. More text adds to the work that is already done."""
+"""A question as a query on the index. More of its text adds to the work that is already done."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ _NEAREST = 12
 _NAME_STEMS = 4
 
 
-class Heard(NamedTuple):
+class Token(NamedTuple):
     """A stem, and the sentence and word in which it stands."""
 
     stem: str
@@ -28,28 +28,28 @@ class Heard(NamedTuple):
     capital: bool
 
 
-class Cue(NamedTuple):
+class Keyword(NamedTuple):
     """A term of the question that the index knows. `first` is false when it is a repeat."""
 
     term: Term
-    heard: tuple[Heard, ...]
+    tokens: tuple[Token, ...]
     sentence: int
     pair: bool
     capital: bool
     first: bool
 
 
-class Reading:
+class Query:
     """`context` is what was read before a bonus part, and is about other answers."""
 
     def __init__(self, index: Index, context: str = "") -> None:
         self.index = index
         self.sentences: list[Sentence] = []
-        self.heard: list[Heard] = []
-        self.cues: list[Cue] = []
+        self.tokens: list[Token] = []
+        self.keywords: list[Keyword] = []
         self.kinds: list[int] = []
         self.stems: set[str] = set()
-        self.openings: set[str] = set()
+        self.prefixes: set[str] = set()
         self.named: dict[int, None] = {}
         """The answers that the question mentions, in order."""
         self.sentence_mass: dict[int, float] = {}
@@ -62,13 +62,13 @@ class Reading:
         self._clue_scores: dict[int, float] = {}
         self._nearest: dict[int, float] = {}
 
-        earlier = list(_hear(_sentences(context)))
-        self.context_stems = {heard.stem for heard in earlier}
+        earlier = list(_tokenise(_sentences(context)))
+        self.context_stems = {token.stem for token in earlier}
         self.context_named = dict.fromkeys(
             answer for at in range(len(earlier)) for answer in self._names_ending(earlier, at)
         )
         terms = dict.fromkeys(
-            tuple(h.stem for h in span)
+            tuple(token.stem for token in span)
             for at in range(len(earlier))
             for span in _spans(earlier, at)
         )
@@ -83,19 +83,19 @@ class Reading:
     def extend(self, text: str) -> bool:
         """Read on to the end of `text`. False, with nothing read, if it is another question."""
         sentences = _sentences(text)
-        heard = list(_hear(sentences))
-        known = len(self.heard)
-        if heard[:known] != self.heard:
+        tokens = list(_tokenise(sentences))
+        known = len(self.tokens)
+        if tokens[:known] != self.tokens:
             return False
-        self.sentences, self.heard = sentences, heard
+        self.sentences, self.tokens = sentences, tokens
         self.kinds = [kind for each in sentences for kind in kinds_asked(each, self.index.kinds)]
-        for at in range(known, len(heard)):
-            self._take(at)
+        for at in range(known, len(tokens)):
+            self._add_token(at)
         self._refill_pool()
         return True
 
     def nearest_texts(self) -> list[tuple[int, int, float]]:
-        """The span of clues and the score of each text that has a clue most like one heard."""
+        """The span of clues and the score of each text that has a clue most like a sentence."""
         starts, found = self.index.text_starts, []
         for clue, score in self._best_clues().items():
             text = bisect_right(starts, clue)
@@ -118,31 +118,32 @@ class Reading:
             best[clue] = max(latest[clue], best.get(clue, 0))
         return {c: best[c] for c in sorted(best, key=best.__getitem__, reverse=True)[:_NEAREST]}
 
-    def _take(self, at: int) -> None:
-        heard = self.heard[at]
-        if at and heard.sentence != self.heard[at - 1].sentence:
+    def _add_token(self, at: int) -> None:
+        token = self.tokens[at]
+        if at and token.sentence != self.tokens[at - 1].sentence:
             self._nearest, self._clue_scores = self._best_clues(), {}
-        self.stems.add(heard.stem)
-        self.openings.add(heard.stem[:5])
-        self.named.update(dict.fromkeys(self._names_ending(self.heard, at)))
-        for span in _spans(self.heard, at):
+        self.stems.add(token.stem)
+        self.prefixes.add(token.stem[:5])
+        self.named.update(dict.fromkeys(self._names_ending(self.tokens, at)))
+        for span in _spans(self.tokens, at):
             stems = tuple(each.stem for each in span)
             last = self._last_sentence.get(stems)
-            self._last_sentence[stems] = heard.sentence
-            if last != heard.sentence and (term := self.index.term(*stems)).clues:
+            self._last_sentence[stems] = token.sentence
+            if last != token.sentence and (term := self.index.term(*stems)).clues:
                 capital = all(each.capital for each in span)
-                self._add(Cue(term, span, heard.sentence, len(span) > 1, capital, last is None))
+                pair, first = len(span) > 1, last is None
+                self._add_keyword(Keyword(term, span, token.sentence, pair, capital, first))
 
-    def _add(self, cue: Cue) -> None:
-        self.cues.append(cue)
-        weight = PAIR_WEIGHT if cue.pair else 1
-        rarity = weight * cue.term.rarity
-        self.sentence_mass[cue.sentence] = self.sentence_mass.get(cue.sentence, 0) + rarity
-        if cue.first:
-            self._retrieve(cue.term, weight)
-        if len(cue.term.clues) <= _RARE:
+    def _add_keyword(self, keyword: Keyword) -> None:
+        self.keywords.append(keyword)
+        weight = PAIR_WEIGHT if keyword.pair else 1
+        rarity = weight * keyword.term.rarity
+        self.sentence_mass[keyword.sentence] = self.sentence_mass.get(keyword.sentence, 0) + rarity
+        if keyword.first:
+            self._retrieve(keyword.term, weight)
+        if len(keyword.term.clues) <= _RARE:
             scores = self._clue_scores
-            for clue in cue.term.clues:
+            for clue in keyword.term.clues:
                 scores[clue] = scores.get(clue, 0) + rarity
 
     def _retrieve(self, term: Term, weight: float) -> None:
@@ -152,10 +153,10 @@ class Reading:
             if score >= floor:
                 risen.add(answer)
 
-    def _names_ending(self, heard: Sequence[Heard], at: int) -> Iterator[int]:
+    def _names_ending(self, tokens: Sequence[Token], at: int) -> Iterator[int]:
         """The answer with the longest name that ends at this stem, if it is a proper noun."""
-        for start in range(max(0, at + 1 - _NAME_STEMS), at + 1) if heard[at].capital else ():
-            key = " ".join([each.stem for each in heard[start : at + 1]])
+        for start in range(max(0, at + 1 - _NAME_STEMS), at + 1) if tokens[at].capital else ():
+            key = " ".join([each.stem for each in tokens[start : at + 1]])
             if key in self.index.by_key:
                 yield self.index.by_key[key]
                 return
@@ -165,15 +166,15 @@ def _sentences(text: str) -> list[Sentence]:
     return read_sentences(" ".join(text.rsplit(None, MAX_WORDS)[-MAX_WORDS:]))
 
 
-def _hear(sentences: Sequence[Sentence]) -> Iterator[Heard]:
+def _tokenise(sentences: Sequence[Sentence]) -> Iterator[Token]:
     for number, sentence in enumerate(sentences):
         for place, word in enumerate(sentence):
             for stem in word.stems:
-                yield Heard(stem, number, place, word.capital)
+                yield Token(stem, number, place, word.capital)
 
 
-def _spans(heard: Sequence[Heard], at: int) -> Iterator[tuple[Heard, ...]]:
+def _spans(tokens: Sequence[Token], at: int) -> Iterator[tuple[Token, ...]]:
     """The stem, and the pair that it ends."""
-    yield (heard[at],)
-    if at and heard[at - 1].sentence == heard[at].sentence:
-        yield heard[at - 1], heard[at]
+    yield (tokens[at],)
+    if at and tokens[at - 1].sentence == tokens[at].sentence:
+        yield tokens[at - 1], tokens[at]

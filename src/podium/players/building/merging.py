@@ -7,26 +7,26 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from podium.files import InputError
-from podium.players.building.subjects import Subjects
+from podium.players.building.entity_linking import EntityLinker
 from podium.players.lightweight.index import KINDS_AN_ANSWER, PRIORS
 from podium.players.lightweight.postings import MAX_CLUES, TAGS
 from podium.players.lightweight.store import Store, write_store
 from podium.players.lightweight.text import read_sentences
-from podium.players.middleweight.knowledge import Knowledge
-from podium.players.middleweight.lists import Array
+from podium.players.middleweight.array_index import ArrayIndex
+from podium.players.middleweight.ragged import Array
 from podium.players.progress import Progress, with_progress
 from podium.players.training.corpus import Item
 from podium.players.training.indexing import build_index, encode_postings
-from podium.players.training.recipe import material_of
+from podium.players.training.recipe import build_corpus
 from podium.players.training.selection import by_usefulness
 
 
-def unknown_items(knowledge: Knowledge, items: Sequence[Item], progress: Progress) -> list[Item]:
+def unknown_items(index: ArrayIndex, items: Sequence[Item], progress: Progress) -> list[Item]:
     """Those with a sentence that is not yet a clue."""
-    codes = np.random.default_rng(0).integers(1, 1 << 50, size=len(knowledge.stems))
-    prints = np.zeros(len(knowledge.owners), np.int64)
-    np.add.at(prints, knowledge.stem_clues.values, codes[knowledge.stem_clues.rows()])
-    known, code_of = {0, *prints.tolist()}, dict(zip(knowledge.stems, codes.tolist(), strict=True))
+    codes = np.random.default_rng(0).integers(1, 1 << 50, size=len(index.stems))
+    prints = np.zeros(len(index.owners), np.int64)
+    np.add.at(prints, index.stem_clues.values, codes[index.stem_clues.rows()])
+    known, code_of = {0, *prints.tolist()}, dict(zip(index.stems, codes.tolist(), strict=True))
     return [
         item
         for item in with_progress("Looking for new clues", items, progress)
@@ -41,27 +41,27 @@ def unknown_items(knowledge: Knowledge, items: Sequence[Item], progress: Progres
 
 def extend(base: Store, items: Sequence[Item], out: Path, progress: Progress) -> None:
     """Write the index of `base` with these items' new clues."""
-    old = Knowledge(base)
+    old = ArrayIndex(base)
     tables = {name: base.raw(name) for name in base.tables()}
     postings = base.postings[:]
     if items := unknown_items(old, items, progress):
-        material = material_of(items, progress, list(old.kinds))
-        kept = np.zeros(len(material.clue_answer), bool)
-        kept[by_usefulness(material, ~kept)] = True
+        corpus = build_corpus(items, progress, list(old.kinds))
+        kept = np.zeros(len(corpus.clue_answer), bool)
+        kept[by_usefulness(corpus, ~kept)] = True
         if len(old.owners) + kept.sum() > MAX_CLUES:
             raise InputError(
                 f"these questions take the player past its limit of {MAX_CLUES:,} clues"
             )
         if kept.any():
             with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                write_store(Path(folder), *build_index(material, kept), {})
+                write_store(Path(folder), *build_index(corpus, kept), {})
                 postings, merged = _merged(base, old, Store(Path(folder)))
             tables |= merged
     write_store(out, postings, tables, {"player": "middleweight"})
 
 
-def _merged(base: Store, old: Knowledge, more: Store) -> tuple[bytes, dict[str, bytes]]:
-    new = Knowledge(more)
+def _merged(base: Store, old: ArrayIndex, more: Store) -> tuple[bytes, dict[str, bytes]]:
+    new = ArrayIndex(more)
     numbers = _numbers(old, new)
     added = np.flatnonzero(numbers >= len(old))
     owners = np.concatenate([old.clue_answer, numbers[new.clue_answer]])
@@ -99,13 +99,11 @@ def _merged(base: Store, old: Knowledge, more: Store) -> tuple[bytes, dict[str, 
     }
 
 
-def _numbers(old: Knowledge, new: Knowledge) -> Array:
+def _numbers(old: ArrayIndex, new: ArrayIndex) -> Array:
     """Each new answer's number: that of the same answer in the old index, or one past its end."""
-    subjects, kinds = Subjects(old), list(old.kinds)
+    linker, kinds = EntityLinker(old), list(old.kinds)
     usual = zip(new.names, new.answer_kinds[:, 0], new.answer_shares[:, 0], strict=True)
-    numbers = np.array(
-        [subjects.find(n, kinds[k] if share else "").answer for n, k, share in usual]
-    )
+    numbers = np.array([linker.find(n, kinds[k] if share else "").answer for n, k, share in usual])
     unknown = numbers < 0
     numbers[unknown] = len(old) + np.arange(unknown.sum())
     return numbers

@@ -1,42 +1,42 @@
-"""Finding the index's answer for a name from a list or a gallery, so that evidence adds up."""
+"""Linking a label or a gallery's title to the index's answer, so that evidence adds up."""
 
 from collections import defaultdict
 
-from podium.players.building.things import Thing, listed_things
+from podium.players.building.labels import Label, listed_labels
 from podium.players.lightweight.index import Index
 from podium.players.lightweight.text import stems_of
-from podium.players.middleweight.asking import is_about_the_picture
-from podium.players.middleweight.recognition import Subject
+from podium.players.middleweight.answer_type import is_about_the_picture
+from podium.players.middleweight.recognition import Entity
 
 _ON_MAPS = ("country", "state", "place")
 
 
-class Subjects:
+class EntityLinker:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._by_stem: defaultdict[str, list[int]] = defaultdict(list)
-        self._listed: defaultdict[tuple[str, ...], list[Thing]] = defaultdict(list)
-        for thing in listed_things():
-            self._listed[tuple(stems_of(thing.name))].append(thing)
+        self._listed: defaultdict[tuple[str, ...], list[Label]] = defaultdict(list)
+        for label in listed_labels():
+            self._listed[tuple(stems_of(label.name))].append(label)
         for number in range(len(index)):
             for stem in index.answer(number).key[-1:]:
                 self._by_stem[stem].append(number)
 
-    def of_thing(self, thing: Thing) -> list[Subject]:
-        """The thing itself, and then what it points to."""
-        known = thing.answer >= 0
-        own = Subject(thing.name, thing.answer, "") if known else self.find(thing.name, thing.kind)
-        return [own, *(self.find(name, kind) for kind, name in thing.pointers)]
+    def link_label(self, label: Label) -> list[Entity]:
+        """The label's own entity, and then what it points to."""
+        known = label.answer >= 0
+        own = Entity(label.name, label.answer, "") if known else self.find(label.name, label.kind)
+        return [own, *(self.find(name, kind) for kind, name in label.pointers)]
 
-    def of_exhibit(self, title: str, kind: str) -> list[Subject]:
+    def link_title(self, title: str, kind: str) -> list[Entity]:
         """A flag of Peru points to Lima, as the listed Peru does."""
         own = self.find(title, "" if is_about_the_picture(kind) else kind)
-        for thing in self._listed.get(tuple(stems_of(title)), ()):
-            if kind in ("", thing.kind) or (kind in ("flag", "map") and thing.kind in _ON_MAPS):
-                return self.of_thing(thing._replace(name=title))
+        for label in self._listed.get(tuple(stems_of(title)), ()):
+            if kind in ("", label.kind) or (kind in ("flag", "map") and label.kind in _ON_MAPS):
+                return self.link_label(label._replace(name=title))
         return [own]
 
-    def find(self, name: str, kind: str = "") -> Subject:
+    def find(self, name: str, kind: str = "") -> Entity:
         """The most asked answer that this name would do for, and that can be of this kind.
 
         Without a kind to tell Jordan from Michael Jordan, only the same words will do.
@@ -54,4 +54,4 @@ class Subjects:
                 fits = named and index.lift(known, answer) > (-1 if stems == full else 0.5)
             if fits:
                 fitting.append((answer.end - answer.start, number))
-        return Subject(name, max(fitting, default=(0, -1))[1], kind)
+        return Entity(name, max(fitting, default=(0, -1))[1], kind)

@@ -7,10 +7,10 @@ import numpy as np
 from podium.players.lightweight.index import CHAMPIONS, COMMON_IN_A_PAIR, LIFT_STEPS, Index, Term
 from podium.players.lightweight.postings import Postings, tag_of
 from podium.players.lightweight.store import Store
-from podium.players.middleweight.lists import Array, Lists, decode_postings
+from podium.players.middleweight.ragged import Array, RaggedArray, decode_postings
 
 
-class Knowledge(Index):
+class ArrayIndex(Index):
     """It gives the terms that `Index` gives, faster. An array `x_y` has the y of each x."""
 
     def __init__(self, store: Store) -> None:
@@ -20,7 +20,7 @@ class Knowledge(Index):
         self.stem_clues, self.tags = decode_postings(store.postings, self._counts, blocks)
         self.clue_answer = np.asarray(self.owners)
         self.answer_starts = np.asarray(self._starts, np.int64)
-        texts = Lists(np.asarray(self.text_starts, np.int64), self.clue_answer)
+        texts = RaggedArray(np.asarray(self.text_starts, np.int64), self.clue_answer)
         self.clue_text, self.text_answer = texts.rows(), self.clue_answer[texts.starts[:-1]]
         steps = np.frombuffer(self._lifts, np.uint8).reshape(len(self.kinds), -1)
         self.lifts = np.exp((steps - 128.0) / LIFT_STEPS)

@@ -7,12 +7,12 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-_WORTH_SHRINKING = 10_000
+_FEWEST_QUANTISED = 10_000
 _FIRST_UNREAD = "\u0400"
 
 
 def detector() -> bytes:
-    return _shrunk(_load("det"))
+    return _quantised(_load("det"))
 
 
 def recogniser() -> bytes:
@@ -29,7 +29,7 @@ def recogniser() -> bytes:
             tensor.CopyFrom(numpy_helper.from_array(cut, tensor.name))
     del model.graph.value_info[:]
     model.graph.output[0].type.tensor_type.ClearField("shape")
-    return _shrunk(model)
+    return _quantised(model)
 
 
 def _load(task: str) -> onnx.ModelProto:
@@ -37,12 +37,12 @@ def _load(task: str) -> onnx.ModelProto:
     return onnx.load(folder / f"PP-OCRv6_{task}_small.onnx")
 
 
-def _shrunk(model: onnx.ModelProto) -> bytes:
+def _quantised(model: onnx.ModelProto) -> bytes:
     """ONNX Runtime turns the bytes back into floats as it loads the model."""
     graph = model.graph
     for tensor in list(graph.initializer):
         weights, name = numpy_helper.to_array(tensor), tensor.name
-        if weights.size >= _WORTH_SHRINKING and weights.dtype == np.float32:
+        if weights.size >= _FEWEST_QUANTISED and weights.dtype == np.float32:
             inputs = tuple(range(1, weights.ndim)) if weights.ndim > 2 else 0
             steps = np.maximum(np.abs(weights).max(axis=inputs, keepdims=True), 1e-12) / 127
             whole = np.round(weights / steps).astype(np.int8)

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 from podium.players.training.clues import Clues, Integers
 
 
-def profiles(clues: Clues, text_answer: Integers, answers: int) -> csr_array:
+def tfidf_vectors(clues: Clues, text_answer: Integers, answers: int) -> csr_array:
     """A row of unit length for each answer."""
     word_answer = text_answer[clues.clue_text][clues.word_clue]
     kept = word_answer >= 0

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-Array = NDArray[Any]
+from podium.players.middleweight.ragged import Array
 
 _FUSED = "com.microsoft"
 _WEIGHT_STEPS = 63

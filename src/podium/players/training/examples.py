@@ -1,4 +1,4 @@
-"""Playing held-out questions against an index that has never seen them."""
+"""Training examples, from held-out questions played against an index that lacks them."""
 
 from array import array
 from collections.abc import Iterator
@@ -8,8 +8,8 @@ from random import Random
 from typing import NamedTuple
 
 from podium.players.lightweight.candidates import Candidates
-from podium.players.lightweight.hearing import Hearing
 from podium.players.lightweight.index import Index
+from podium.players.lightweight.tracker import QuestionTracker
 from podium.players.training.corpus import Item
 from podium.quizbowl.answers import Verdict, judge
 from podium.quizbowl.questions import Answer, Token, Tossup
@@ -28,7 +28,7 @@ class Turn(NamedTuple):
 
 
 @dataclass
-class Examples:
+class RerankerExamples:
     """Shortlists end to end: each one's length, and each candidate's features and verdict."""
 
     sizes: list[int] = field(default_factory=list)
@@ -36,11 +36,11 @@ class Examples:
     right: list[bool] = field(default_factory=list)
 
 
-def turns(hearing: Hearing, item: Item, sample: Random | None = None) -> Iterator[Turn]:
+def turns(tracker: QuestionTracker, item: Item, sample: Random | None = None) -> Iterator[Turn]:
     """With `sample`, only a tossup's end and a few points before it: neighbours are alike."""
     if item.leadin is not None:
         for text, answer in zip(item.texts, item.answers, strict=True):
-            yield Turn(hearing.part(item.leadin, text), f"{item.leadin} {text}", answer, 0)
+            yield Turn(tracker.part(item.leadin, text), f"{item.leadin} {text}", answer, 0)
         return
     tokens = tuple(Token("text", word) for word in item.texts[0].split())
     tossup = Tossup("", tokens, item.answers[0])
@@ -50,7 +50,7 @@ def turns(hearing: Hearing, item: Item, sample: Random | None = None) -> Iterato
     for point in points:
         text = tossup.words_through(point)
         earned = commit_points(point, len(tokens), every[0], DEFAULT_RULES)
-        yield Turn(hearing.tossup(text), text, tossup.answer, earned)
+        yield Turn(tracker.tossup(text), text, tossup.answer, earned)
 
 
 def accepts(answer: Answer, name: str, item: Item, revealed: str | None = None) -> bool:
@@ -59,14 +59,16 @@ def accepts(answer: Answer, name: str, item: Item, revealed: str | None = None) 
     return ruling.verdict is Verdict.ACCEPT
 
 
-def rehearse(index: Index, hearing: Hearing, item: Item, sample: Random, into: Examples) -> None:
+def add_examples(
+    index: Index, tracker: QuestionTracker, item: Item, sample: Random, into: RerankerExamples
+) -> None:
     """Add one question's shortlists, judged as at its end."""
 
     @cache
     def right(answer: Answer, number: int, text: str) -> bool:
         return accepts(answer, index.answer(number).name, item, text)
 
-    for turn in turns(hearing, item, sample):
+    for turn in turns(tracker, item, sample):
         answers, rows = turn.candidates.shortlist()
         if answers:
             text = item.texts[0] if item.tossup else turn.text

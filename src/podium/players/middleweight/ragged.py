@@ -1,4 +1,4 @@
-"""Many sorted lists of numbers in one array, and the Lightweight index's postings as such."""
+"""Ragged arrays of sorted numbers, and the Lightweight index's postings as such."""
 
 import zlib
 from collections.abc import Sequence
@@ -15,12 +15,12 @@ Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Lists:
+class RaggedArray:
     starts: Array
     values: Array
 
     @classmethod
-    def sized(cls, sizes: Array, values: Array) -> "Lists":
+    def sized(cls, sizes: Array, values: Array) -> "RaggedArray":
         return cls(np.concatenate(([0], np.cumsum(sizes, dtype=np.int64))), values)
 
     def __len__(self) -> int:
@@ -44,9 +44,9 @@ class Lists:
         which, places = self.places(rows)
         return which, self.values[places]
 
-    def inverted(self, size: int) -> "Lists":
+    def inverted(self, size: int) -> "RaggedArray":
         packed = np.sort(self.values.astype(np.int64) << 32 | self.rows())
-        return Lists.sized(np.bincount(self.values, minlength=size), packed.astype(np.int32))
+        return RaggedArray.sized(np.bincount(self.values, minlength=size), packed.astype(np.int32))
 
 
 def spans(starts: Array, sizes: Array) -> tuple[Array, Array]:
@@ -57,7 +57,7 @@ def spans(starts: Array, sizes: Array) -> tuple[Array, Array]:
 
 def decode_postings(
     data: bytes | mmap, counts: Sequence[int], block_bytes: Sequence[int]
-) -> tuple[Lists, Array]:
+) -> tuple[RaggedArray, Array]:
     """All that `lightweight.postings` reads a stem at a time: the clues, and their tags."""
     gaps, tags, at = [np.zeros(0, np.int32)], [b""], 0
     for size in block_bytes:
@@ -75,6 +75,6 @@ def decode_postings(
     sizes = np.asarray(counts, np.int64)
     # The sums wrap around, and their differences are still right.
     sums = np.cumsum(np.concatenate([np.zeros(1, np.int32), *gaps]), dtype=np.int32)
-    lists = Lists.sized(sizes, sums[1:])
+    lists = RaggedArray.sized(sizes, sums[1:])
     lists.values[:] -= np.repeat(sums[lists.starts[:-1]], sizes)
     return lists, np.frombuffer(b"".join(tags), np.uint8)

@@ -2,7 +2,7 @@ import pytest
 
 pytest.importorskip("onnxruntime")
 
-from podium.players.middleweight.asking import kind_wanted, substance
+from podium.players.middleweight.answer_type import clue_strength, kind_wanted
 
 KINDS = """man country city work artist animal painting structure person body capital title flag
 century paintings"""
@@ -32,5 +32,5 @@ def test_what_a_question_wants_of_its_picture(text, kind):
 
 
 def test_a_request_to_look_is_no_clue():
-    assert substance("Name the country shown on this map.") == 0
-    assert substance("Hiram Bingham publicised this Inca citadel above the Urubamba.") == 1
+    assert clue_strength("Name the country shown on this map.") == 0
+    assert clue_strength("Hiram Bingham publicised this Inca citadel above the Urubamba.") == 1

@@ -6,7 +6,7 @@ from .index import Index
 _PARTS_REMEMBERED = 4
 
 
-class Hearing:
+class QuestionTracker:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._tossup = Candidates(index)
@@ -15,9 +15,9 @@ class Hearing:
 
     def tossup(self, text: str) -> Candidates:
         """The same as for a fresh start on `text`, but with only its new words to work through."""
-        if not self._tossup.reading.extend(text):
+        if not self._tossup.query.extend(text):
             self._tossup = Candidates(self._index)
-            self._tossup.reading.extend(text)
+            self._tossup.query.extend(text)
         return self._tossup
 
     def part(self, leadin: str, part: str) -> Candidates:
@@ -30,5 +30,5 @@ class Hearing:
         earlier = self._parts[: self._parts.index(part)]
         context = " ".join([leadin, *earlier]) if earlier else ""
         candidates = Candidates(self._index, len(earlier) + 1, context)
-        candidates.reading.extend(part if earlier else f"{leadin} {part}")
+        candidates.query.extend(part if earlier else f"{leadin} {part}")
         return candidates

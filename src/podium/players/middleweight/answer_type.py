@@ -1,4 +1,4 @@
-"""What a question wants to know of its picture: the painting, its painter, or the city it is in."""
+"""The type of answer that a question wants of its picture: the painting, or its painter."""
 
 import re
 from collections.abc import Mapping
@@ -78,9 +78,9 @@ def is_about_the_picture(kind: str) -> bool:
 
 def points_at_a_picture(text: str) -> bool:
     """It says so, or it asks for something and gives no other clue."""
-    return bool(_POINTS_AT_IT.search(text) or (substance(text) < 1 and _REQUEST.search(text)))
+    return bool(_POINTS_AT_IT.search(text) or (clue_strength(text) < 1 and _REQUEST.search(text)))
 
 
-def substance(text: str) -> float:
+def clue_strength(text: str) -> float:
     """From 0 for "Name the country shown here" to 1 for words that are a clue in themselves."""
     return min(max(len(set(stems_of(text)) - _ROUTINE) - 1, 0) / _WORDS_OF_A_CLUE, 1) ** 2

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from podium.players.building.names import Name
 from podium.players.lightweight.postings import tag_of
 from podium.players.lightweight.text import stems_of
-from podium.players.middleweight.knowledge import Knowledge
-from podium.players.middleweight.lists import Array
+from podium.players.middleweight.array_index import ArrayIndex
+from podium.players.middleweight.ragged import Array
 from podium.players.training.indexing import encode_postings
 
 Stems = tuple[str, ...]
@@ -24,17 +24,17 @@ _KINDS = 256
 _KINDS_A_NAME = 4
 
 
-def mention_tables(knowledge: Knowledge, found: Mapping[Stems, Name]) -> dict[str, Array]:
-    full = [tuple(stems_of(name)) for name in knowledge.names]
-    short = {tuple(key.split()): answer for key, answer in knowledge.by_key.items()}
+def mention_tables(index: ArrayIndex, found: Mapping[Stems, Name]) -> dict[str, Array]:
+    full = [tuple(stems_of(name)) for name in index.names]
+    short = {tuple(key.split()): answer for key, answer in index.by_key.items()}
     known = {*full, *short}
     new = [
         stems
         for stems in sorted(found)
-        if stems not in known and len(stems) <= _LONGEST and all(map(knowledge.frequency, stems))
+        if stems not in known and len(stems) <= _LONGEST and all(map(index.frequency, stems))
     ]
     phrases = [*enumerate([*full, *new]), *((n, key) for key, n in short.items() if key != full[n])]
-    name, clue = _occurrences(knowledge, phrases)
+    name, clue = _occurrences(index, phrases)
     spellings = [found[stems].spellings.most_common(1)[0][0] for stems in new]
     uses = [found.get(stems) for stems in [*full, *new]]
     for key, answer in short.items():
@@ -45,8 +45,8 @@ def mention_tables(knowledge: Knowledge, found: Mapping[Stems, Name]) -> dict[st
     # The mentions of a one-word name are that word's postings, which the index has already.
     stem = np.zeros(len(uses), np.uint32)
     for number, stems in phrases:
-        if len(stems) == 1 and counts[number] == knowledge.frequency(stems[0]) > 0:
-            stem[number] = knowledge.stems[stems[0]] + 1
+        if len(stems) == 1 and counts[number] == index.frequency(stems[0]) > 0:
+            stem[number] = index.stems[stems[0]] + 1
     counts[stem > 0] = 0
     kept = counts[name] > 0
     # The encoder takes no empty list, and a list's number is not part of what it writes.
@@ -54,7 +54,7 @@ def mention_tables(knowledge: Knowledge, found: Mapping[Stems, Name]) -> dict[st
     postings, blocks = b"", {"block_bytes": b""}
     if kept.any():
         postings, blocks = encode_postings(rank, clue[kept], np.zeros(len(rank), np.int64))
-    kinds, shares = _guess_kinds(knowledge, [*knowledge.names, *spellings], uses)
+    kinds, shares = _guess_kinds(index, [*index.names, *spellings], uses)
     return {
         "names": np.frombuffer("\n".join(["", *spellings]).encode(), np.uint8),
         "postings": np.frombuffer(postings, np.uint8),
@@ -67,15 +67,15 @@ def mention_tables(knowledge: Knowledge, found: Mapping[Stems, Name]) -> dict[st
     }
 
 
-def _occurrences(knowledge: Knowledge, phrases: Sequence[tuple[int, Stems]]) -> tuple[Array, Array]:
+def _occurrences(index: ArrayIndex, phrases: Sequence[tuple[int, Stems]]) -> tuple[Array, Array]:
     """Each name and clue, sorted, where the clue has a phrase's stems tagged in their order."""
-    lists, clues = knowledge.stem_clues, len(knowledge.owners)
+    lists, clues = index.stem_clues, len(index.owners)
     postings = lists.rows().astype(np.int64) * clues + lists.values
-    tag = np.array(list(map(tag_of, knowledge.stems)))
+    tag = np.array(list(map(tag_of, index.stems)))
     by_length: defaultdict[int, list[list[int]]] = defaultdict(list)
     for name, stems in phrases:
-        if 0 < min(map(knowledge.frequency, stems), default=0) <= 8 * _MOST_MENTIONS:
-            by_length[len(stems)].append([name, *map(knowledge.stems.__getitem__, stems)])
+        if 0 < min(map(index.frequency, stems), default=0) <= 8 * _MOST_MENTIONS:
+            by_length[len(stems)].append([name, *map(index.stems.__getitem__, stems)])
     found = [np.zeros(0, np.int64)]
     for length, rows in by_length.items():
         for batch in np.array_split(np.array(rows), len(rows) // _PHRASES_AT_ONCE + 1):
@@ -83,14 +83,14 @@ def _occurrences(knowledge: Knowledge, phrases: Sequence[tuple[int, Stems]]) -> 
             rarest = lists.sizes(words).argmin(axis=1)
             which, places = lists.places(words[np.arange(len(words)), rarest])
             follower = words[np.arange(len(words)), np.minimum(rarest + 1, length - 1)]
-            may = (rarest == length - 1)[which] | (knowledge.tags[places] == tag[follower][which])
+            may = (rarest == length - 1)[which] | (index.tags[places] == tag[follower][which])
             which, clue = which[may], lists.values[places[may]]
             for place in range(length if length > 1 else 0):
                 wanted = words[which, place] * clues + clue
                 at = np.minimum(np.searchsorted(postings, wanted), len(postings) - 1)
                 there = postings[at] == wanted
                 if place + 1 < length:
-                    there &= knowledge.tags[at] == tag[words[which, place + 1]]
+                    there &= index.tags[at] == tag[words[which, place + 1]]
                 which, clue = which[there], clue[there]
             found.append(names[which] * clues + clue)
     pairs = np.sort(np.concatenate(found))
@@ -99,7 +99,7 @@ def _occurrences(knowledge: Knowledge, phrases: Sequence[tuple[int, Stems]]) -> 
 
 
 def _guess_kinds(
-    knowledge: Knowledge, spellings: Sequence[str], uses: Sequence[Name | None]
+    index: ArrayIndex, spellings: Sequence[str], uses: Sequence[Name | None]
 ) -> tuple[Array, Array]:
     """Each sign, such as a last word `River` or a `by` before it, votes as it has for answers."""
     signs: defaultdict[str, int] = defaultdict(count().__next__)
@@ -116,12 +116,11 @@ def _guess_kinds(
     shown = csr_array(
         (np.array(weights, np.float32), (rows, columns)), shape=(len(spellings), len(signs))
     )
-    answers, width = knowledge.answer_kinds.shape
-    places = np.repeat(np.arange(answers), width), knowledge.answer_kinds.ravel()
-    shape = len(spellings), max(len(knowledge.kinds), _KINDS)
-    asked = csr_array((knowledge.answer_shares.ravel().astype(np.float32), places), shape=shape)[
-        :, :_KINDS
-    ]
+    answers, width = index.answer_kinds.shape
+    places = np.repeat(np.arange(answers), width), index.answer_kinds.ravel()
+    shape = len(spellings), max(len(index.kinds), _KINDS)
+    weighted = index.answer_shares.ravel().astype(np.float32), places
+    asked = csr_array(weighted, shape=shape)[:, :_KINDS]
 
     usual = (asked.sum(axis=0) + 0.1) / (asked.sum() + 0.1 * _KINDS)
     seen = np.flatnonzero((shown.T @ asked).sum(axis=1) > 0)

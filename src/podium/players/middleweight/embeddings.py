@@ -1,12 +1,12 @@
-"""What the player takes from a picture's pixels: an embedding, and thumbnails for exact matches."""
+"""A picture's SigLIP embedding, and its thumbnails for exact matches."""
 
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from podium.players.middleweight.lists import Array
-from podium.players.middleweight.sessions import open_session
+from podium.players.middleweight.onnx_session import open_session
+from podium.players.middleweight.ragged import Array
 
 LONGEST_SIDE = 1_024
 THUMBNAIL = 24
@@ -17,13 +17,13 @@ _FAINT = 14
 """Of 255. JPEG noise in a plain margin stays below this."""
 
 
-class Sight(NamedTuple):
+class ImageFeatures(NamedTuple):
     vector: Array
     thumbnails: Array
     """Of the whole picture, and of what is inside each of its plain margins."""
 
 
-class Eye:
+class ImageEncoder:
     def __init__(self, model: bytes, threads: int | None = None) -> None:
         self._session = open_session(model, threads)
 
@@ -34,14 +34,15 @@ class Eye:
         rows = patches.transpose(0, 2, 4, 1, 3).reshape(1, grid * grid, -1)
         return np.asarray(self._session.run(None, {"patches": rows})[0][0])
 
-    def see(self, picture: Image.Image) -> Sight:
+    def encode(self, picture: Image.Image) -> ImageFeatures:
         whole = picture.copy()
         whole.thumbnail((_TRIMMED_AT, _TRIMMED_AT))
         inner, framed = _inside(whole, _margin_colour(whole))
         # A flag's white stripe cannot be told from a white page, so white comes off both.
         views = whole, inner, _inside(inner, np.full(3, 255))[0]
         small = [view.resize((THUMBNAIL, THUMBNAIL), Image.Resampling.BOX) for view in views]
-        return Sight(self.embed(inner if framed else picture), np.array(small).reshape(3, -1))
+        vector = self.embed(inner if framed else picture)
+        return ImageFeatures(vector, np.array(small).reshape(3, -1))
 
 
 def _margin_colour(picture: Image.Image) -> Array | None:

@@ -1,4 +1,4 @@
-"""The things that the player can recognise: answers that can be pictured, and well-known sights."""
+"""The labels for classifying pictures: answers that can be pictured, and well-known things."""
 
 import tomllib
 from collections import Counter
@@ -13,7 +13,7 @@ from podium.players.lightweight.index import Answer, Index
 from podium.players.lightweight.text import stems_of
 from podium.players.middleweight.mentions import Mentions
 
-LIST = Path(__file__).with_name("things.toml")
+LIST = Path(__file__).with_name("labels.toml")
 _BY_STYLE = frozenset("artist painter sculptor photographer architect".split())  # noqa: SIM905
 _PICTURED = _BY_STYLE | frozenset(
     """animal animals bird birds bridge building buildings canvas castle cathedral church creature
@@ -26,23 +26,23 @@ _SAID_OF_THE_PICTURED = "species genus mammal bird painting monument cathedral p
 _OFTEN_ASKED = 45
 """In clues. Anything asked this often is embedded, whatever its kind."""
 _LONGEST = 6
-_LISTED_FAME = 4.5
+_LISTED_PRIOR = 4.5
 _WELL_KNOWN_WORK, _MOST_WORKS = 5, 400
 
 
-class Thing(NamedTuple):
-    """`kind` is empty for an answer, whose kinds the index has. `fame` is a log prior."""
+class Label(NamedTuple):
+    """`kind` is empty for an answer, whose kinds the index has."""
 
     name: str
     caption: str
-    fame: float
+    log_prior: float
     kind: str = ""
     answer: int = -1
     pointers: tuple[tuple[str, str], ...] = ()
     """The kind and the name of each thing that it points to."""
 
 
-def listed_things() -> Iterator[Thing]:
+def listed_labels() -> Iterator[Label]:
     for group in tomllib.loads(LIST.read_text(encoding="utf-8"))["group"]:
         for line in group["things"].splitlines():
             head, _, names = line.partition(":")
@@ -52,10 +52,10 @@ def listed_things() -> Iterator[Thing]:
             for name in map(str.strip, names.split(";")):
                 for caption in group["captions"]:
                     worded = caption.format(name, *targets).removesuffix(" by ")
-                    yield Thing(name, worded, _LISTED_FAME, group["kind"], pointers=pointers)
+                    yield Label(name, worded, _LISTED_PRIOR, group["kind"], pointers=pointers)
 
 
-def pictured_answers(index: Index) -> Iterator[Thing]:
+def pictured_answers(index: Index) -> Iterator[Label]:
     kinds = list(index.kinds)
     described = {
         index.owners[clue]
@@ -69,23 +69,23 @@ def pictured_answers(index: Index) -> Iterator[Thing]:
         wanted = clues >= _OFTEN_ASKED or (kind in _PICTURED and clues >= 4)
         if (wanted or (not kind and number in described)) and len(answer.name.split()) <= _LONGEST:
             caption = f"art by {answer.name}" if kind in _BY_STYLE else answer.name
-            yield Thing(answer.name, caption, min(log(clues), _LISTED_FAME), answer=number)
+            yield Label(answer.name, caption, min(log(clues), _LISTED_PRIOR), answer=number)
 
 
 def _usual_kind(answer: Answer, kinds: list[str]) -> str:
     return kinds[max(answer.kinds, key=answer.kinds.__getitem__)] if answer.kinds else ""
 
 
-def mentioned_works(mentions: Mentions) -> Iterator[Thing]:
+def mentioned_works(mentions: Mentions) -> Iterator[Label]:
     """Titles that are no answer, and that the clues of one artist keep mentioning."""
-    knowledge, kinds = mentions.knowledge, list(mentions.knowledge.kinds)
+    index, kinds = mentions.index, list(mentions.index.kinds)
     found = []
     for name in np.flatnonzero(mentions.written >= _WELL_KNOWN_WORK).tolist():
-        if name >= len(knowledge) and len(mentions.stems(name)) > 1:
-            owners = Counter(knowledge.clue_answer[mentions.name_clues[name]].tolist())
+        if name >= len(index) and len(mentions.stems(name)) > 1:
+            owners = Counter(index.clue_answer[mentions.name_clues[name]].tolist())
             for artist, count in owners.most_common(1):
-                by_style = _usual_kind(knowledge.answer(artist), kinds) in _BY_STYLE
+                by_style = _usual_kind(index.answer(artist), kinds) in _BY_STYLE
                 if by_style and count >= max(0.6 * owners.total(), _WELL_KNOWN_WORK):
-                    found.append((count, mentions.names[name], knowledge.names[artist]))
+                    found.append((count, mentions.names[name], index.names[artist]))
     for _, title, artist in sorted(found, reverse=True)[:_MOST_WORKS]:
-        yield Thing(title, f"{title} by {artist}", 2.5, "work", pointers=(("artist", artist),))
+        yield Label(title, f"{title} by {artist}", 2.5, "work", pointers=(("artist", artist),))
