@@ -47,8 +47,11 @@ from fractions import Fraction
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from podium.server import scores
-from podium.server.models import *
+from podium.ranking import Contender
+from podium.server.accounts.models import Enrolment
+from podium.server.leaderboards import scores
+from podium.server.leaderboards.models import Score
+from podium.server.submissions.models import Submission
 random.seed(0)
 entry, score, teams = Submission.objects.get(), Score.objects.get(), list(Enrolment.objects.all())
 entries, rows = [], []
@@ -58,7 +61,7 @@ for n in range(1, {submissions}):
     rows.append(row := copy.copy(score))
     value = Fraction(random.randrange(5000), 5000)
     row.pk, row.submission, row.value = None, entries[-1], float(value)
-    row.merit = scores.merit(value, value)
+    row.sort_key = Contender("", value, None, value).sort_key
 with transaction.atomic():
     Submission.objects.bulk_create(entries, 1000)
     Score.objects.bulk_create(rows, 1000)

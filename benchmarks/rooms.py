@@ -15,7 +15,7 @@ from measure import check
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from tests.server.live import Cluster, Site
-from tests.server.rooms.live import Player, competition, systems
+from tests.server.quizbowl.rooms.live import Player, competition, systems
 
 ROOMS, PLAYERS, WORDS_A_MINUTE = 20, 8, 200
 ALONE_SECONDS, CROWDED_SECONDS = 120, 60

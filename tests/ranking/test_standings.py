@@ -1,8 +1,12 @@
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from podium.ranking import Contender, resample, standings
+from podium.ranking import Contender, leaders, ranks, resample, standings
+
+SHARES = st.fractions(0, 1, max_denominator=10**30)
 
 
 def contender(name, marks, tie_break=0):
@@ -24,6 +28,37 @@ def test_equals_share_a_rank_and_keep_their_order():
 def test_the_tie_break_parts_equal_scores():
     board = standings([contender("a", [1, 0]), contender("b", [0, 1], tie_break=1)])
     assert [(s.rank, s.name) for s in board] == [(1, "b"), (2, "a")]
+
+
+def sort_key(score, tie_break=0):
+    return Contender("entry", score, None, tie_break).sort_key
+
+
+@given(st.tuples(SHARES, SHARES), st.tuples(SHARES, SHARES))
+def test_sort_keys_sort_as_the_exact_values_do(one, other):
+    assert (sort_key(*one) < sort_key(*other)) == (one < other)
+    assert sort_key(one[0] / 2) < sort_key(one[0] / 2 + Fraction(1, 10**60))
+
+
+@pytest.mark.parametrize("score", [-1, 10])
+def test_a_score_that_would_sort_wrongly_has_no_sort_key(score):
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        sort_key(score)
+
+
+@given(st.lists(st.integers(0, 4), min_size=1), st.data())
+def test_any_page_has_the_ranks_of_the_whole_list(scores, data):
+    scores.sort(reverse=True)
+    start = data.draw(st.integers(0, len(scores) - 1))
+    better = [sum(other > score for other in scores) for score in scores]
+    assert ranks(scores[start:], start=start, better=better[start]) == [
+        count + 1 for count in better[start:]
+    ]
+
+
+def test_equals_lead_together():
+    assert leaders(["bb", "a", "cc"], key=len) == ["bb", "cc"]
+    assert leaders([], key=len) == []
 
 
 def test_the_interval_agrees_with_the_normal_approximation():

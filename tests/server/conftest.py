@@ -6,10 +6,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
-from podium.server.competitions.loading import load
-from podium.server.jobs.evaluation import Evaluation
-from podium.server.models import Account, Competition, Phase, Submission, Team, Token
-from podium.server.models.submissions import UNFINISHED
+from podium.server.accounts.models import Account, Team, Token
+from podium.server.competitions.models import Competition, Phase
+from podium.server.jobs.evaluation import evaluate
+from podium.server.organiser.loading import load
+from podium.server.submissions.models import UNFINISHED, Submission
 from tests.server.entries import AUDIO, QUIZ, competition_files
 from tests.server.live import Cluster, Site
 
@@ -106,9 +107,12 @@ def phase_row(phase):
 def work():
     """Do what workers would, in this thread."""
     while pending := Submission.objects.filter(status__in=UNFINISHED).first():
-        evaluation = Evaluation(str(pending.pk), pending.turn)
-        while evaluation.advance() != "done":
-            pass
+        try:
+            evaluate(str(pending.pk), pending.turn)
+        except Exception:
+            # DBOS would try again, until the row's count of attempts ends it.
+            if not Submission.objects.get(pk=pending.pk).error:
+                raise
 
 
 def body(response):

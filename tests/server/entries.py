@@ -6,7 +6,7 @@ import shutil
 import zipfile
 
 from podium import samples
-from podium.server.competitions.preset_files import moved
+from podium.server.competitions.presets import moved
 
 QUIZ, AUDIO = "sample-quiz-bowl", "sample-audio"
 

@@ -20,7 +20,8 @@ PODIUM = [sys.executable, "-m", "podium"]
 
 _TEAMS = """
 import json
-from podium.server.models import *
+from podium.server.accounts.models import Account, Team, Token
+from podium.server.competitions.models import Competition
 tokens = []
 for n in range({count}):
     account = Account.objects.create(email=f"team{{n}}@example.org", confirmed=True)

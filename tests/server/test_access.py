@@ -8,10 +8,11 @@ from django.db import transaction
 from django.urls import get_resolver
 
 from podium import samples
-from podium.server.models import Enrolment, Stake, Token
+from podium.server.accounts.models import Enrolment, Token
+from podium.server.quizbowl.adjudication.models import ScoredGuess
 from tests.server.conftest import AFTERWARDS, IN_FINALS, body, path
 from tests.server.entries import AUDIO, QUIZ, answers, artifact
-from tests.server.rooms.live import FINAL, FORM
+from tests.server.quizbowl.rooms.live import FINAL, FORM
 
 ALL = {"anyone", "owner", "rival", "organiser"}
 TEAMS, ORGANISER = {"owner", "rival"}, {"organiser"}
@@ -100,7 +101,7 @@ def test_who_gets_through_before_and_after_the_release(team, organiser, anyone, 
     visitors = {"anyone": anyone, "owner": team(), "rival": team("Larks"), "organiser": organiser}
     visitors["rival"].entered(QUIZ, artifact())
     pk = visitors["owner"].entered(QUIZ, artifact())
-    form = {"case": Stake.objects.first().case, "verdict": "accept", "reason": "x"}
+    form = {"case": ScoredGuess.objects.first().case, "verdict": "accept", "reason": "x"}
 
     room = room_after_a_tossup(organiser)
 

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from podium.server import storage
-from podium.server.competitions.loading import load
-from podium.server.models import Submission
+from podium.server.organiser.loading import load
+from podium.server.services import storage
+from podium.server.submissions.models import Submission
 from tests.judge.servers import faulty, says
 from tests.listeners.recordings import tone, wav
 from tests.server.conftest import body, path

@@ -116,7 +116,7 @@ def test_from_registration_to_final_ranks(browser, mailbox, sandbox, tmp_path):
         organiser.follow("Desk")
         organiser.sees("It is the Arabic name.")
         organiser.look("desk")
-        while "Al-Jabbar" not in organiser.page.locator(".hearing:focus").inner_text():
+        while "Al-Jabbar" not in organiser.page.locator(".decision:focus").inner_text():
             organiser.page.keyboard.press("j")
         organiser.page.keyboard.type("eAn accepted name.\n")
         with organiser.page.expect_navigation():

@@ -1,11 +1,18 @@
 """Who stands where on one leaderboard."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from podium.ranking.bootstrap import Interval, Resamples
+
+# Two different fractions with denominators under 10^40 differ within this many decimals.
+_DIGITS = 80
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -16,6 +23,14 @@ class Contender:
     score: Fraction
     resamples: Resamples
     tie_break: Fraction = Fraction(0)
+
+    @property
+    def sort_key(self) -> str:
+        """Digits that sort exactly as (score, tie-break) does, so that a database can rank."""
+        values = self.score, self.tie_break
+        if not all(0 <= value <= 1 for value in values):
+            raise ValueError(f"the score and tie-break of {self.name} must be from 0 to 1")
+        return "".join(f"{int(value * 10**_DIGITS):0{_DIGITS + 1}}" for value in values)
 
 
 @dataclass(frozen=True)
@@ -30,20 +45,37 @@ class Standing:
 
 
 def standings(contenders: Iterable[Contender]) -> tuple[Standing, ...]:
-    """Best first. Equals share a rank (1, 2, 2, 4) and keep the order in which they came."""
-    ordered = sorted(contenders, key=_merit, reverse=True)
-    first_place_of: dict[tuple[Fraction, Fraction], int] = {}
+    """Best first. Equals share a rank and keep the order in which they came."""
+    key = attrgetter("score", "tie_break")
+    ordered = sorted(contenders, key=key, reverse=True)
+    closes = close_to_next([entry.resamples for entry in ordered])
     return tuple(
-        Standing(
-            rank=first_place_of.setdefault(_merit(entry), place),
-            name=entry.name,
-            score=entry.score,
-            interval=entry.resamples.interval(),
-            close_to_next=below is not None and not entry.resamples.differs_from(below.resamples),
-        )
-        for place, (entry, below) in enumerate(zip_longest(ordered, ordered[1:]), 1)
+        Standing(rank, entry.name, entry.score, entry.resamples.interval(), close)
+        for entry, rank, close in zip(ordered, ranks(map(key, ordered)), closes, strict=True)
     )
 
 
-def _merit(entry: Contender) -> tuple[Fraction, Fraction]:
-    return entry.score, entry.tie_break
+def ranks(keys: Iterable[Hashable], *, start: int = 0, better: int = 0) -> list[int]:
+    """The ranks of keys that are sorted best first. Equals share one: 1, 2, 2, 4.
+
+    They may be a page of a longer list, with `start` entries above it, of which `better` beat its
+    first.
+    """
+    first_place: dict[Hashable, int] = {}
+    return [
+        first_place.setdefault(key, place if first_place else better + 1)
+        for place, key in enumerate(keys, start + 1)
+    ]
+
+
+def close_to_next(ordered: Sequence[Resamples]) -> list[bool]:
+    """For each entry, whether the paired test fails to tell it from the one below."""
+    pairs = zip_longest(ordered, ordered[1:])
+    return [below is not None and not entry.differs_from(below) for entry, below in pairs]
+
+
+def leaders(entries: Iterable[T], key: Callable[[T], Any]) -> list[T]:
+    """Those that share the first rank, in the order in which they came."""
+    listed = list(entries)
+    best = max(map(key, listed), default=None)
+    return [entry for entry in listed if key(entry) == best]

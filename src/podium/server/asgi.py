@@ -14,13 +14,14 @@ from django.db import connection
 from django.db.models import Max
 
 from podium.report.terminal import size_text
-from podium.server.models import Competition, Token
+from podium.server.accounts.models import Account
+from podium.server.competitions.models import Competition
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
-_FORM_BYTES, _SHEET_BYTES = 1_000_000, 50_000_000
+_FORM_BYTES, _ORGANISER_BYTES = 1_000_000, 50_000_000
 _django: Callable[..., Awaitable[None]] = get_asgi_application()
 
 
@@ -48,11 +49,11 @@ def _upload_limit(scope: dict[str, Any]) -> int:
     request.session = SessionStore(request.COOKIES.get("sessionid"))
     try:
         secret = request.headers.get("Authorization", "").partition(" ")[2]
-        account = Token.holder(secret) if secret else get_user(request)
+        account = Account.objects.with_token(secret) if secret else get_user(request)
         if account is None or account.pk is None:
             return 0
         if getattr(account, "is_organiser", False):
-            return _SHEET_BYTES
+            return _ORGANISER_BYTES
         entered = Competition.objects.filter(
             enrolments__team__account=account.pk, enrolments__approved=True
         )

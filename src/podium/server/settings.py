@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import environ
 
 from podium.files import InputError
+from podium.server.competitions import registry
 
 _env = environ.Env()
 
@@ -21,6 +22,12 @@ def _url(name: str, *schemes: str) -> str:
     raise InputError(
         f"{name} must be a URL that starts with {starts}, any password in it percent-encoded"
     )
+
+
+def _folders(name: str) -> list[Path]:
+    """Every folder of this name in the site, and in the packages of the installed competitions."""
+    roots = (Path(__file__).parent, *map(registry.folder, registry.packages()))
+    return list(dict.fromkeys(found for root in roots for found in sorted(root.rglob(name))))
 
 
 def _seconds(name: str, default: float) -> float:
@@ -64,7 +71,7 @@ INSTALLED_APPS = [
     "podium.server",
 ]
 MIDDLEWARE = [
-    "podium.server.middleware.Arrival",
+    "podium.server.web.middleware.ArrivalTimeAndHeaders",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -73,15 +80,17 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "podium.server.middleware.Refusals",
+    "podium.server.web.middleware.RefusalPages",
 ]
 ROOT_URLCONF = "podium.server.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": _folders("templates"),
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["podium.server.templatetags.figures", "django.templatetags.static"],
+            "builtins": ["podium.server.web.tags", "django.templatetags.static"],
+            "libraries": registry.modules("tags"),
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -91,7 +100,7 @@ TEMPLATES = [
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [Path(__file__).parent.parent / "report" / "static"]
+STATICFILES_DIRS = [Path(__file__).parent.parent / "report" / "static", *_folders("static")]
 SERVESTATIC_USE_FINDERS = True
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -122,7 +131,7 @@ if STORAGE_URL:
     }
 else:
     _storage = {
-        "BACKEND": "podium.server.storage.DurableFolder",
+        "BACKEND": "podium.server.services.storage.FsyncedStorage",
         "OPTIONS": {"location": DATA / "files"},
     }
 STORAGES = {

@@ -2,10 +2,14 @@
 
 import typer
 
-from podium.cli.site import hosting, submit
+from podium.cli.site import backup, competition, manage, organiser, restore, serve, submit, worker
 
 app = typer.Typer()
-for _command in (submit.submit, *hosting.COMMANDS):
-    app.command()(_command)
-app.command(context_settings=hosting.PASS_THROUGH)(hosting.manage)
-app.add_typer(hosting.competition_app, name="competition")
+app.command()(submit.submit)
+app.command()(serve.serve)
+app.command()(worker.worker)
+app.command()(organiser.organiser)
+app.command()(backup.backup)
+app.command()(restore.restore)
+app.command(context_settings=manage.PASS_THROUGH)(manage.manage)
+app.add_typer(competition.app, name="competition")

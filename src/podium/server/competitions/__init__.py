@@ -1,1 +1,1 @@
-"""Competition files: their format, their presets, and loading them into the site."""
+"""Competitions and their phases, their files, and what a kind of competition provides."""

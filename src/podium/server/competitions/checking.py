@@ -8,9 +8,10 @@ from typing import Any
 from pydantic import BaseModel, field_validator
 
 from podium.files import InputError, Problem, Problems, quote, read_settings
+from podium.server.competitions import registry
 from podium.server.competitions.definition import Definition, PhaseTable
-from podium.server.kinds import KINDS
-from podium.server.kinds.interface import Contents
+from podium.server.competitions.kinds import QuestionHashes, kind_named
+from podium.server.competitions.protocols import LocatesPaths
 
 
 class _Heading(BaseModel):
@@ -19,8 +20,8 @@ class _Heading(BaseModel):
     @field_validator("kind")
     @classmethod
     def _is_known(cls, kind: str) -> str:
-        if kind not in KINDS:
-            raise ValueError(f"should be {' or '.join(KINDS)}, not {quote(kind)}")
+        if kind not in (known := registry.packages()):
+            raise ValueError(f"should be {' or '.join(known)}, not {quote(kind)}")
         return kind
 
 
@@ -28,7 +29,12 @@ class _Heading(BaseModel):
 class PreparedPhase:
     table: PhaseTable
     folder: Path
-    contents: Contents
+    contents: QuestionHashes
+
+    def __str__(self) -> str:
+        table, count = self.table, len(self.contents.fingerprints)
+        dates = f"{table.opens:%Y-%m-%d %H:%M:%S} to {table.closes:%Y-%m-%d %H:%M:%S}"
+        return f"{table.slug}: {count:,} questions, {dates} UTC"
 
 
 @dataclass(frozen=True)
@@ -45,15 +51,16 @@ class Prepared:
 
 
 def prepare(path: Path, scratch: Path) -> Prepared:
-    kind = KINDS[read_settings(path, _Heading).kind]
-    definition = read_settings(path, kind.definition_type)
+    kind = kind_named(read_settings(path, _Heading).kind)
+    definition = read_settings(path, kind.file_type)
     settings = kind.settings_type(
         **{f: getattr(definition, f) for f in kind.settings_type.model_fields}
     )
     base, phases = path.parent, []
     with Problems() as problems:
-        with problems.gather():
-            settings = kind.located(settings, base)
+        if isinstance(kind, LocatesPaths):
+            with problems.gather():
+                settings = kind.locate_paths(settings, base)
         for table in definition.phases:
             key, handouts = (scratch / table.slug / name for name in ("key", "handouts"))
             key.mkdir(parents=True)

@@ -7,6 +7,8 @@ from typing import Annotated, Generic, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from podium.server.competitions.models import Edition
+
 
 def _in_utc(moment: datetime) -> datetime:
     if moment.tzinfo is None:
@@ -25,6 +27,14 @@ Count = Annotated[int, Field(ge=1, le=1_000_000)]
 
 class Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class KindSettings(Table):
+    """The tables that a kind adds to the file. Each edition of a phase keeps a copy."""
+
+    @classmethod
+    def of(cls, edition: Edition) -> Self:
+        return cls.model_validate(edition.settings)
 
 
 class TrackTable(Table):

@@ -1,4 +1,8 @@
-"""Which workers are alive, by the database's clock, so that no two machines need agree."""
+"""Which workers are alive, by the database's clock, so that no two machines need agree.
+
+DBOS recovers a process's workflows when that process starts again, or when it is told to. Only its
+Conductor service notices that one has died.
+"""
 
 from datetime import timedelta
 
@@ -6,7 +10,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
-from podium.server.models import Worker
+from podium.server.jobs.models import Worker
 
 
 def beat(worker_id: str, lanes: list[str]) -> None:

@@ -1,17 +1,22 @@
-"""The right to work on a submission. Every write checks it, so two workers never both succeed."""
+"""The right to work on a submission. Every write checks it, so two workers never both succeed.
+
+DBOS guards only its own tables: a worker that was wrongly given up for dead runs its step on.
+Checkpoints are the site's own too, since they come from inside a step and belong in backups.
+"""
 
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self, runtime_checkable
 
 from django.db import transaction
 from django.db.models import F
 
-from podium.server import storage
-from podium.server.models import Checkpoint, Edition, Submission
-from podium.server.models.submissions import UNFINISHED
+from podium.server.competitions.models import Edition
+from podium.server.jobs.models import Checkpoint
+from podium.server.services import storage
+from podium.server.submissions.models import UNFINISHED, Submission
 
 STOPPING = threading.Event()
 """Set when this process has been asked to stop."""
@@ -64,9 +69,17 @@ class Lease:
         for saved in self.submission.checkpoints.order_by("pk"):
             yield saved.name, bytes(saved.data)
 
-    def keep(self, folder: Path) -> None:
+    def save_record(self, folder: Path) -> None:
         """Store the finished work in place of its checkpoints."""
         record = storage.store_folder(folder, "records")
         with transaction.atomic():
             self.write(record=record)
             self.submission.checkpoints.all().delete()
+
+
+@runtime_checkable
+class Evaluates(Protocol):
+    """A kind of competition whose entries need slow work before they can be scored."""
+
+    def evaluate(self, lease: Lease, edition: Edition) -> Generator[float]:
+        """Do the work that is still to do, and yield the share done after each batch."""

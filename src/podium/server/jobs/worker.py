@@ -17,15 +17,19 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from podium.files import InputError
-from podium.server import mail, rate_limits, scores, startup
+from podium.server.competitions import registry
+from podium.server.competitions.kinds import kind_named
+from podium.server.competitions.protocols import HasRooms, RunsPrograms
 from podium.server.jobs import heartbeats, workflow
-from podium.server.jobs.lanes import lanes_of
 from podium.server.jobs.lease import STOPPING
-from podium.server.kinds import KINDS
-from podium.server.models import Status, Submission, Worker
-from podium.server.rooms import opening
+from podium.server.jobs.models import Worker
+from podium.server.leaderboards import scores
+from podium.server.services import mail
+from podium.server.submissions.lanes import lanes_of
+from podium.server.submissions.models import Status, Submission
+from podium.server.web import rate_limits
 
-# DBOS resumes only the workflows of its own version. The steps here are one idempotent call, so
+# DBOS resumes only the workflows of its own version. The one step is safe to repeat, so
 # any release can carry on another's, and this must not change.
 _APPLICATION_VERSION = "1"
 _POLL_SECONDS = 0.25
@@ -37,7 +41,7 @@ logger = logging.getLogger(__name__)
 def work(kinds: Sequence[str], *, until_input_ends: bool = False) -> NoReturn:
     """Evaluate entries of these kinds until a signal comes, or the parent server dies."""
     name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
-    lanes = _lanes(kinds or list(KINDS))
+    lanes = _lanes(kinds or list(registry.packages()))
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: STOPPING.set())
     if until_input_ends:
@@ -45,25 +49,24 @@ def work(kinds: Sequence[str], *, until_input_ends: bool = False) -> NoReturn:
 
     heartbeats.beat(name, lanes)
     _every(settings.WORKER_TIMEOUT / 6, lambda: heartbeats.beat(name, lanes))
-    with startup.alone():
-        _launch(name, lanes)
+    _launch(name, lanes)
+    # Not DBOS schedules, which would write a workflow for each tick.
     _every(1, mail.deliver)
     _every(1, _refresh_stale)
     _every(600, rate_limits.forget_old)
-    _every(3_600, opening.forget_old)
-    _every(_POLL_SECONDS, workflow.Reconciler(lanes).reconcile)
+    for kind in map(kind_named, registry.packages()):
+        if isinstance(kind, HasRooms):
+            _every(3_600, kind.delete_old_rooms)
     connection.close()
     logger.info("Worker %s is taking jobs from: %s", name, ", ".join(lanes) or "no lane")
 
+    reconciler = workflow.Reconciler(lanes)
     while not STOPPING.is_set():
-        time.sleep(0.1)
-    deadline = time.monotonic() + _GRACE_SECONDS
-    time.sleep(_POLL_SECONDS)
-    while workflow.busy and time.monotonic() < deadline:
-        time.sleep(0.1)
+        _do(reconciler.reconcile, _POLL_SECONDS)
+    DBOS.destroy(workflow_completion_timeout_sec=_GRACE_SECONDS)
     with suppress(DatabaseError):
         Worker.objects.filter(pk=name).delete()
-    os._exit(0)  # Paused workflows wait for ever, on threads that Python would join.
+    os._exit(0)  # Python would join the thread of an evaluation that outlasted the grace.
 
 
 def _stop_when_input_ends() -> None:
@@ -72,14 +75,14 @@ def _stop_when_input_ends() -> None:
 
 
 def _lanes(kinds: Sequence[str]) -> list[str]:
-    lanes = []
-    for kind in kinds:
-        if kind not in KINDS:
-            raise InputError(f"--only takes {' or '.join(KINDS)}, not {kind}")
-        if obstacle := KINDS[kind].obstacle():
-            logger.warning("This worker leaves %s entries in the queue: %s", kind, obstacle)
+    lanes, known = [], registry.packages()
+    for name in kinds:
+        if name not in known:
+            raise InputError(f"--only takes {' or '.join(known)}, not {name}")
+        if isinstance(kind := kind_named(name), RunsPrograms) and (cause := kind.check_host()):
+            logger.warning("This worker leaves %s entries in the queue: %s", name, cause)
         else:
-            lanes += lanes_of(kind)
+            lanes += lanes_of(name)
     return lanes
 
 
@@ -111,12 +114,16 @@ def _refresh_stale() -> None:
 def _every(seconds: float, chore: Callable[[], object]) -> None:
     def repeat() -> None:
         while True:
-            try:
-                chore()
-            except Exception:
-                logger.exception("A chore failed, and will be tried again")
-                connection.close()
-                time.sleep(1)
-            time.sleep(seconds)
+            _do(chore, seconds)
 
     threading.Thread(target=repeat, daemon=True).start()
+
+
+def _do(chore: Callable[[], object], then_wait: float) -> None:
+    try:
+        chore()
+    except Exception:
+        logger.exception("A chore failed, and will be tried again")
+        connection.close()
+        time.sleep(1)
+    time.sleep(then_wait)

@@ -1,62 +1,47 @@
 """The DBOS workflow, and the reconciler that keeps its queues true to the submissions table."""
 
-import threading
 import time
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
+from contextlib import closing
 
-from dbos import DBOS, SetWorkflowID
+from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 from django.conf import settings
 from django.db import connection
 from django.db.models import F
 
 from podium.server.jobs import heartbeats
-from podium.server.jobs.evaluation import Evaluation, Step
-from podium.server.jobs.lease import STOPPING
-from podium.server.models import Submission
-from podium.server.models.submissions import UNFINISHED
+from podium.server.jobs.evaluation import MOST_ATTEMPTS, evaluate
+from podium.server.submissions.models import UNFINISHED, Submission
 
 _ALIVE = ("ENQUEUED", "PENDING", "DELAYED")
-_LONGEST_WAIT = 60
-
-busy: set[Evaluation] = set()
-"""The evaluations that a stop of this process would cut off in mid-call."""
 
 
-# Attempts are capped on the submission's row, where progress can reset them.
 @DBOS.workflow(name="evaluate", max_recovery_attempts=None)
-def evaluate(submission_id: str, turn: int) -> None:
-    evaluation, wait = Evaluation(submission_id, turn), 1
-    try:
-        while (step := _advance(evaluation)) != "done":
-            if step == "retry":
-                DBOS.sleep(wait := min(3 * wait, _LONGEST_WAIT))
-    finally:
-        evaluation.close()
+def _workflow(submission_id: str, turn: int) -> None:
+    _step(submission_id, turn)
 
 
-@DBOS.step(name="advance")
-def _advance(evaluation: Evaluation) -> Step:
-    with _in_hand(evaluation):
-        step = evaluation.advance()
-    if step == "paused" and STOPPING.is_set():
-        # The process is about to end. Left pending, the workflow goes to another worker.
-        threading.Event().wait()
-    return step
-
-
-@contextmanager
-def _in_hand(evaluation: Evaluation) -> Iterator[None]:
-    busy.add(evaluation)
-    try:
-        yield
-    finally:
-        connection.close()
-        busy.discard(evaluation)
+# Workflows in the tables name their steps. One that an earlier release began may replay this
+# step's result and end at once, and then the reconciler gives its submission another.
+@DBOS.step(
+    name="advance",
+    retries_allowed=True,
+    max_attempts=MOST_ATTEMPTS + 1,  # The last start only marks the submission as failed.
+    interval_seconds=3,
+    backoff_rate=3,
+    max_interval_seconds=60,
+)
+def _step(submission_id: str, turn: int) -> None:
+    with closing(connection):
+        evaluate(submission_id, turn)
 
 
 class Reconciler:
-    """DBOS enqueues outside Django's transactions, so rows are written first and enqueued here."""
+    """Gives every unfinished submission a live workflow.
+
+    DBOS cannot enqueue inside a transaction of Django's, and its tables are in no backup. So the
+    row is written first, and enqueued here.
+    """
 
     def __init__(self, lanes: Collection[str]) -> None:
         self._lanes = list(lanes)
@@ -72,11 +57,13 @@ class Reconciler:
     def _enqueue(self) -> None:
         """Give each unfinished row a workflow. An id that DBOS has seen starts nothing new."""
         rows = Submission.objects.filter(status__in=UNFINISHED, lane__in=self._lanes)
-        for pk, turn, lane in rows.values_list("pk", "turn", "lane"):
+        for pk, turn, lane, received_at in rows.values_list("pk", "turn", "lane", "received_at"):
             if (name := f"{pk}.{turn}") in self._known:
                 continue
-            with SetWorkflowID(name):
-                handle = DBOS.enqueue_workflow(lane, evaluate, str(pk), turn)
+            # In the order received, so that one that a stopping worker put down keeps its place.
+            minute = int(received_at.timestamp() // 60)
+            with SetWorkflowID(name), SetEnqueueOptions(priority=minute):
+                handle = DBOS.enqueue_workflow(lane, _workflow, str(pk), turn)
             if handle.get_status().status in _ALIVE:
                 self._known.add(name)
             else:

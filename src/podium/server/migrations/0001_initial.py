@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import podium.server.models.fields
+from podium.server.services.fields import AnyText
 
 
 class Migration(migrations.Migration):
@@ -195,13 +195,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("case", models.CharField(db_index=True, max_length=64)),
-                ("qid", podium.server.models.fields.AnyText()),
+                ("qid", AnyText()),
                 ("part", models.PositiveIntegerField()),
-                ("guess", podium.server.models.fields.AnyText()),
+                ("guess", AnyText()),
                 ("verdict", models.CharField(max_length=10)),
                 ("last_position", models.PositiveIntegerField(null=True)),
-                ("answer_line", podium.server.models.fields.AnyText()),
-                ("reason", podium.server.models.fields.AnyText()),
+                ("answer_line", AnyText()),
+                ("reason", AnyText()),
                 ("decided_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "decided_by",
@@ -257,7 +257,7 @@ class Migration(migrations.Migration):
                 ("lease", models.UUIDField(null=True)),
                 ("attempts", models.PositiveIntegerField(default=0)),
                 ("progress", models.FloatField(default=0)),
-                ("error", podium.server.models.fields.AnyText(blank=True)),
+                ("error", AnyText(blank=True)),
                 ("scored_at", models.DateTimeField(null=True)),
                 ("stale", models.BooleanField(db_index=True, default=False)),
                 (
@@ -300,13 +300,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("case", models.CharField(db_index=True, max_length=64)),
-                ("qid", podium.server.models.fields.AnyText()),
+                ("qid", AnyText()),
                 ("part", models.PositiveIntegerField()),
-                ("guess", podium.server.models.fields.AnyText()),
+                ("guess", AnyText()),
                 ("position", models.PositiveIntegerField(null=True)),
                 ("points", models.FloatField()),
                 ("verdict", models.CharField(max_length=10)),
-                ("reason", podium.server.models.fields.AnyText()),
+                ("reason", AnyText()),
                 ("doubtful", models.BooleanField()),
                 ("adjudicated", models.BooleanField()),
                 (
@@ -431,10 +431,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("case", models.CharField(db_index=True, max_length=64)),
-                ("qid", podium.server.models.fields.AnyText()),
+                ("qid", AnyText()),
                 ("part", models.PositiveIntegerField()),
-                ("guess", podium.server.models.fields.AnyText()),
-                ("reason", podium.server.models.fields.AnyText()),
+                ("guess", AnyText()),
+                ("reason", AnyText()),
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "decision",

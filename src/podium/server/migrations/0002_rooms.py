@@ -2,8 +2,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import podium.server.models.fields
-import podium.server.models.rooms
+from podium.server.quizbowl.rooms.models import new_code
+from podium.server.services.fields import AnyText
 
 
 class Migration(migrations.Migration):
@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "code",
-                    models.SlugField(default=podium.server.models.rooms.new_code, unique=True),
+                    models.SlugField(default=new_code, unique=True),
                 ),
                 ("name", models.CharField(max_length=80)),
                 ("practice", models.BooleanField()),
@@ -92,11 +92,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("team", models.CharField(max_length=80)),
-                ("qid", podium.server.models.fields.AnyText()),
+                ("qid", AnyText()),
                 ("part", models.PositiveIntegerField()),
-                ("first", podium.server.models.fields.AnyText()),
+                ("first", AnyText()),
                 ("first_ruled", models.BooleanField(null=True)),
-                ("final", podium.server.models.fields.AnyText()),
+                ("final", AnyText()),
                 ("final_ruled", models.BooleanField(null=True)),
                 (
                     "room",
@@ -120,10 +120,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("guess", podium.server.models.fields.AnyText()),
+                ("guess", AnyText()),
                 ("ruled", models.BooleanField(null=True)),
                 ("confidence", models.FloatField(null=True)),
-                ("explanation", podium.server.models.fields.AnyText()),
+                ("explanation", AnyText()),
                 (
                     "consultation",
                     models.ForeignKey(

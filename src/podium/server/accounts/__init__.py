@@ -1,0 +1,1 @@
+"""Sign-ins, teams, and their registration for competitions."""

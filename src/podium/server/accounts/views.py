@@ -1,0 +1,120 @@
+"""Registering, joining tracks, signing in and API tokens."""
+
+from typing import Any, cast
+
+from django.contrib import messages
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.views.decorators.http import require_POST
+
+from podium.server.accounts import forms, registration
+from podium.server.accounts.access import team_of
+from podium.server.accounts.models import Account, Team, Token
+from podium.server.web.access import address_of
+from podium.server.web.forms import cleaned
+from podium.server.web.rate_limits import CHANGES, RateLimit
+from podium.server.web.refusals import Refusal
+
+_SIGN_IN = RateLimit("sign-ins to this account from your address", 10, 5)
+_SIGN_INS = RateLimit("sign-ins from your address", 100, 5)
+_REGISTRATIONS = RateLimit("registrations from your address", 30, 60)
+_RESETS = RateLimit("password resets from your address", 30, 60)
+_EMAILS = RateLimit("emails to that address", 5, 60)
+
+
+def register(request: HttpRequest) -> HttpResponse:
+    form = forms.RegistrationForm(request.POST or None)
+    if request.method == "POST":
+        _SIGN_INS.count(address_of(request))
+    if not form.is_valid():
+        values = {"form": form, "title": "Register a team", "button": "Register"}
+        return render(request, "form.html", values)
+    given = form.cleaned_data
+    _REGISTRATIONS.count(address_of(request))
+    _EMAILS.count(given["email"])
+    team = Team(name=given["name"], affiliation=given["affiliation"], division=given["division"])
+    try:
+        registration.register(
+            team, given["email"], given["password"], given["members"], given["tracks"]
+        )
+    except IntegrityError:
+        raise Refusal("that name or one of those addresses has just been registered") from None
+    messages.info(request, f"We have sent a link to {given['email']}. Follow it, then sign in.")
+    return redirect("sign-in")
+
+
+def confirm(request: HttpRequest, token: str) -> HttpResponse:
+    registration.confirm(token)
+    messages.info(request, "Your address is confirmed. Each track's instructions come by email.")
+    return redirect("sign-in")
+
+
+class SignIn(auth.LoginView):
+    form_class = forms.SignInForm
+    template_name = "accounts/sign_in.html"
+    extra_context = {"title": "Sign in", "button": "Sign in"}  # noqa: RUF012
+
+    def post(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
+        _SIGN_INS.count(address_of(request))
+        username = request.POST.get("username", "").strip().lower()
+        _SIGN_IN.count(address_of(request), username)
+        return super().post(request, *arguments, **options)
+
+
+class Reset(auth.PasswordResetView):
+    form_class = forms.ResetForm
+    template_name = "form.html"
+    title = "Reset your password"
+    extra_context = {"button": "Send a link"}  # noqa: RUF012
+    success_url = reverse_lazy("sign-in")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        _RESETS.count(address_of(self.request))
+        _EMAILS.count(form.cleaned_data["email"].lower())
+        messages.info(self.request, "If that address is registered, a link is on its way to it.")
+        return super().form_valid(form)
+
+
+new_password = auth.PasswordResetConfirmView.as_view(
+    template_name="accounts/new_password.html",
+    title="Choose a new password",
+    extra_context={"button": "Save"},
+    post_reset_login=True,
+    success_url=reverse_lazy("team"),
+)
+change_password = auth.PasswordChangeView.as_view(
+    template_name="form.html",
+    title="Change your password",
+    extra_context={"button": "Save"},
+    success_url=reverse_lazy("team"),
+)
+
+
+@login_required
+def tokens(request: HttpRequest) -> HttpResponse:
+    account, secret = cast(Account, request.user), None
+    form = forms.TokenForm(request.POST or None)
+    if form.is_valid():
+        CHANGES.count(account.pk)
+        secret, form = Token.issue(account, form.cleaned_data["label"]), forms.TokenForm()
+    values = {"form": form, "secret": secret, "tokens": account.tokens.order_by("created_at")}
+    return render(request, "accounts/tokens.html", values)
+
+
+@login_required
+@require_POST
+def revoke(request: HttpRequest, pk: int) -> HttpResponse:
+    cast(Account, request.user).tokens.filter(pk=pk).delete()
+    return redirect("tokens")
+
+
+@login_required
+@require_POST
+def join(request: HttpRequest) -> HttpResponse:
+    team = team_of(request)
+    registration.join(team, cleaned(forms.TracksForm(request.POST, team=team))["tracks"])
+    return redirect("team")

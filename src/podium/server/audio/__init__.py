@@ -1,0 +1,1 @@
+"""The audio reasoning competition on the site."""

@@ -1,0 +1,197 @@
+"""Audio reasoning on the site: an entry is a file of answers and chains."""
+
+import random
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from pydantic import model_validator
+
+from podium import audio, extras
+from podium.audio.scoring import check_gradable
+from podium.files import InputError, Text
+from podium.judge import CachedJudge, JudgeSettings
+from podium.ranking import Contender
+from podium.report import write_html
+from podium.server.audio import replies
+from podium.server.audio.key import (
+    BENCHMARK,
+    missing_clips,
+    read_key,
+    stratified,
+    write_handouts,
+    write_key,
+)
+from podium.server.competitions.definition import Count, KindSettings, PhaseTable
+from podium.server.competitions.kinds import (
+    Board,
+    Column,
+    Kind,
+    Outcome,
+    QuestionHashes,
+    Submitted,
+    fingerprint,
+    write_settings,
+)
+from podium.server.competitions.models import Edition, Phase
+from podium.server.competitions.protocols import LocatesPaths, Reports, WarnsOfFinalising
+from podium.server.jobs.lease import Evaluates, Lease
+from podium.server.services import storage
+
+_BATCH = 25
+
+
+class Settings(KindSettings):
+    scoring: audio.Rules = audio.Rules()
+    judge: JudgeSettings = JudgeSettings()
+
+
+class AudioPhase(PhaseTable):
+    benchmark: Path
+    items: Count | None = None
+    ids: list[Text] | None = None
+    subset_seed: int | None = None
+    exclude: tuple[Text, ...] = ()
+
+    @model_validator(mode="after")
+    def _picks_in_one_way(self) -> Self:
+        if self.subset_seed is not None and (self.ids is not None or self.items is None):
+            raise ValueError("`subset_seed` goes with `items`, and not with `ids`")
+        return self
+
+
+class AudioReasoning(
+    Kind[Settings, AudioPhase], LocatesPaths, Evaluates, Reports, WarnsOfFinalising
+):
+    settings_type = Settings
+    phase_type = AudioPhase
+    suffixes = (".jsonl.gz", ".json.gz", ".jsonl", ".json", ".zip", ".txt")
+
+    def locate_paths(self, settings: Settings, base: Path) -> Settings:
+        judge = settings.judge
+        if judge.kind == "local" and judge.model and (base / judge.model).is_dir():
+            judge = judge.model_copy(update={"model": str((base / judge.model).resolve())})
+        return settings.model_copy(update={"judge": judge})
+
+    def prepare(
+        self, settings: Settings, phase: AudioPhase, base: Path, key: Path, handouts: Path
+    ) -> QuestionHashes:
+        source = base / phase.benchmark
+        chosen = whole = audio.read_benchmark(source)
+        if phase.ids is not None:
+            chosen = chosen.subset(phase.ids)
+        elif phase.items and phase.subset_seed is not None:
+            chosen = stratified(chosen, phase.items, phase.subset_seed)
+        if phase.items not in (None, len(chosen.items)):
+            raise InputError(
+                f"`items` is {phase.items:,}, but there are {len(chosen.items):,}; "
+                "choose some with `ids` or `subset_seed`"
+            )
+        if phase.exclude:
+            chosen = chosen.subset(set(chosen.ids) - set(whole.subset(phase.exclude).ids))
+        if settings.judge.kind != "none":
+            check_gradable(chosen, settings.scoring)
+        write_key(source, chosen, key)
+        write_handouts(chosen.items, source.parent, handouts)
+        return QuestionHashes(
+            [
+                fingerprint(item.id, item.question, item.choices, item.audio_path)
+                for item in chosen.items
+            ],
+            [fingerprint(item.id, item.question) for item in chosen.items],
+            [*missing_clips(chosen.items, source.parent), *_judge_warnings(settings.judge)],
+        )
+
+    def instructions(self, edition: Edition) -> str:
+        limit = Settings.of(edition).scoring.chain_limit
+        return (
+            "Submit JSONL, alone or in a zip, with one line for each item: "
+            '{"id": …, "thinking_prediction": …, "answer_prediction": …}. '
+            f"A thinking_prediction must be under {limit:,} characters. An item that you leave out "
+            "is wrong. A file that is refused uses no quota.\n\n"
+            "A system may use an item's audio, question and choices, and nothing else."
+        )
+
+    def boards(self, edition: Edition) -> Sequence[Board]:
+        # Where the two answer rules differ, this column tells something of single answers.
+        official = Column("official_accuracy", "Accuracy by the organisers' rule", "share", True)
+        if Settings.of(edition).judge.kind == "none":
+            return [Board("overall", "Overall", "Accuracy", [official])]
+        estimate = edition.scorer is not None and edition.scorer["estimate"]
+        title = "Reasoning (estimate)" if estimate else "Reasoning"
+        return [
+            Board("overall", "Overall", title, [Column("accuracy", "Accuracy", "share"), official])
+        ]
+
+    def validate(self, edition: Edition, entry: Path) -> Sequence[str]:
+        rules = Settings.of(edition).scoring
+        return audio.read_submission(entry, read_key(edition.key), rules=rules).warnings
+
+    def evaluate(self, lease: Lease, edition: Edition) -> Generator[float]:
+        settings = Settings.of(edition)
+        if (judge := replies.loaded_judge(settings.judge)) is None:
+            return
+        replies.pin_judge(edition, judge.info)
+        benchmark, entry = read_key(edition.key), self._entry(lease.submission, edition)
+        # Wrong answers go by quickly, so in any known order the progress would point them out.
+        ids = random.SystemRandom().sample(benchmark.ids, len(benchmark.ids))
+        for start in range(0, len(ids), _BATCH):
+            batch = benchmark.subset(ids[start : start + _BATCH])
+            replies.judge_batch(batch, entry, judge, settings.scoring)
+            yield min(1, (start + _BATCH) / len(ids))
+
+    def score(self, phase: Phase, submission: Submitted) -> Outcome:
+        [card] = self._results(submission, phase.edition).submissions
+        totals = card.totals
+        place = Contender(card.name, totals.score, card.resamples, totals.accuracy)
+        columns = {"accuracy": totals.accuracy, "official_accuracy": totals.official_accuracy}
+        return Outcome({"overall": place}, columns)
+
+    def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
+        write_html(path, audio=self._results(submission, phase.edition), title=str(phase))
+
+    def finalising_warnings(self, phase: Phase) -> Iterator[str]:
+        if (judge := phase.edition.scorer) and judge["estimate"]:
+            yield f"The judge, {judge['name']}, gives only estimates. Prizes need a stronger one."
+
+    def export(self, phase: Phase, entries: Mapping[str, Submitted], folder: Path) -> str:
+        edition = phase.edition
+        settings, benchmark = Settings.of(edition), read_key(edition.key)
+        for name, submission in entries.items():
+            suffix = "".join(Path(submission.entry).suffixes)
+            storage.copy(submission.entry, folder / "submissions" / f"{name}{suffix}")
+            entry = [self._entry(submission, edition)]
+            if judge := replies.replay(edition, benchmark, entry, settings.scoring):
+                cache = CachedJudge(judge, folder=folder / "cache" / "judge")
+                audio.assess(benchmark, entry, cache, rules=settings.scoring)
+        write_settings(folder / "rules.toml", settings.scoring)
+        write_settings(folder / "judge.toml", settings.judge)
+        return (
+            f"PODIUM_CACHE=cache podium audio score {BENCHMARK} submissions/* "
+            "--rules rules.toml --judge judge.toml --lenient"
+        )
+
+    def _entry(self, submission: Submitted, edition: Edition) -> audio.Submission:
+        benchmark, rules = read_key(edition.key), Settings.of(edition).scoring
+        with storage.fetched(submission.entry) as path:
+            # It passed when it came in; a limit that was lowered since must not lose it.
+            entry = audio.read_submission(path, benchmark, rules=rules, lenient=True)
+        return audio.Submission(submission.name, entry.predictions, tuple(submission.warnings))
+
+    def _results(self, submission: Submitted, edition: Edition) -> audio.Results:
+        benchmark, rules = read_key(edition.key), Settings.of(edition).scoring
+        entry = [self._entry(submission, edition)]
+        judge = replies.replay(edition, benchmark, entry, rules)
+        return audio.score(benchmark, entry, judge=judge, rules=rules)
+
+
+def _judge_warnings(judge: JudgeSettings) -> Iterator[str]:
+    """Only warnings, since the workers may be other machines."""
+    extra = {"local": "judge", "endpoint": "endpoint"}.get(judge.kind)
+    if extra and not extras.installed(extra):
+        yield f"a worker needs the `{extra}` extra for this judge: {extras.install_command(extra)}"
+    if judge.kind == "local" and judge.model and not Path(judge.model).is_absolute():
+        yield f"the judge {judge.model} is no folder here, so workers will ask Hugging Face for it"
+
+
+KIND = AudioReasoning()

@@ -1,0 +1,171 @@
+"""Competitions and their phases, with the rules on what may be seen when."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Self
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from podium.server.web.refusals import Refusal
+
+
+class Competition(models.Model):
+    slug = models.SlugField(unique=True)
+    kind = models.CharField(max_length=50)
+    title = models.CharField(max_length=200)
+    description = models.TextField(blank=True)
+    tracks = models.JSONField()
+    """A list of {slug, title, instructions, logs}."""
+    approval = models.BooleanField()
+    upload_bytes = models.BigIntegerField()
+
+    class Meta:
+        ordering = ("pk",)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def track_titles(self) -> dict[str, str]:
+        return {track["slug"]: track["title"] for track in self.tracks}
+
+
+class Edition(models.Model):
+    """All that decides a phase's scores, at one time. A correction makes a new one."""
+
+    key = models.CharField(max_length=200)
+    """The stored folder of questions and answers."""
+    handouts = models.JSONField()
+    """Stored files that teams may have, by file name."""
+    digest = models.CharField(max_length=64)
+    settings = models.JSONField()
+    fingerprints = models.JSONField()
+    """A hash of each question exactly as an entry sees it, which is without its answer."""
+    subjects = models.JSONField()
+    """Looser hashes, by which the same question is known in another phase."""
+    scorer = models.JSONField(null=True)
+    """What gave its first score, where workers could differ. No other may score beside it."""
+
+
+class Phase(models.Model):
+    """Its row is the lock under which scores change."""
+
+    competition = models.ForeignKey(Competition, models.PROTECT, related_name="phases")
+    edition = models.ForeignKey(Edition, models.PROTECT, related_name="+")
+    slug = models.SlugField()
+    title = models.CharField(max_length=200)
+    opens = models.DateTimeField()
+    closes = models.DateTimeField()
+    """The start of its last second."""
+    per_day = models.PositiveIntegerField(null=True)
+    total = models.PositiveIntegerField(null=True)
+    question_count = models.PositiveIntegerField()
+    public = models.BooleanField()
+    sealed = models.BooleanField()
+    """Entries are programs that see secret questions, so all that they control is secret too."""
+    board = models.CharField(max_length=20)
+    protest_days = models.PositiveIntegerField()
+
+    hidden = models.BooleanField(null=True)
+    """The organiser's own word, which overrides `board`."""
+    closed_at = models.DateTimeField(null=True)
+    frozen_at = models.DateTimeField(null=True)
+    released_at = models.DateTimeField(null=True)
+    finalised_at = models.DateTimeField(null=True)
+    awards = models.JSONField(default=list)
+    revision = models.PositiveIntegerField(default=0)
+    """Goes up with anything that outdates a score that is being worked out."""
+
+    class Meta:
+        ordering = ("opens",)
+        constraints = (models.UniqueConstraint("competition", "slug", name="one_phase"),)
+
+    def __str__(self) -> str:
+        return f"{self.competition.title}: {self.title}"
+
+    def locked(self) -> Self:
+        """The phase as it is now, held until the transaction ends."""
+        return type(self).objects.select_for_update(no_key=True).get(pk=self.pk)
+
+    @contextmanager
+    def unfinalised(self) -> Iterator[Self]:
+        """The phase, locked, for a change that could move a rank."""
+        with transaction.atomic():
+            phase = self.locked()
+            if phase.finalised_at:
+                raise Refusal(f"{phase} is final; reopen it first")
+            yield phase
+
+    @property
+    def slugs(self) -> tuple[str, str]:
+        return self.competition.slug, self.slug
+
+    def file_name(self, ending: str) -> str:
+        return "-".join(self.slugs) + ending
+
+    @property
+    def ends(self) -> datetime:
+        """The first moment that is outside it: the last second counts whole."""
+        planned = self.closes + timedelta(seconds=1)
+        return min(filter(None, (planned, self.closed_at, self.released_at)))
+
+    @property
+    def last_second(self) -> datetime:
+        return self.ends - timedelta(microseconds=1)
+
+    def is_open(self, moment: datetime) -> bool:
+        return self.opens <= moment < self.ends
+
+    @property
+    def has_opened(self) -> bool:
+        return self.opens <= timezone.now()
+
+    @property
+    def has_ended(self) -> bool:
+        return self.ends <= timezone.now()
+
+    @property
+    def state(self) -> str:
+        if self.finalised_at:
+            return "final"
+        if self.released_at:
+            return "released"
+        return "closed" if self.has_ended else "open" if self.has_opened else "upcoming"
+
+    @property
+    def questions_public(self) -> bool:
+        return self.released_at is not None or (self.public and self.has_opened)
+
+    @property
+    def under_seal(self) -> bool:
+        return self.sealed and self.released_at is None
+
+    @property
+    def scores_public(self) -> bool:
+        if self.under_seal:
+            return False
+        if self.hidden is not None:
+            return not self.hidden
+        shown = {"live": True, "after_close": self.has_ended, "after_release": False}
+        return shown[self.board] or self.released_at is not None
+
+    @property
+    def results_public(self) -> bool:
+        """Whether results on single questions may be shown. They give away answers and scores."""
+        return self.questions_public and self.scores_public
+
+    @property
+    def verdicts_public(self) -> bool:
+        """Whether everyone's answers may be shown, which would tell what a freeze holds back."""
+        return self.results_public and self.frozen_at is None
+
+    @property
+    def protests_end(self) -> datetime | None:
+        return self.released_at and self.released_at + timedelta(days=self.protest_days)
+
+    @property
+    def takes_protests(self) -> bool:
+        in_window = self.protests_end is None or timezone.now() < self.protests_end
+        return self.verdicts_public and in_window and self.finalised_at is None

@@ -1,0 +1,1 @@
+"""Scores, boards, awards, finalising and the export."""

@@ -1,0 +1,104 @@
+"""Writing scores, and keeping track of which of a team's stands on each board."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from fractions import Fraction
+
+from django.db import transaction
+from django.db.models import F
+
+from podium.server.competitions.kinds import Outcome, kind_of
+from podium.server.competitions.models import Edition, Phase
+from podium.server.competitions.protocols import Adjudicated
+from podium.server.leaderboards.models import Score
+from podium.server.submissions.lanes import lane_for
+from podium.server.submissions.models import Status, Submission
+
+
+def save_score(submission: Submission, phase: Phase, confirm: Callable[[], bool]) -> bool:
+    """Score a submission, and save that unless `phase` has been revised since it was read.
+
+    `confirm` runs under the phase's lock, and can call the saving off.
+    """
+    kind = kind_of(phase)
+    outcome = kind.score(phase, submission)
+    with transaction.atomic():
+        if (held := phase.locked()).revision != phase.revision or not confirm():
+            return False
+        if isinstance(kind, Adjudicated):
+            kind.save_cases(held, submission, outcome)
+        _write(submission, held, outcome)
+        return True
+
+
+def refresh(submission: Submission) -> None:
+    """Bring a stale score up to date."""
+    stale = Submission.objects.filter(pk=submission.pk, status=Status.SCORED, stale=True)
+    while stale.exists():
+        save_score(submission, current_phase(submission), stale.exists)
+
+
+def start_again(phase: Phase, edition: Edition) -> list[str]:
+    """Put a locked phase on a new edition. Old scores go at once, so that no board mixes two."""
+    Phase.objects.filter(pk=phase.pk).update(edition=edition, revision=F("revision") + 1)
+    phase.scores.all().delete()
+    had_a_score = phase.submissions.filter(status__in=(Status.SCORED, Status.FAILED)).exclude(
+        scored_at=None
+    )
+    count = had_a_score.update(
+        status=Status.QUEUED,
+        lane=lane_for(phase, Status.QUEUED),
+        turn=F("turn") + 1,
+        attempts=0,
+        progress=0,
+        stale=False,
+    )
+    notes = kind.reset_cases(phase) if isinstance(kind := kind_of(phase), Adjudicated) else []
+    return [f"rescoring {count:,} submissions", *notes]
+
+
+def choose_best(phase: Phase, **only: object) -> None:
+    """Flag each team's best on each board of a locked phase; of equals, the earliest."""
+    scores = phase.scores.filter(**only)
+    eligible = scores.filter(submission__disqualification="").order_by("-sort_key", "received_at")
+    chosen: defaultdict[str, dict[tuple[object, ...], int]] = defaultdict(dict)
+    for pk, received_at, *place in eligible.values_list(
+        "pk", "received_at", "submission__enrolment", "track", "board"
+    ):
+        chosen["best"].setdefault(tuple(place), pk)
+        if phase.frozen_at is None or received_at < phase.frozen_at:
+            chosen["shown"].setdefault(tuple(place), pk)
+    for flag in ("best", "shown"):
+        before = set(scores.filter(**{flag: True}).values_list("pk", flat=True))
+        after = set(chosen[flag].values())
+        Score.objects.filter(pk__in=before - after).update(**{flag: False})
+        Score.objects.filter(pk__in=after - before).update(**{flag: True})
+
+
+def current_phase(submission: Submission) -> Phase:
+    return Phase.objects.select_related("competition", "edition").get(pk=submission.phase_id)
+
+
+def _write(submission: Submission, phase: Phase, outcome: Outcome) -> None:
+    """`phase` is the row as it was read under the lock, since a freeze raises no revision."""
+    columns = {
+        key: float(value) if isinstance(value, Fraction) else value
+        for key, value in outcome.columns.items()
+    }
+    submission.scores.all().delete()
+    Score.objects.bulk_create(
+        Score(
+            submission=submission,
+            phase=phase,
+            track=submission.track,
+            board=board,
+            received_at=submission.received_at,
+            value=float(place.score),
+            sort_key=place.sort_key,
+            columns=columns,
+            resamples=place.resamples.scores.astype("<f8").tobytes(),
+        )
+        for board, place in outcome.boards.items()
+    )
+    Submission.objects.filter(pk=submission.pk).update(stale=False)
+    choose_best(phase, submission__enrolment=submission.enrolment_id)

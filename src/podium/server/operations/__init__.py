@@ -1,0 +1,1 @@
+"""Running a site: start-up, serving, backups and the demo."""

@@ -1,0 +1,1 @@
+"""What an organiser does across features: loading competitions and running phases."""

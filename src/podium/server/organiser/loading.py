@@ -1,0 +1,125 @@
+"""From a competition file to the site. Loading it again applies what has changed."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from podium.files import InputError, Problem, Problems
+from podium.server.accounts import registration
+from podium.server.competitions.checking import Prepared, PreparedPhase, prepare
+from podium.server.competitions.definition import Definition, PhaseTable
+from podium.server.competitions.kinds import kind_named
+from podium.server.competitions.models import Competition, Edition, Phase
+from podium.server.competitions.protocols import RunsPrograms
+from podium.server.leaderboards import scores
+from podium.server.organiser.phases import leaks
+from podium.server.services import storage
+
+_PHASE_FIELDS = set(PhaseTable.model_fields) - {"slug"}
+
+
+def load(path: Path, *, warn: Callable[[Iterable[str]], None] | None = None) -> list[str]:
+    """Create or update a competition, all or nothing, and say what happened to each phase."""
+    with storage.scratch() as scratch:
+        prepared = prepare(path, scratch)
+        # Files are stored before the transaction, which would otherwise hold up every upload.
+        editions = [_edition(prepared, phase) for phase in prepared.phases]
+    if warn:
+        warn(prepared.warnings)
+    with transaction.atomic(), Problems() as problems:
+        competition = _competition(prepared.definition, path, problems)
+        outcomes = {
+            phase.table.slug: _phase(competition, phase.table, edition, path, problems)
+            for phase, edition in zip(prepared.phases, editions, strict=True)
+        }
+        if not competition.approval:
+            for waiting in competition.enrolments.filter(approved=False):
+                registration.approve(waiting)
+        for leak in leaks():
+            problems.add(leak, path)
+    return [f"{competition.slug}/{slug}: {outcome}" for slug, outcome in outcomes.items()]
+
+
+def _edition(prepared: Prepared, phase: PreparedPhase) -> Edition:
+    digest = storage.digest(phase.folder)
+    known = Phase.objects.filter(competition__slug=prepared.definition.slug, slug=phase.table.slug)
+    if (current := known.first()) and current.edition.digest == digest:
+        if current.edition.settings == prepared.settings:
+            return current.edition
+        key, handouts = current.edition.key, current.edition.handouts
+    else:
+        key = storage.store_folder(phase.folder / "key", "keys")
+        handouts = {
+            file.name: storage.store(file, "handouts", file.suffix)
+            for file in storage.files_in(phase.folder / "handouts")
+        }
+    return Edition(
+        key=key,
+        handouts=handouts,
+        digest=digest,
+        settings=prepared.settings,
+        fingerprints=phase.contents.fingerprints,
+        subjects=phase.contents.subjects,
+    )
+
+
+def _competition(definition: Definition[Any], path: Path, problems: Problems) -> Competition:
+    fields = definition.model_dump(
+        include={"title", "description", "approval", "upload_bytes", "tracks"}
+    )
+    competition, _ = Competition.objects.update_or_create(
+        slug=definition.slug, defaults=fields, create_defaults=fields | {"kind": definition.kind}
+    )
+    if competition.kind != definition.kind:
+        raise InputError(Problem(f"{competition.slug} is a {competition.kind} competition", path))
+    for phase in competition.phases.all():
+        for track in set(phase.submissions.values_list("track", flat=True)):
+            if track not in competition.track_titles:
+                problems.add(f"the track {track} has submissions, so it must stay", path)
+        if phase.slug not in {table.slug for table in definition.phases}:
+            if phase.submissions.exists():
+                problems.add(f"the phase {phase.slug} has submissions, so it must stay", path)
+            else:
+                phase.delete()
+    return competition
+
+
+def _phase(
+    competition: Competition, table: PhaseTable, edition: Edition, path: Path, problems: Problems
+) -> str:
+    kind = kind_named(competition.kind)
+    programs = isinstance(kind, RunsPrograms)
+    fields = table.model_dump(include=_PHASE_FIELDS) | {
+        "question_count": len(edition.fingerprints),
+        "sealed": programs and not table.public,
+    }
+    if edition.pk is None:
+        edition.save()
+    phase, created = competition.phases.get_or_create(
+        slug=table.slug, defaults=fields | {"edition": edition}
+    )
+    phase = phase.locked()
+    before = phase.edition
+    if edition == before and all(getattr(phase, name) == value for name, value in fields.items()):
+        return "created" if created else "unchanged"
+    if phase.finalised_at:
+        return "final, so left as it was; to change it, reopen it and load again"
+    if phase.submissions.exists() and set(edition.fingerprints) - set(before.fingerprints):
+        cause = "has submissions, so answers can be corrected and questions dropped"
+        problems.add(f"the phase {phase.slug} {cause}, but no question added or changed", path)
+    if phase.closes != table.closes:
+        phase.closed_at = None
+    for name, value in (fields | {"edition": edition}).items():
+        setattr(phase, name, value)
+    phase.save()
+    changed = {
+        name for name, value in edition.settings.items() if value != before.settings.get(name)
+    }
+    if edition.digest == before.digest and changed.issubset(kind.unscored_settings):
+        if edition != before:
+            edition.scorer = before.scorer
+            edition.save()
+        return "updated"
+    return "; ".join(["corrected", *scores.start_again(phase, edition)])

@@ -1,0 +1,1 @@
+"""The quiz bowl competition on the site."""

@@ -1,0 +1,1 @@
+"""People's decisions on guesses: the desk, protests and the public log."""

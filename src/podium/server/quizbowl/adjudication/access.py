@@ -1,0 +1,20 @@
+"""Who may see the verdicts and the log."""
+
+from django.http import HttpRequest
+
+from podium.server.competitions.access import with_public_questions
+from podium.server.competitions.models import Phase
+from podium.server.web.access import is_organiser
+from podium.server.web.refusals import Refusal
+
+
+def with_public_verdicts(request: HttpRequest, phase: Phase) -> Phase:
+    if not (phase.verdicts_public or is_organiser(request)):
+        raise Refusal("this opens when the phase's questions and scores are public", status=403)
+    return phase
+
+
+def with_public_log(request: HttpRequest, phase: Phase) -> Phase:
+    if phase.competition.kind != "quizbowl":
+        raise Refusal("this competition has no adjudications", status=404)
+    return with_public_questions(request, phase)

@@ -1,0 +1,93 @@
+"""A quiz bowl phase's packets, copied so that any worker can read them."""
+
+import json
+import shutil
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from podium import quizbowl
+from podium.files import InputError, Problem, Problems, read_records, some
+from podium.quizbowl.packet_rows import row_type
+from podium.quizbowl.packets import question_files
+from podium.quizbowl.questions import Bonus, Tossup
+from podium.server.competitions.kinds import QuestionHashes, fingerprint
+from podium.server.services import storage
+
+PACKETS = "packets"
+
+
+def write_key(paths: Sequence[Path], key: Path, rules: quizbowl.Rules) -> QuestionHashes:
+    questions = quizbowl.read_questions(*paths)
+    if len(questions.tossups) != len(questions.bonuses):
+        counts = f"{len(questions.tossups):,} tossups and {len(questions.bonuses):,} bonuses"
+        raise InputError(f"a competition needs as many tossups as bonuses, and this has {counts}")
+    packets: dict[Path, Path] = {}
+    for file in {
+        f.resolve(): f.absolute() for path in paths for f in question_files(path)
+    }.values():
+        _copy(file, packets.setdefault(file.parent, key / PACKETS / f"{len(packets) + 1:03}"))
+    asked: list[Tossup | Bonus] = [*questions.tossups.values(), *questions.bonuses.values()]
+    warnings = list(questions.warnings)
+    if missing := [path for each in asked for path in _pictures(each) if not path.is_file()]:
+        warnings.append(f"the text plays without the pictures that are missing: {some(missing)}")
+    subjects = list(map(_subject, asked))
+    fingerprints = [_fingerprint(*pair, rules) for pair in zip(asked, subjects, strict=True)]
+    return QuestionHashes(fingerprints, [*subjects, *map(_answered, asked)], warnings)
+
+
+@lru_cache(maxsize=8)
+def read_key(key: str) -> quizbowl.Questions:
+    return quizbowl.read_questions(storage.unpacked(key) / PACKETS)
+
+
+def _copy(file: Path, packet: Path) -> None:
+    """The rows, and those pictures that are clues."""
+    packet.mkdir(parents=True, exist_ok=True)
+    for record in read_records(file, Problems()):
+        question = row_type(record.fields).model_validate(record.fields).to_question(Path())
+        name = "tossup.jsonl" if isinstance(question, Tossup) else "bonus.jsonl"
+        with (packet / name).open("a", encoding="utf-8") as stream:
+            print(json.dumps(record.fields), file=stream)
+        for picture in _pictures(question):
+            if picture.is_absolute() or ".." in picture.parts:
+                cause = f"the picture {picture} is outside its packet's folder"
+                raise InputError(Problem(cause, file, record.line))
+            if (file.parent / picture).is_file():
+                (packet / picture).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file.parent / picture, packet / picture)
+
+
+def _pictures(question: Tossup | Bonus) -> list[Path]:
+    if isinstance(question, Tossup):
+        return [token.picture for token in question.tokens if token.picture]
+    return list(filter(None, (question.leadin_picture, *(p.picture for p in question.parts))))
+
+
+def _subject(question: Tossup | Bonus) -> str:
+    """Its words and pictures, under whatever id."""
+    pictures = [
+        storage.sha256(path) if path.is_file() else path.name for path in _pictures(question)
+    ]
+    return fingerprint(_texts(question), pictures)
+
+
+def _answered(question: Tossup | Bonus) -> str:
+    """Its words and answers, which tell it even where its pictures are missing or redrawn."""
+    parts = [question] if isinstance(question, Tossup) else question.parts
+    return fingerprint("answered", _texts(question), [part.answer.line for part in parts])
+
+
+def _texts(question: Tossup | Bonus) -> list[str]:
+    if isinstance(question, Tossup):
+        return [question.text]
+    return [question.leadin, *(part.text for part in question.parts)]
+
+
+def _fingerprint(question: Tossup | Bonus, subject: str, rules: quizbowl.Rules) -> str:
+    layout = (
+        [question.decision_points(rules), [token.kind for token in question.tokens]]
+        if isinstance(question, Tossup)
+        else [part.number for part in question.parts]
+    )
+    return fingerprint(question.qid, subject, layout)

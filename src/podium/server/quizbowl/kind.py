@@ -1,0 +1,155 @@
+"""Quiz bowl on the site: an entry is a program, which a worker plays in the sandbox."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from podium import quizbowl
+from podium.arena.artifacts.artifact import check_offered, read_artifact
+from podium.files import Problems
+from podium.files.atomic import replacing_text
+from podium.quizbowl.adjudications import write_adjudications
+from podium.quizbowl.rules import SizeClass
+from podium.quizbowl.scoring import COLUMNS, contender
+from podium.report import write_html
+from podium.report.quizbowl_tables import class_title
+from podium.report.terminal import size_text
+from podium.server.competitions.kinds import (
+    Board,
+    Column,
+    Kind,
+    Outcome,
+    QuestionHashes,
+    Submitted,
+    write_settings,
+)
+from podium.server.competitions.models import Edition, Phase
+from podium.server.competitions.protocols import ExportsRecords, HasRooms, LocatesPaths, Reports
+from podium.server.quizbowl.adjudication.cases import Adjudicating
+from podium.server.quizbowl.adjudication.decisions import in_force, write_log
+from podium.server.quizbowl.definition import QuizBowlPhase, Settings
+from podium.server.quizbowl.key import PACKETS, read_key, write_key
+from podium.server.quizbowl.programs import SandboxedPrograms
+from podium.server.quizbowl.rooms import opening
+from podium.server.quizbowl.rooms.hub import HUB
+from podium.server.quizbowl.rooms.records_csv import write_records
+from podium.server.services import storage
+
+_COLUMNS = (
+    Column("overall_human", "Overall (human)"),
+    Column("overall", "Overall (automatic)"),
+    Column("points_per_question", "Points a question", "points"),
+    Column("raw_accuracy", "Raw accuracy", "share"),
+    Column("calibrated_accuracy", "Calibrated accuracy", "share"),
+    Column("bonus_accuracy", "Bonus accuracy", "share"),
+    Column("size_bytes", "Size", "size"),
+)
+
+
+class QuizBowl(
+    Kind[Settings, QuizBowlPhase],
+    SandboxedPrograms,
+    Adjudicating,
+    LocatesPaths,
+    Reports,
+    HasRooms,
+    ExportsRecords,
+):
+    settings_type = Settings
+    phase_type = QuizBowlPhase
+    suffixes = (".tar.gz", ".tar.xz", ".tar.bz2", ".tgz", ".tar", ".zip")
+    unscored_settings = ("limits", "runtimes", "base_models")
+
+    def locate_paths(self, settings: Settings, base: Path) -> Settings:
+        update: dict[str, dict[str, Path]] = {"runtimes": {}, "base_models": {}}
+        with Problems() as problems:
+            for table, folders in update.items():
+                for name, path in getattr(settings, table).items():
+                    folders[name] = (base / path).resolve()
+                    if not folders[name].is_dir():
+                        problems.add(f"`{table}`: {base / path} is not a folder")
+        return settings.model_copy(update=update)
+
+    def prepare(
+        self, settings: Settings, phase: QuizBowlPhase, base: Path, key: Path, handouts: Path
+    ) -> QuestionHashes:
+        return write_key([base / path for path in phase.questions], key, settings.scoring)
+
+    def instructions(self, edition: Edition) -> str:
+        settings = Settings.of(edition)
+        limits = settings.limits
+        return (
+            "Submit a zip or tar of a folder with a podium.toml, or of a Hugging Face pipeline. "
+            "`podium quizbowl new` writes one that plays, and `podium quizbowl play` and "
+            "`podium quizbowl score` give the score that this site would.\n\n"
+            f"It runs with no network, {limits.cpus} CPUs, {size_text(limits.memory_bytes)} of "
+            f"memory and {limits.call_seconds:g} s a call. It is tried on a public question first, "
+            "and uses no quota if it fails there.\n\n"
+            f"Runtimes on offer: {', '.join(settings.runtimes) or 'none'}. "
+            f"Base models on offer: {', '.join(settings.base_models) or 'none'}."
+        )
+
+    def boards(self, edition: Edition) -> Sequence[Board]:
+        rules = Settings.of(edition).scoring
+        return [
+            Board(
+                each.value,
+                class_title(each, rules),
+                "Score",
+                _COLUMNS,
+                each is SizeClass.HEAVYWEIGHT,
+            )
+            for each in reversed(SizeClass)
+        ]
+
+    def validate(self, edition: Edition, entry: Path) -> Sequence[str]:
+        settings = Settings.of(edition)
+        check_offered(
+            read_artifact(entry, settings.limits), settings.runtimes, settings.base_models
+        )
+        return ()
+
+    def score(self, phase: Phase, submission: Submitted) -> Outcome:
+        card = self._results(phase, submission).systems[submission.name]
+        boards = {each.value: found for each in SizeClass if (found := contender(card, each))}
+        columns = {key: getattr(card, key) for key in (*COLUMNS, "size_bytes")}
+        return Outcome(boards, columns, list(card.stakes()))
+
+    def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
+        write_html(path, quizbowl=self._results(phase, submission), title=str(phase))
+
+    def export(self, phase: Phase, entries: Mapping[str, Submitted], folder: Path) -> str:
+        for name, submission in entries.items():
+            shutil.copytree(storage.unpacked(submission.record), folder / "runs" / name)
+        write_settings(folder / "rules.toml", Settings.of(phase.edition).scoring)
+        write_adjudications(folder / "adjudications.csv", in_force(phase))
+        return (
+            f"podium quizbowl score --questions {PACKETS} --runs runs "
+            "--adjudications adjudications.csv --rules rules.toml"
+        )
+
+    def export_records(self, phase: Phase, folder: Path) -> None:
+        with replacing_text(folder / "adjudication-log.csv") as stream:
+            write_log(stream, phase)
+        if phase.rooms.counted().exists():
+            with replacing_text(folder / "human-play.csv") as stream:
+                write_records(stream, phase)
+
+    def close_streams(self) -> None:
+        HUB.close()
+
+    def delete_old_rooms(self) -> None:
+        opening.forget_old()
+
+    def _results(self, phase: Phase, submission: Submitted) -> quizbowl.Results:
+        questions = read_key(phase.edition.key)
+        folder = storage.unpacked(submission.record)
+        [run] = quizbowl.read_runs(questions, folder)
+        warnings = tuple(text.replace(folder.name, submission.name, 1) for text in run.warnings)
+        run = replace(run, name=submission.name, warnings=warnings)
+        rules = Settings.of(phase.edition).scoring
+        return quizbowl.score(questions, [run], adjudications=in_force(phase), rules=rules)
+
+
+KIND = QuizBowl()

@@ -1,0 +1,149 @@
+"""All that is fixed when a room opens: its questions in order, and what each system will say."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import Literal, NamedTuple
+from unicodedata import category
+
+from pydantic import BaseModel, ConfigDict
+
+from podium.quizbowl import Adjudication, Questions, Rules, Verdict
+from podium.quizbowl.adjudications import TOSSUP, folded
+from podium.quizbowl.questions import Answer, Bonus, Part, Tossup
+from podium.quizbowl.referee import Referee
+from podium.quizbowl.runs import Output
+
+LONGEST_ANSWER = 300
+_PICTURE_SECONDS, _DELAY_SECONDS = 1.5, 2.0
+
+
+class QuestionRef(NamedTuple):
+    """One turn of a match: a tossup, or a part of a bonus. `number` counts questions of a kind."""
+
+    number: int
+    qid: str
+    part: int
+
+
+class RecordedAnswer(BaseModel):
+    """A system's commit, or its answer to a bonus part."""
+
+    model_config = ConfigDict(frozen=True)
+
+    guess: str = ""
+    correct: bool = False
+    position: int | None = None
+    confidence: float | None = None
+    explanation: str = ""
+
+
+class RecordedSystem(BaseModel):
+    """A system, with what it said at each cue."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    submission: str
+    said: tuple[RecordedAnswer, ...]
+
+
+class Script(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    words_a_minute: int
+    answer_seconds: int
+    cues: tuple[QuestionRef, ...]
+    systems: dict[str, RecordedSystem]
+    adjudications: tuple[Adjudication, ...]
+
+
+@dataclass(frozen=True)
+class TurnQuestion:
+    """One cue of a script, with its question. None of it may reach a browser unasked."""
+
+    script: Script
+    index: int
+    questions: Questions
+    rules: Rules
+    referee: Referee
+
+    @property
+    def ref(self) -> QuestionRef:
+        return self.script.cues[self.index]
+
+    @property
+    def is_tossup(self) -> bool:
+        return self.ref.part == TOSSUP
+
+    @property
+    def tossup(self) -> Tossup:
+        return self.questions.tossups[self.ref.qid]
+
+    @property
+    def bonus(self) -> Bonus:
+        return self.questions.bonuses[self.ref.qid]
+
+    @property
+    def part(self) -> Part:
+        return next(part for part in self.bonus.parts if part.number == self.ref.part)
+
+    @property
+    def answer(self) -> Answer:
+        return (self.tossup if self.is_tossup else self.part).answer
+
+    @cached_property
+    def recorded(self) -> dict[str, RecordedAnswer]:
+        return {side: system.said[self.index] for side, system in self.script.systems.items()}
+
+    @property
+    def word_seconds(self) -> float:
+        return 60 / self.script.words_a_minute
+
+    @cached_property
+    def ends(self) -> list[float]:
+        """When a tossup's token at each position has had its time, and the next appears."""
+        seconds = {"text": self.word_seconds, "image": _PICTURE_SECONDS, "delay": _DELAY_SECONDS}
+        return [0, *accumulate(seconds[token.kind] for token in self.tossup.tokens)]
+
+    @cached_property
+    def pictures(self) -> dict[int, Path | None]:
+        """By position. A bonus's lead-in is at 1, and the part being asked at 2."""
+        if self.is_tossup:
+            tokens = enumerate(self.tossup.tokens, 1)
+            return {at: token.picture for at, token in tokens if token.kind == "image"}
+        shown = enumerate((self.bonus.leadin_picture, self.part.picture), 1)
+        return {at: picture for at, picture in shown if picture}
+
+    def verdict(self, guess: str, position: int = 0) -> Verdict:
+        if self.is_tossup:
+            call = self.referee.tossup(self.tossup, Output(position, guess), position)
+        else:
+            call = self.referee.part(self.bonus, self.part, Output(self.ref.part, guess))
+        return (call.adjudication or call.ruling).verdict
+
+    def judge_typed(
+        self, guess: str, prompted: Sequence[str], position: int = 0
+    ) -> tuple[str, Verdict]:
+        """Judge a person's answer. After a prompt on "Henry", "VIII" is "Henry VIII"."""
+        line = folded(self.answer.parsed.text)
+        joined = sorted(_joinings(guess, prompted), key=lambda whole: folded(whole) not in line)
+        for whole in (guess, *joined):
+            if self.verdict(whole, position) is Verdict.ACCEPT:
+                return whole, Verdict.ACCEPT
+        return guess, self.verdict(guess, position)
+
+
+def _joinings(guess: str, prompted: Sequence[str]) -> Iterator[str]:
+    for earlier in prompted if guess else ():
+        yield f"{earlier} {guess}"
+        yield f"{guess} {earlier}"
+
+
+def one_line(text: str, longest: int) -> str:
+    """Text as it can be shown, and typed back."""
+    line = " ".join("".join(" " if category(c) in ("Cc", "Cs") else c for c in text).split())
+    return line if len(line) <= longest else f"{line[: longest - 1]}…"

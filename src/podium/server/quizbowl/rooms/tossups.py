@@ -1,0 +1,136 @@
+"""Reading a tossup to a room: buzzes, answers, prompts and the systems' commits."""
+
+import random
+from bisect import bisect_right
+from decimal import Decimal
+
+from podium.quizbowl import Verdict
+from podium.quizbowl.rules import commit_points
+from podium.server.quizbowl.rooms.script import TurnQuestion
+from podium.server.quizbowl.rooms.state import MOST_PROMPTS, Buzz, Stage, State
+from podium.server.web.refusals import Refusal
+
+_READY_SECONDS = 1.0
+_RULING_SECONDS = 2.5
+_LAST_CALL_SECONDS = 5.0
+
+
+def begin(state: State, question: TurnQuestion, now: float) -> None:
+    state.turn.read = -_READY_SECONDS
+    _read_on(state, question, now)
+
+
+def position(state: State, question: TurnQuestion, now: float) -> int:
+    """How many tokens have been revealed. Reading never passes a system's commit."""
+    if state.stage is not Stage.READING:
+        return state.turn.position
+    reached = bisect_right(question.ends, state.turn.read + now - state.since)
+    return max(state.turn.position, min(reached, _next_stop(state, question)[0]))
+
+
+def next_token_at(state: State, question: TurnQuestion, now: float) -> float | None:
+    at = position(state, question, now)
+    if state.stage is not Stage.READING or at >= _next_stop(state, question)[0]:
+        return None
+    return state.since + question.ends[at] - state.turn.read
+
+
+def buzz(state: State, question: TurnQuestion, now: float, side: str) -> None:
+    if state.stage is not Stage.READING or state.paused or not position(state, question, now):
+        raise Refusal("nothing is being read")
+    if side not in waiting(state):
+        raise Refusal("your team has had its buzz")
+    _stop(state, question, now)
+    state.turn.buzzes.append(Buzz(side=side, position=state.turn.position))
+    state.enter(Stage.ANSWERING, now, question.script.answer_seconds)
+
+
+def answer(state: State, question: TurnQuestion, now: float, side: str, guess: str) -> None:
+    if state.stage is not Stage.ANSWERING or (last := state.turn.buzzes[-1]).side != side:
+        raise Refusal("your team has not buzzed")
+    last.guess, verdict = question.judge_typed(guess, last.prompted, last.position)
+    if verdict is Verdict.PROMPT and len(last.prompted) < MOST_PROMPTS:
+        last.prompted.append(guess)
+        state.enter(Stage.ANSWERING, now, question.script.answer_seconds)
+    else:
+        last.correct = verdict is Verdict.ACCEPT
+        state.enter(Stage.RULING, now, _RULING_SECONDS)
+
+
+def expire(state: State, question: TurnQuestion, now: float) -> None:
+    if state.stage is Stage.ANSWERING:
+        state.turn.buzzes[-1].correct = False
+        state.enter(Stage.RULING, now, _RULING_SECONDS)
+    elif state.stage is Stage.RULING and _winner(state.turn.buzzes) is None:
+        _read_on(state, question, now)
+    elif state.stage is Stage.READING and (stop := _next_stop(state, question))[1]:
+        at, sides = stop
+        side = random.choice(sides)
+        said = question.recorded[side]
+        state.turn.position, state.turn.read = at, question.ends[at]
+        state.turn.buzzes.append(
+            Buzz(side=side, position=at, guess=said.guess, correct=said.correct)
+        )
+        state.enter(Stage.RULING, now, _RULING_SECONDS)
+    else:
+        state.turn.position = len(question.tossup.tokens)
+        state.enter(Stage.REVIEW, now)
+
+
+def overrule(state: State, question: TurnQuestion, now: float, side: str, correct: bool) -> None:
+    """Once the answer has been shown the tossup cannot go on, and only its points move."""
+    found = next((each for each in state.turn.buzzes if each.side == side), None)
+    if found is None:
+        raise Refusal("that side has not buzzed")
+    was_answering, found.correct = found.correct is None, correct
+    if state.stage is Stage.RULING or (
+        state.stage is not Stage.REVIEW and (correct or was_answering)
+    ):
+        _stop(state, question, now)
+        # A team that was answering when an earlier buzz was accepted has not used its turn.
+        state.turn.buzzes = [each for each in state.turn.buzzes if each.correct is not None]
+        state.enter(Stage.RULING, now, _RULING_SECONDS)
+
+
+def points(buzzes: list[Buzz], question: TurnQuestion) -> dict[str, Decimal]:
+    """As for systems, a buzz between decision points counts at the next."""
+    if (winner := _winner(buzzes)) is None:
+        return {}
+    length, stops = len(question.tossup.tokens), question.tossup.decision_points(question.rules)
+    counted = next((stop for stop in stops if stop >= winner.position), length)
+    return {winner.side: Decimal(commit_points(counted, length, stops[0], question.rules))}
+
+
+def waiting(state: State) -> list[str]:
+    """The teams that can still buzz."""
+    buzzed = {each.side for each in state.turn.buzzes}
+    return [side for side in state.playing if side not in buzzed]
+
+
+def _winner(buzzes: list[Buzz]) -> Buzz | None:
+    return next((each for each in buzzes if each.correct), None)
+
+
+def _next_stop(state: State, question: TurnQuestion) -> tuple[int, list[str]]:
+    """The next position at which systems commit, and which do; or the end, and none."""
+    buzzed = {each.side for each in state.turn.buzzes}
+    commits = {
+        side: said.position
+        for side, said in question.recorded.items()
+        if said.position and side not in buzzed
+    }
+    at = min(commits.values(), default=len(question.tossup.tokens))
+    return at, [side for side, position in commits.items() if position == at]
+
+
+def _stop(state: State, question: TurnQuestion, now: float) -> None:
+    if state.stage is Stage.READING:
+        state.turn.position = position(state, question, now)
+        state.turn.read += now - state.since
+
+
+def _read_on(state: State, question: TurnQuestion, now: float) -> None:
+    """A system buzzes once its token has had its time, so a person who is as early goes first."""
+    at, systems = _next_stop(state, question)
+    seconds = max(0, question.ends[at] - state.turn.read) + (0 if systems else _LAST_CALL_SECONDS)
+    state.enter(Stage.READING, now, seconds if waiting(state) else 0)

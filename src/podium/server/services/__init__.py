@@ -1,0 +1,1 @@
+"""What every feature stands on: file storage, email and a database field."""

@@ -1,0 +1,1 @@
+"""Uploads, quotas, and what a team may learn of its submissions."""

@@ -1,0 +1,77 @@
+"""Submissions. The row is the truth, whatever the queue says."""
+
+import uuid
+from typing import Self
+
+from django.db import models
+from django.urls import reverse
+
+from podium.server.accounts.models import Enrolment
+from podium.server.competitions.models import Edition, Phase
+from podium.server.services.fields import AnyText
+
+
+class Status(models.TextChoices):
+    TRIAL = "trial"
+    """Waiting to be tried on a public question."""
+    QUEUED = "queued"
+    RUNNING = "running"
+    SCORED = "scored"
+    REJECTED = "rejected"
+    """The entry failed its trial."""
+    FAILED = "failed"
+    """The site failed. An organiser can resume it."""
+
+
+UNFINISHED = (Status.TRIAL, Status.QUEUED, Status.RUNNING)
+
+
+class Submissions(models.QuerySet["Submission"]):
+    def with_phases(self) -> Self:
+        """Ready to be listed, in a number of queries that does not grow with the list."""
+        return self.prefetch_related("phase__competition", "phase__edition", "scores")
+
+
+class Submission(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    enrolment = models.ForeignKey(Enrolment, models.PROTECT, related_name="submissions")
+    phase = models.ForeignKey(Phase, models.PROTECT, related_name="submissions")
+    track = models.SlugField(db_index=False)
+    name = models.CharField(max_length=80)
+    received_at = models.DateTimeField()
+    request_key = models.CharField(max_length=100, null=True)
+    """The client's name for the upload, so that sending it again takes no second slot."""
+    entry = models.CharField(max_length=200, blank=True)
+    sha256 = models.CharField(max_length=64, blank=True)
+    logs = models.CharField(max_length=200, blank=True)
+    record = models.CharField(max_length=200, blank=True)
+    """The stored folder of what evaluating it produced."""
+    warnings = models.JSONField(default=list)
+    counted = models.BooleanField(default=True)
+    """Whether it uses a slot of the quota."""
+    disqualification = models.TextField(blank=True)
+
+    status = models.CharField(max_length=20, choices=Status, db_index=True)
+    lane = models.CharField(max_length=60)
+    turn = models.PositiveIntegerField(default=0)
+    """Goes up each time that it joins a queue. With the id, it names the workflow."""
+    lease = models.UUIDField(null=True)
+    """Held by the one evaluation that may write. A worker that was given up for dead loses it."""
+    attempts = models.PositiveIntegerField(default=0)
+    """Starts since it last made progress."""
+    progress = models.FloatField(default=0)
+    begun_edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")
+    """The edition in force when its first checkpoint was written."""
+    error = AnyText(blank=True)
+    scored_at = models.DateTimeField(null=True)
+    stale = models.BooleanField(default=False, db_index=True)
+    """Something that its score rests on has changed. Workers score it again."""
+
+    objects = Submissions.as_manager()
+
+    class Meta:
+        ordering = ("received_at", "id")
+        constraints = (models.UniqueConstraint("enrolment", "request_key", name="sent_once"),)
+
+    def get_absolute_url(self) -> str:
+        return reverse("submission", args=[self.pk])

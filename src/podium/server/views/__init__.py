@@ -1,1 +1,0 @@
-"""The pages of the site, by who they are for."""

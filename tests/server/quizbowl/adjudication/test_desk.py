@@ -1,0 +1,205 @@
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from podium.server.accounts.models import Enrolment
+from podium.server.leaderboards import scores
+from podium.server.organiser.loading import load
+from podium.server.quizbowl.adjudication import desk
+from podium.server.quizbowl.adjudication.models import Decision
+from podium.server.submissions.models import Submission
+from tests.server.conftest import AFTERWARDS, IN_FINALS, body, path, work
+from tests.server.entries import AUDIO, PLAYER, QUIZ, answers, artifact, edit
+
+FINAL = f"{QUIZ}/final"
+API = f"/api{path(FINAL)}"
+
+
+@pytest.fixture
+def final(team, clock, sandbox):
+    """Owls lead Larks by a bonus part, and Larks have a tossup that only a person can give them."""
+    clock.set(IN_FINALS)
+    owls, larks = team("Owls"), team("Larks", "secondary")
+    owls.entered(QUIZ, artifact(script=PLAYER.replace("Lima city of the viceroys", "Quito")))
+    rival = PLAYER.replace("Lima city of the viceroys", "Rimaq").replace("helium", "neon")
+    larks.entered(QUIZ, artifact(script=rival))
+    clock.set(AFTERWARDS)
+    return owls, larks
+
+
+def case(organiser, guess):
+    return next(c["case"] for c in organiser.get(f"{API}cases").json() if c["guess"] == guess)
+
+
+def decide(organiser, guess, verdict, **more):
+    return organiser.send(
+        f"{API}adjudications", case=case(organiser, guess), verdict=verdict, **more
+    )
+
+
+def test_the_desk_groups_doubts_and_names_no_system(final, organiser):
+    [doubt] = organiser.get(f"{API}cases", {"open": True}).json()
+    assert (doubt["guess"], doubt["systems"], doubt["points"]) == ("Lear", 2, 6.66)
+    page = organiser.get(f"/organise{path(FINAL)}desk/").text
+    assert "Goneril" in page
+    assert not any(name in page for name in ("Owls", "Larks", "player"))
+
+
+def test_a_decision_moves_the_human_score_and_a_reversal_moves_it_back(final, organiser, anyone):
+    organiser.act(FINAL, "release")
+    assert anyone.ranks(FINAL) == [(1, "Owls"), (2, "Larks")]
+    decide(organiser, "Rimaq", "accept", reason="The Quechua name.")
+    leader = anyone.board(FINAL)["rows"][0]
+    assert leader["team"] == "Larks"
+    assert (leader["columns"]["overall"], leader["score"]) == pytest.approx(
+        (15 / 49.98, 30 / 49.98)
+    )
+    decide(organiser, "Rimaq", "reversed")
+    assert anyone.ranks(FINAL) == [(1, "Owls"), (2, "Larks")]
+    assert decide(organiser, "Rimaq", "reversed").status_code == 409
+    assert [line["verdict"] for line in anyone.get(f"{API}adjudications").json()] == [
+        "accept",
+        "reversed",
+    ]
+    assert "The Quechua name." in anyone.get(f"{path(FINAL)}adjudications.csv").text
+
+
+def test_the_log_cannot_be_rewritten(final, organiser):
+    decide(organiser, "Lear", "accept")
+    line = Decision.objects.get()
+    for change in (line.save, line.delete, Decision.objects.all().delete, Decision.objects.update):
+        with pytest.raises(TypeError, match="append-only"):
+            change()
+
+
+def test_a_last_position_leaves_later_commits_alone(final, organiser):
+    decide(organiser, "Rimaq", "accept", last_position=6)
+    assert organiser.ranks(FINAL, live=True)[0] == (1, "Owls")
+    decide(organiser, "Rimaq", "accept", last_position=7)
+    assert organiser.ranks(FINAL, live=True)[0] == (1, "Larks")
+
+
+def test_a_protest_opens_a_case_only_in_its_window(final, organiser, clock, team):
+    owls, larks = final
+    protest = {"case": case(organiser, "Rimaq"), "reason": "It is the Quechua name."}
+    assert larks.send(f"{API}protests", **protest).status_code == 409
+    organiser.act(FINAL, "release")
+    assert [larks.send(f"{API}protests", **protest).status_code for _ in range(2)] == [201, 409]
+    assert team("Absent").send(f"{API}protests", **protest).status_code == 403
+
+    def open_cases():
+        return [each["guess"] for each in organiser.get(f"{API}cases", {"open": True}).json()]
+
+    assert open_cases() == ["Rimaq", "Lear"]
+    decide(organiser, "Rimaq", "reject")
+    assert open_cases() == ["Lear"]
+    decide(organiser, "Rimaq", "reversed")
+    assert open_cases() == ["Rimaq", "Lear"]
+    clock.set("2026-02-17 12:00:01")
+    assert owls.send(f"{API}protests", **protest).status_code == 409
+
+
+def test_finalising_warns_then_sets_the_awards_and_holds_the_ranks(
+    final, organiser, anyone, files, monkeypatch
+):
+    def finalise(**form):
+        return organiser.post(f"/organise{path(FINAL)}finalise/", form)
+
+    assert "released first" in finalise(despite=1).text
+    organiser.act(FINAL, "release")
+    monkeypatch.setattr(desk, "_REFRESHED_AT_ONCE", 0)
+    decide(organiser, "Rimaq", "accept")
+    assert "still being scored: 1" in finalise(despite=1).text
+    scores.refresh(Submission.objects.get(stale=True))
+    assert "still open at the desk: 1" in finalise().text
+    assert finalise(despite=1).status_code == 302
+
+    assert {award["title"]: award["teams"] for award in anyone.board(FINAL)["awards"]} == {
+        "Winner, Heavyweight (any size)": ["Larks"],
+        "Winner, Middleweight (under 6 GB)": ["Larks"],
+        "Winner, Lightweight (under 500 MB)": ["Larks"],
+        "Best system from an academic team": ["Owls"],
+        "Best system from secondary education": ["Larks"],
+    }
+    assert decide(organiser, "Rimaq", "reversed").status_code == 409
+    table = anyone.board(FINAL)
+    assert (
+        "left as it was"
+        in load(edit(files[QUIZ], "[[tracks]]", "[scoring]\npower = 0\n[[tracks]]"))[1]
+    )
+    enrolment = Enrolment.objects.get(team__name="Larks", competition__slug=QUIZ)
+    form = {"action": "disqualify", "reason": "Later conduct."}
+    assert organiser.post(f"/organise/teams/{enrolment.pk}/", form).status_code == 302
+    assert anyone.board(FINAL) == table
+    organiser.act(FINAL, "reopen")
+    assert decide(organiser, "Rimaq", "reversed").status_code == 201
+
+
+def test_a_corrected_answer_line_rescores_without_playing_again(final, organiser, files):
+    records = set(Submission.objects.values_list("record"))
+    edit(files[QUIZ].with_name("final.jsonl"), "Lima</u></b> [", "Lima</u></b> [or <u>Rimaq</u>; ")
+    load(files[QUIZ])
+    work()
+    assert organiser.ranks(FINAL, live=True) == [(1, "Larks"), (2, "Owls")]
+    assert set(Submission.objects.values_list("record")) == records
+
+
+def test_a_decision_on_a_corrected_answer_is_heard_again(final, organiser, files):
+    decide(organiser, "Quito", "reject")
+    edit(files[QUIZ].with_name("final.jsonl"), "Lima</u></b> [", "Quito</u></b> [")
+    assert "1 adjudications on a changed answer" in load(files[QUIZ])[1]
+    work()
+    assert "Quito" in organiser.get(f"{API}cases", {"open": True}).text
+    decide(organiser, "Quito", "accept")
+    assert "Quito" not in organiser.get(f"{API}cases", {"open": True}).text
+
+
+def test_a_freeze_holds_back_the_guesses_too(files, organiser, anyone):
+    organiser.act(f"{QUIZ}/practice", "freeze")
+    assert anyone.get(f"/api{path(f'{QUIZ}/practice')}cases").status_code == 403
+
+
+def test_new_limits_leave_the_board_alone(final, organiser, files):
+    assert load(edit(files[QUIZ], "[[tracks]]", "[limits]\ncall_seconds = 5\n[[tracks]]"))[
+        1
+    ].endswith("updated")
+    assert len(organiser.ranks(FINAL, live=True)) == 2
+
+
+def recomputed(organiser, phase, track, folder):
+    zipfile.ZipFile(
+        io.BytesIO(body(organiser.get(f"/organise{path(phase)}export.zip")))
+    ).extractall(folder)
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    script = ["sh", folder / track / "recompute.sh", "--json"]
+    return json.loads(subprocess.check_output(script, env=environment))
+
+
+def test_the_export_gives_the_same_table_on_the_command_line(final, organiser, tmp_path):
+    decide(organiser, "Rimaq", "accept")
+    decide(organiser, "a\0<b>=1", "accept")
+    systems = recomputed(organiser, FINAL, "systems", tmp_path)["systems"]
+    assert [system["name"] for system in systems] == ["000002-larks", "000001-owls"]
+    for board in ("lightweight", "middleweight", "heavyweight"):
+        rows = organiser.board(FINAL, board=board, live=True)["rows"]
+        assert [(r["rank"], r["score"]) for r in rows] == [
+            (s["ranks"][board], s["adjusted"][board]) for s in systems
+        ]
+    assert [row["interval"] for row in rows] == [system["interval"] for system in systems]
+
+
+def test_a_judged_export_needs_no_judge_to_recompute(team, organiser, files, tmp_path):
+    pytest.importorskip("torch")
+    load(edit(files[AUDIO], 'kind = "none"', 'kind = "local"'))
+    team().entered(AUDIO, answers(3, chain="The siren grows louder, drops in pitch, then fades."))
+    phase = f"{AUDIO}/preliminary"
+    [entry] = recomputed(organiser, phase, "agent", tmp_path / "export")["submissions"]
+    [row] = organiser.board(phase, live=True)["rows"]
+    assert (row["score"], row["interval"]) == (entry["reasoning"], entry["interval"])
+    assert entry["reasoning"] > 0

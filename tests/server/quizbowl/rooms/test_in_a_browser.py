@@ -1,0 +1,191 @@
+"""A match in Chromium: two teams, two systems, a moderator and a projector."""
+
+import os
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.server.live import Site
+from tests.server.person import PATIENCE, Person
+from tests.server.quizbowl.rooms.live import PRACTICE, competition, systems
+
+OWLS, LARKS = "<b>Ωwls</b>", "Larks"
+
+# The right answer, what Ash and Birch suggest, and each team's first and final answers.
+#                                                          Ash     Birch   (* chosen, + − boost)
+PARTS = [
+    ("Sweden", "Sweden", "Finland", ("Norway", "Sweden"), ("Sweden", "Finland")),  # *+  *−
+    ("Stockholm", "Stockholm", "Stockholm", ("", "Stockholm"), ("Stockholm",) * 2),  # *+  *+
+    ("Vasa", "Kronan", "Vasa", ("Mars", "Kronan"), ("Titanic", "the Wasa")),  # *   *+
+    ("mitochondria", "mitochondria", "nucleus", ("nucleus",) * 2, ("", "mitochondria")),  # *+
+    ("ribosomes", "ribosomes", "lysosome", ("ribosome", "ribosomes"), ("vacuole", "lysosome")),  # *
+    ("Golgi", "the stack", "ER", ("", "the stack"), ("Golgi body",) * 2),  # *+ once overruled
+]
+# On 12 parts each. Ash: chosen 5, helped 4. Birch: chosen 4, helped 2, misled 1.
+# An event adds Cedar: on 10 parts, chosen 1, helped 1.
+# Their bonus accuracies are 4/18, 2/18 and 1/18, whose distances from the mean are as 5, −1, −4.
+# In sixtieths, the boosts 20, 5, 6 have mean 31/3 and slope 71/42, and leave 17/14, −51/14, 17/7.
+# The shares chosen 25, 20, 6 have mean 17 and slope 81/42, and leave −23/14, 69/14, −23/7.
+TABLE = {
+    "Ash": ["22.2%", "12", "4", "0", "+33.3%", "+2.0%", "5", "41.7%", "-2.7%"],
+    "Birch": ["11.1%", "12", "2", "1", "+8.3%", "-6.1%", "4", "33.3%", "+8.2%"],
+    "Cedar": ["5.6%", "10", "1", "0", "+10.0%", "+4.0%", "1", "10.0%", "-5.5%"],
+}
+EVENT = "room,team,qid,part,first_answer,final_answer,system\n" + "".join(
+    f"Town hall,Table {n},sample-b-1,1,Norway,{'Norway' if n else 'Sweden'},Cedar\n"
+    for n in range(10)
+)
+
+
+class Seat(Person):
+    def __init__(self, browser, site, width, height, **options):
+        super().__init__(browser, site, viewport={"width": width, "height": height}, **options)
+
+    def at(self, stage):
+        expect(self.page.locator("#room")).to_have_attribute("data-stage", stage, timeout=PATIENCE)
+
+    def click(self, button):
+        self.page.get_by_role("button", name=button).first.click()
+
+    def say(self, guess):
+        self.page.get_by_label("Your answer").fill(guess)
+        self.page.keyboard.press("Enter")
+
+    def sees_a_picture(self):
+        loaded = "document.querySelector('#pictures img')?.naturalWidth > 0"
+        self.page.wait_for_function(f"() => {loaded}")
+
+    def snap(self, name):
+        width = self.page.viewport_size["width"]
+        assert self.page.evaluate("document.documentElement.scrollWidth") <= width, name
+        if folder := os.environ.get("SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder) / f"room-{name}-{width}.png")
+        assert self.faults == []
+
+
+def snap(name, *seats):
+    for seat in seats:
+        seat.snap(name)
+
+
+def play_the_first_tossup(host, owls, larks, screen):
+    host.click("Start the match")
+    owls.sees("Horsehead")
+    larks.sees_a_picture()
+    host.click("Pause")
+    owls.sees("Paused")
+    assert "three-star" not in owls.page.content()
+    snap("reading", owls, larks, screen)
+    host.click("Resume")
+    larks.page.get_by_role("button", name="Buzz").tap()
+    owls.sees("Larks buzzed")
+    expect(owls.page.get_by_role("button", name="Buzz")).to_be_disabled()
+    larks.page.get_by_label("Your answer").fill("Taur")
+    larks.page.reload()
+    expect(larks.page.get_by_label("Your answer")).to_have_value("Taur", timeout=PATIENCE)
+    snap("answering", larks, screen)
+    larks.say("Taurus")
+    expect(owls.page.get_by_role("button", name="Buzz")).to_be_enabled(timeout=PATIENCE)
+    owls.page.keyboard.press("Space")
+    owls.say("Orion")
+    host.at("review")
+    expect(screen.page.locator("#text .pin")).to_have_text(["1", "2", "3"])
+    screen.sees("Ash Lab: Ashwould have said✓ Orion")
+    snap("review", host, owls, larks, screen)
+
+
+def play_a_part(number, host, teams, interrupt):
+    _, ash, birch, *answers = PARTS[number]
+    host.click("Next")
+    for team, (first, _) in zip(teams, answers, strict=True):
+        team.at("first")
+        if number == 0:
+            team.sees_a_picture()
+        team.say(first)
+    for team, (_, final) in zip(teams, answers, strict=True):
+        team.at("final")
+        offered = team.page.locator(".suggestion")
+        assert sorted(offered.locator("b").all_inner_texts()) == sorted([ash, birch])
+        expect(offered.first).to_contain_text("75% sure")
+        expect(offered.first).to_contain_text("It <i>came</i> to me.")
+        team.snap(f"suggestions-{number}")
+        if final in (ash, birch):
+            offered.filter(has_text=final).first.click()
+            interrupt(number, team, lambda team=team: team.click("Answer"))
+        else:
+            team.say(final)
+    host.at("review")
+
+
+def test_a_match_gives_the_awards_worked_out_by_hand(browser, tmp_path):
+    with Site(tmp_path / "site") as site:
+        servers = [site.serve(competition(tmp_path / "files"), "--no-worker")]
+        systems(
+            site,
+            Ash=([(55, "Orion"), (7, "Bram Stoker")], [part[1] for part in PARTS]),
+            Birch=([None, (14, "Mary Shelley")], [part[2] for part in PARTS]),
+            Cedar=([], ["Sweden"]),
+        )
+        host, owls = Seat(browser, site, 1280, 800), Seat(browser, site, 1280, 800)
+        larks = Seat(browser, site, 375, 667, has_touch=True)
+        screen = Seat(browser, site, 1920, 1080)
+        host.page.goto(f"/sign-in/?next={PRACTICE}play/")
+        host.sign_in(*site.organiser())
+        host.page.get_by_label("Name of the room").fill("Friday match")
+        for label in ("Ash Lab: Ash", "Birch Lab: Birch", "counts for the awards"):
+            host.page.get_by_label(label).check()
+        host.page.get_by_label("Words a minute").fill("300")
+        host.page.get_by_label("Seconds to answer").fill("120")
+        host.press("Open the room")
+        link = host.page.locator(".link-text").inner_text()
+        screen.page.goto(f"{link}?screen")
+        for team, name in ((owls, OWLS), (larks, LARKS)):
+            team.page.goto(link)
+            team.page.get_by_label("Your team").fill(name)
+            team.page.keyboard.press("Enter")
+            screen.sees(name)
+        snap("lobby", host, larks, screen)
+
+        def interrupt(number, team, answer):
+            """One answer is given with no connection, and another while the server is dead."""
+            if (number, team) == (0, larks):
+                team.page.context.set_offline(True)
+                answer()
+                team.page.context.set_offline(False)
+            elif (number, team) == (3, larks):
+                servers[-1].kill()
+                team.sees("Connecting")
+                answer()
+                servers.append(site.serve("--no-worker"))
+            else:
+                answer()
+
+        play_the_first_tossup(host, owls, larks, screen)
+        for number in range(6):
+            if number == 3:
+                host.click("Next")
+                screen.sees("Birch Lab: Birch✓ Mary Shelley+13")
+                host.at("review")
+            play_a_part(number, host, (owls, larks), interrupt)
+        snap("part", host, larks, screen)
+        host.page.locator(".said", has_text="the stack").first.get_by_role("button").click()
+        host.click("End the match")
+        screen.at("over")
+        snap("over", larks, screen)
+        larks.follow("Scoresheet")
+        larks.look("scoresheet")
+
+        host.page.goto(f"{PRACTICE}play/")
+        file = {"name": "event.csv", "mimeType": "text/csv", "buffer": EVENT.encode()}
+        host.page.get_by_label("CSV file").set_input_files(file)
+        host.press("Import")
+        host.look("play")
+        owls.follow("Awards")
+        table = owls.page.get_by_label("Human play")
+        for name, cells in TABLE.items():
+            shown = table.locator("tr", has_text=name).locator("td").all_inner_texts()
+            assert [text.split()[0] for text in shown] == cells
+        winners = owls.page.get_by_label("Human awards").locator("b")
+        expect(winners).to_have_text(["Ash Lab", "Cedar Lab", "Ash Lab", "Birch Lab"])
+        owls.look("awards")
+        assert "Traceback" not in site.log.read_text()
