@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, Field, ValidationError
 
 from podium.files import InputError, Problem
-from podium.files.atomic import replacing
+from podium.files.atomic import updating_folder
 from podium.files.problems import causes
 from podium.files.text import read_text
 from podium.listeners.heads.encoder import Floats
@@ -69,12 +69,9 @@ class Heads:
         for head in self.heads:
             arrays[f"{head.name}.weights"] = np.ascontiguousarray(head.weights, np.float16)
             arrays[f"{head.name}.bias"] = head.bias
-        card = self.card.model_dump_json(indent=2) + "\n"
-        folder.mkdir(parents=True, exist_ok=True)
-        # Both are written before either is moved, so that a full disk leaves the old pair.
-        with replacing(folder / CARD) as new_card, replacing(folder / WEIGHTS) as new_weights:
-            new_card.write_bytes(card.encode())
-            new_weights.write_bytes(save(arrays))
+        with updating_folder(folder) as draft:
+            (draft / WEIGHTS).write_bytes(save(arrays))
+            (draft / CARD).write_bytes(f"{self.card.model_dump_json(indent=2)}\n".encode())
 
     @classmethod
     def load(cls, folder: Path = SHIPPED) -> "Heads":
