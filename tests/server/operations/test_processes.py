@@ -235,3 +235,12 @@ def test_a_faulty_variable_is_named_and_never_quoted(tmp_path, name, value):
 def test_a_mistyped_data_folder_is_not_taken_for_a_new_site(tmp_path):
     done = Site(tmp_path / "typo").podium("backup", tmp_path / "backup.zip", check=False)
     assert (done.returncode, "holds no site" in done.stderr) == (2, True)
+
+
+def test_the_secret_key_and_a_backup_are_closed_to_other_users(tmp_path):
+    site, backup = Site(tmp_path / "site"), tmp_path / "backup.zip"
+    site.podium("manage", "migrate")
+    site.podium("backup", backup)
+    assert [file.stat().st_mode & 0o777 for file in (backup, site.data / "secret-key")] == [
+        0o600
+    ] * 2

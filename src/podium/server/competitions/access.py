@@ -31,6 +31,13 @@ def phase_view(view: Callable[..., Any]) -> Callable[..., Any]:
     return wrapped
 
 
+def of_kind(kind: str, phase: Phase) -> Phase:
+    """For a page that only one kind of competition has."""
+    if phase.competition.kind != kind:
+        raise Refusal("this competition has no such page", status=404)
+    return phase
+
+
 def with_public_questions(request: HttpRequest, phase: Phase) -> Phase:
     if not (phase.questions_public or is_organiser(request)):
         raise Refusal("this opens when the organiser releases the questions", status=403)

@@ -60,7 +60,7 @@ class Reconciler:
         for pk, turn, lane, received_at in rows.values_list("pk", "turn", "lane", "received_at"):
             if (name := f"{pk}.{turn}") in self._known:
                 continue
-            # In the order received, so that one that a stopping worker put down keeps its place.
+            # By the minute received, so that one that a stopping worker put down keeps its place.
             minute = int(received_at.timestamp() // 60)
             with SetWorkflowID(name), SetEnqueueOptions(priority=minute):
                 handle = DBOS.enqueue_workflow(lane, _workflow, str(pk), turn)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from itertools import zip_longest
-from operator import itemgetter
 from typing import Any
 
 from django.db.models import QuerySet
@@ -89,7 +88,9 @@ class Leaderboard:
         ranked = self._standing()
         # One more than the page, to test its last row against the next.
         end = None if size is None else start + size + 1
-        if not (scores := _fetch(list(ranked.values_list("pk", flat=True)[start:end]))):
+        keys = list(ranked.values_list("pk", flat=True)[start:end])
+        found = Score.objects.select_related("submission__enrolment__team").in_bulk(keys)
+        if not (scores := [found[key] for key in keys if key in found]):
             return []
         better = ranked.filter(sort_key__gt=scores[0].sort_key).count()
         ranks = ranking.ranks([score.sort_key for score in scores], start=start, better=better)
@@ -106,8 +107,9 @@ class Leaderboard:
         ][:size]
 
     def leaders(self) -> list[Score]:
-        ranked = self._standing().values_list("pk", "sort_key")
-        return _fetch([pk for pk, _ in ranking.leaders(ranked, key=itemgetter(1))])
+        ranked = self._standing()
+        first = ranked.filter(sort_key=ranked.values("sort_key")[:1])
+        return list(first.select_related("submission__enrolment__team"))
 
     def history(self, teams: Sequence[Team]) -> list[tuple[int, datetime, float]]:
         """The teams' scores in the order in which they were submitted."""
@@ -130,8 +132,3 @@ class Leaderboard:
             scores = scores.filter(submission__enrolment__team__division=self.division)
         ranked = scores.order_by("-sort_key", "received_at", "pk")
         return ranked if self.visible else ranked.none()
-
-
-def _fetch(keys: list[int]) -> list[Score]:
-    found = Score.objects.select_related("submission__enrolment__team").in_bulk(keys)
-    return [found[key] for key in keys if key in found]

@@ -10,7 +10,7 @@ django_stubs_ext.monkeypatch()
 
 
 class AnyText(models.TextField[str, str]):
-    """Kept as a JSON string, because PostgreSQL's text cannot hold a NUL and a guess can."""
+    """Kept as a JSON string, because PostgreSQL's text cannot hold a NUL and an entry's can."""
 
     def get_prep_value(self, value: Any) -> Any:
         return None if value is None else json.dumps(value)

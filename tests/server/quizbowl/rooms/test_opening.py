@@ -126,3 +126,10 @@ def test_only_practice_rooms_are_forgotten(table):
     table(name="New")
     opening.forget_old()
     assert list(Room.objects.values_list("name", "practice")) == [("Hall", False), ("New", True)]
+
+
+def test_a_room_is_stored_under_the_keys_of_format_1(table):
+    stored = Room.objects.get(code=table().code)
+    script, state = json.loads(stored.script), json.loads(stored.state)
+    assert (script["format"], "cues" in script) == (1, True)
+    assert (state["format"], "papers" in state["turn"]) == (1, True)

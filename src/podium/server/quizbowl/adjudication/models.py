@@ -53,7 +53,7 @@ class Decision(Guess):
     """`accept`, `reject`, or `reversed`, which hands the case back to the matcher."""
     last_position = models.PositiveIntegerField(null=True)
     answer_line = AnyText()
-    """As it stood then. If it is corrected, the case is heard again."""
+    """As it stood then. If it is corrected, the case is open again."""
     reason = AnyText()
     decided_by = models.ForeignKey(Account, models.PROTECT, null=True)
     decided_at = models.DateTimeField(default=timezone.now)

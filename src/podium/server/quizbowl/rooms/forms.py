@@ -38,8 +38,8 @@ class RoomForm(Form):
     def __init__(self, *arguments: Any, phase: Phase, by_organiser: bool) -> None:
         super().__init__(*arguments)
         cast(forms.ChoiceField, self.fields["packet"]).choices = [
-            (index, f"Packet {index + 1} ({cues[-1].number} question{pluralize(cues[-1].number)})")
-            for index, cues in enumerate(opening.packets(phase.edition.key))
+            (index, f"Packet {index + 1} ({refs[-1].number} question{pluralize(refs[-1].number)})")
+            for index, refs in enumerate(opening.packets(phase.edition.key))
         ]
         offered = opening.systems(phase, to_organiser=by_organiser)
         cast(_Systems, self.fields["systems"]).queryset = offered

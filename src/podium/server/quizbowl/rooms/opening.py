@@ -62,7 +62,7 @@ def packets(key: str) -> list[tuple[QuestionRef, ...]]:
         pairs = list(zip_longest(own.tossups, own.bonuses))
         size = _PACKET if len(pairs) > _LONGEST_PACKET else _LONGEST_PACKET
         found += [
-            tuple(_cues(pairs[at : at + size], questions)) for at in range(0, len(pairs), size)
+            tuple(_refs(pairs[at : at + size], questions)) for at in range(0, len(pairs), size)
         ]
     return found
 
@@ -97,18 +97,18 @@ def open_room(phase: Phase, plan: Plan, *, browser: str, by_organiser: bool) -> 
         cause = "only an organiser can open a room that counts, or one on secret questions"
         raise Refusal(cause, status=403)
     questions, rules, referee = judging(phase)
-    cues = packets(phase.edition.key)[plan.packet]
-    qids, opponents = {ref.qid for ref in cues}, {}
+    refs = packets(phase.edition.key)[plan.packet]
+    qids, opponents = {ref.qid for ref in refs}, {}
     for number, submission in enumerate(plan.systems, 1):
         run = run_of(submission, questions)
-        said = tuple(recorded(run, ref, questions, rules, referee) for ref in cues)
+        said = tuple(recorded(run, ref, questions, rules, referee) for ref in refs)
         opponents[f"s{number}"] = RecordedSystem(
             name=label(submission), submission=str(submission.pk), said=said
         )
     script = Script(
         words_a_minute=plan.words_a_minute,
         answer_seconds=plan.answer_seconds,
-        cues=cues,
+        refs=refs,
         systems=opponents,
         adjudications=tuple(each for each in referee.adjudications if each.qid in qids),
     )
@@ -146,7 +146,7 @@ def run_of(submission: Submission, questions: Questions) -> Run:
 def recorded(
     run: Run, ref: QuestionRef, questions: Questions, rules: Rules, referee: Referee
 ) -> RecordedAnswer:
-    """What a run said at a cue."""
+    """What a run said in a turn."""
     if ref.part == TOSSUP:
         tossup, outputs = questions.tossups[ref.qid], run.tossups.get(ref.qid, ())
         call = score_tossup(tossup, tossup.decision_points(rules), outputs, referee, rules).commit
@@ -172,7 +172,7 @@ def forget_old() -> None:
     Room.objects.filter(practice=True, opened_at__lt=old, ticked_at__lt=old.timestamp()).delete()
 
 
-def _cues(
+def _refs(
     pairs: Sequence[tuple[str | None, str | None]], questions: Questions
 ) -> Iterator[QuestionRef]:
     for number, (tossup, bonus) in enumerate(pairs, 1):

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from podium.files import InputError, Problem
-from podium.server.competitions.access import phase_view, with_public_questions
+from podium.server.competitions.access import of_kind, phase_view, with_public_questions
 from podium.server.competitions.models import Phase
 from podium.server.quizbowl.rooms import forms, opening, records_csv, store
 from podium.server.quizbowl.rooms.match import Match
@@ -108,6 +108,4 @@ def _open(request: HttpRequest, phase: Phase, plan: opening.Plan) -> Room:
 
 
 def _playable(request: HttpRequest, phase: Phase) -> Phase:
-    if phase.competition.kind != "quizbowl":
-        raise Refusal("this competition has no play room", status=404)
-    return with_public_questions(request, phase)
+    return with_public_questions(request, of_kind("quizbowl", phase))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from unicodedata import category
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from podium.quizbowl import Adjudication, Questions, Rules, Verdict
 from podium.quizbowl.adjudications import TOSSUP, folded
@@ -41,7 +41,7 @@ class RecordedAnswer(BaseModel):
 
 
 class RecordedSystem(BaseModel):
-    """A system, with what it said at each cue."""
+    """A system, with what it said in each turn."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -51,19 +51,20 @@ class RecordedSystem(BaseModel):
 
 
 class Script(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True)
 
     format: Literal[1] = 1
     words_a_minute: int
     answer_seconds: int
-    cues: tuple[QuestionRef, ...]
+    refs: tuple[QuestionRef, ...] = Field(alias="cues")
+    """The turns in order. The alias is its name in stored rooms."""
     systems: dict[str, RecordedSystem]
     adjudications: tuple[Adjudication, ...]
 
 
 @dataclass(frozen=True)
 class TurnQuestion:
-    """One cue of a script, with its question. None of it may reach a browser unasked."""
+    """One turn of a script, with its question. None of it may reach a browser unasked."""
 
     script: Script
     index: int
@@ -73,7 +74,7 @@ class TurnQuestion:
 
     @property
     def ref(self) -> QuestionRef:
-        return self.script.cues[self.index]
+        return self.script.refs[self.index]
 
     @property
     def is_tossup(self) -> bool:

@@ -62,7 +62,7 @@ def questions_of(code: str) -> list[TurnQuestion]:
     script, key = Script.model_validate_json(room.script), read_key(room.edition.key)
     rules = Settings.of(room.edition).scoring
     referee = Referee(key, rules, "matcher", script.adjudications)
-    return [TurnQuestion(script, at, key, rules, referee) for at in range(len(script.cues))]
+    return [TurnQuestion(script, at, key, rules, referee) for at in range(len(script.refs))]
 
 
 def read(code: str) -> Snapshot:

@@ -1,0 +1,1 @@
+"""An example competition: sums, marked by exact match."""
