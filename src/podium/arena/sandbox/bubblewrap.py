@@ -139,12 +139,12 @@ def start_error(message: str) -> HostError:
     if _APPARMOR.exists() and _APPARMOR.read_text().strip() == "1":
         advice = (
             "AppArmor restricts user namespaces here, as it does on Ubuntu 24.04. Give bwrap a "
-            "profile with the `userns` permission (docs/arena.md has one)."
+            "profile with the `userns` permission (docs/reference/sandbox.md has one)."
         )
     else:
         advice = (
             "It needs user namespaces: see that the sysctl user.max_user_namespaces is above 0, "
-            "and that no container around Podium forbids them (docs/arena.md says how)."
+            "and that no container around Podium forbids them (see docs/reference/sandbox.md)."
         )
     return HostError(f"the sandbox does not start ({message}). {advice} {_NO_SANDBOX}")
 
