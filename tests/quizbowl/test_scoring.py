@@ -143,3 +143,18 @@ def test_decision_points_are_those_of_the_real_runs(real):
         for qid, outputs in run.tossups.items():
             points = questions.tossups[qid].decision_points(quizbowl.Rules())
             assert tuple(output.at for output in outputs) == points
+
+
+def test_the_review_learns_which_guess_a_system_kept_to_the_end(contest):
+    run = [
+        played("kept", (7, "Lima", True), (40, "LIMA", True)),
+        played("dropped", (7, "Quito", True), (40, "Lima", True)),
+        played("silent", (40, "Lima", False)),
+    ]
+    card = contest([tossup(row["qid"]) for row in run], {"a": run}).systems["a"]
+    assert [(g.qid, g.guess, g.points, g.last) for g in card.guesses()] == [
+        ("kept", "Lima", 15, True),
+        ("dropped", "Quito", 15, False),
+        ("dropped", "Lima", 0, True),
+        ("silent", "Lima", 0, True),
+    ]

@@ -42,3 +42,24 @@ def test_what_users_wrote_stays_text(browser, jsonl, tmp_path):
     assert page.title() == MARKUP
     assert page.locator("#injected, img, i").count() == 0
     assert page.locator(".said bdi, .chain").all_text_contents() == [MARKUP] * 3
+
+
+def test_the_report_shows_the_ranks_that_hang_on_the_review(browser, jsonl, tmp_path):
+    asked = quizbowl.read_questions(jsonl("q.jsonl", [tossup("t", "Lima [prompt on Peru]")]))
+    jsonl("runs/a/tossup.jsonl", [played("t", (40, "Lima", True))])
+    jsonl("runs/b/tossup.jsonl", [played("t", (7, "Peru", True))])
+    runs, page = quizbowl.read_runs(asked, tmp_path / "runs"), browser.new_page()
+
+    def show(*decided):
+        path = tmp_path / "report.html"
+        write_html(path, quizbowl=quizbowl.score(asked, runs, adjudications=decided))
+        page.goto(path.as_uri())
+
+    show()
+    assert page.inner_text("#settled").startswith("The ranks are not settled")
+    assert page.locator(".could-be").all_text_contents() == ["1–2", "1–2"]
+    assert "Peru" in page.text_content("#review")
+    assert page.locator("#questions .tag").all_text_contents() == ["to review"]
+    show(quizbowl.Adjudication("t", 0, "Peru", "reject"))
+    assert page.inner_text("#settled").startswith("The ranks are settled")
+    assert page.locator(".could-be, #review").count() == 0

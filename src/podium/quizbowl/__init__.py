@@ -4,7 +4,7 @@ from podium.quizbowl.adjudications import Adjudication, read_adjudications
 from podium.quizbowl.answers import Ruling, Verdict, judge, parse_answer_line
 from podium.quizbowl.packets import read_questions
 from podium.quizbowl.questions import Questions
-from podium.quizbowl.review import write_review
+from podium.quizbowl.review_file import write_review
 from podium.quizbowl.rules import Rules
 from podium.quizbowl.run_files import read_runs
 from podium.quizbowl.runs import Run

@@ -1,6 +1,7 @@
 """People's decisions on guesses, which override the matcher for every system."""
 
 import math
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,7 +11,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import BeforeValidator, NonNegativeInt, PositiveInt
 
-from podium.files import InputError, Problems, Row, quote, read_table, write_table
+from podium.files import InputError, Problems, Record, Row, quote, read_table, write_table
 from podium.files.atomic import replacing_text
 from podium.quizbowl.answers import Verdict
 
@@ -24,6 +25,7 @@ _VERDICT_WORDS = {
     **dict.fromkeys(("reject", "rejected", "r", "no", "n", "wrong", "false", "0"), "reject"),
     "prompt": "prompt",
 }
+_OPENS_WITH_VERDICT = re.compile(r"(?:accept|reject)(?:ed)?\s*[,:;(–—-]", re.IGNORECASE)
 
 
 def folded(guess: str) -> str:
@@ -109,8 +111,10 @@ def read_adjudications(path: str | Path) -> list[Adjudication]:
     decided: dict[tuple[Case, int | None], tuple[Adjudication, int]] = {}
     with Problems() as problems:
         for record in read_table(Path(path), ("qid", "guess", "verdict"), problems):
-            row = record.parse(_AdjudicationRow, problems) if "verdict" in record.fields else None
-            if row is None:
+            if "verdict" not in record.fields:
+                _check_undecided(record, problems)
+                continue
+            if (row := record.parse(_AdjudicationRow, problems)) is None:
                 continue
             if row.format != ADJUDICATIONS_FORMAT:
                 record.report(f"format {row.format} needs a newer Podium", problems)
@@ -122,6 +126,16 @@ def read_adjudications(path: str | Path) -> list[Adjudication]:
             if _contradict(first, decision):
                 record.report(f"contradicts line {line} on {quote(row.guess)}", problems)
     return [decision for decision, _ in decided.values()]
+
+
+def _check_undecided(record: Record, problems: Problems) -> None:
+    """A verdict typed one column too far would otherwise be passed over, and then overwritten."""
+    for column in ("reason", "last_position"):
+        cell = record.fields.get(column, "")
+        named = cell.casefold().rstrip(".") in _VERDICT_WORDS and not cell.isdigit()
+        if named or _OPENS_WITH_VERDICT.match(cell):
+            cause = f"{quote(cell)} is under `{column}`, but `verdict` is empty; move it there"
+            record.report(cause, problems)
 
 
 def write_adjudications(path: Path, adjudications: Iterable[Adjudication]) -> None:

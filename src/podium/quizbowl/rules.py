@@ -69,3 +69,9 @@ def deflation(size_bytes: int | None, size_class: SizeClass, rules: Rules) -> Fr
     if size_bytes is None or cap is None:
         return Fraction(1) if size_class is SizeClass.HEAVYWEIGHT else None
     return 1 - Fraction(size_bytes, cap) if size_bytes < cap else None
+
+
+def deflations(size_bytes: int | None, rules: Rules) -> dict[str, Fraction]:
+    """The same share in each class that a system fits."""
+    shares = {each.value: deflation(size_bytes, each, rules) for each in SizeClass}
+    return {name: share for name, share in shares.items() if share is not None}

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
+from podium.quizbowl.adjudications import folded
 from podium.quizbowl.questions import Bonus, Tossup
 from podium.quizbowl.referee import Call, Referee
+from podium.quizbowl.review import ScoredGuess
 from podium.quizbowl.rules import (
     Rules,
     SizeClass,
@@ -151,6 +153,19 @@ class Scorecard:
         for call in self._parts():
             yield call, self._part_worth
 
+    def guesses(self) -> list[ScoredGuess]:
+        """What the review needs: the commits, the bonus answers, and each tossup's last guess."""
+        found = []
+        for result in self.tossups.values():
+            commit, last = result.commit, result.last
+            kept = bool(commit and last and _same_guess(commit, last))
+            if commit:
+                found.append(_scored(commit, float(result.worth), last=kept))
+            if last and not kept:
+                found.append(_scored(last, 0.0, last=True))
+        worth = float(self._part_worth)
+        return found + [_scored(call, worth, last=True) for call in self._parts()]
+
     def _parts(self) -> Iterator[Call]:
         return (call for calls in self.bonuses.values() for call in calls if call)
 
@@ -166,3 +181,24 @@ class Scorecard:
     def _possible(self) -> Fraction:
         tossups = most_tossup_points(self.rules) * len(self.tossups)
         return tossups + self._part_worth * self._part_count
+
+
+def _same_guess(one: Call, other: Call) -> bool:
+    return folded(one.output.guess) == folded(other.output.guess)
+
+
+def _scored(call: Call, points: float, *, last: bool) -> ScoredGuess:
+    decision = call.adjudication or call.ruling
+    return ScoredGuess(
+        call.qid,
+        call.part,
+        call.output.guess,
+        call.position,
+        points,
+        decision.verdict,
+        decision.reason,
+        call.doubtful,
+        call.adjudication is not None,
+        call.output.confidence,
+        last,
+    )

@@ -11,7 +11,8 @@ from podium.files import InputError, Problems, quote, some
 from podium.quizbowl.adjudications import Adjudication
 from podium.quizbowl.questions import Questions
 from podium.quizbowl.referee import Referee, Verdicts
-from podium.quizbowl.rules import DEFAULT_RULES, Rules, SizeClass, deflation
+from podium.quizbowl.review import Entry, Review, answer_lines
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, SizeClass, deflation, deflations
 from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
 from podium.ranking import Contender, Standing, standings
@@ -27,6 +28,9 @@ COLUMNS = (
     "calibrated_accuracy",
     "bonus_accuracy",
 )
+
+UNDEFLATED = "undeflated"
+"""The review's name for the ranking of all systems, beside those of the size classes."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,19 @@ class Results:
         cards = self.systems.values()
         return standings(filter(None, (contender(card, SizeClass(size_class)) for card in cards)))
 
+    @cached_property
+    def review(self) -> Review:
+        """The verdicts that a person should look at, and the ranks that they could change."""
+        entries = [
+            Entry(
+                card.name,
+                {UNDEFLATED: Fraction(1), **deflations(card.size_bytes, self.rules)},
+                card.guesses(),
+            )
+            for card in self.systems.values()
+        ]
+        return Review(entries, answer_lines(self.questions), self.rules)
+
     def to_json(self) -> dict[str, Any]:
         ranks = {each: {s.name: s.rank for s in self.board(each)} for each in SizeClass}
         systems = []
@@ -65,18 +82,25 @@ class Results:
                     "size_bytes": card.size_bytes,
                     "adjusted": {str(each): _number(card.adjusted(each)) for each in SizeClass},
                     "ranks": {str(each): ranks[each].get(card.name) for each in SizeClass},
+                    "rank_range": self._rank_range(UNDEFLATED, card.name),
+                    "rank_ranges": {str(c): self._rank_range(c, card.name) for c in SizeClass},
                     "interval": list(standing.interval),
                     "close_to_next": standing.close_to_next,
                 }
             )
         return {
             "systems": systems,
+            "review": {"undecided": self.review.undecided, "settled": self.review.settled},
             "tossups": len(self.questions.tossups),
             "bonuses": len(self.questions.bonuses),
             "verdicts": self.referee.verdicts,
             "rules": self.rules.model_dump(mode="json"),
             "warnings": list(self.warnings),
         }
+
+    def _rank_range(self, board: str, name: str) -> list[int] | None:
+        found = self.review.rank_ranges.get(board, {}).get(name)
+        return list(found) if found else None
 
 
 def score(

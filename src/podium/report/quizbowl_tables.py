@@ -1,9 +1,10 @@
 """Quiz bowl leaderboards, as the terminal and the HTML report both show them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from podium.quizbowl import Results
+from podium.quizbowl.review import RankRange
 from podium.quizbowl.rules import Rules, SizeClass
 from podium.ranking import Standing
 from podium.report.terminal import CLOSE_LEGEND, interval_cell, print_table, rank_cell, size_text
@@ -12,6 +13,8 @@ from podium.report.terminal import CLOSE_LEGEND, interval_cell, print_table, ran
 class Board(NamedTuple):
     title: str
     standings: tuple[Standing, ...]
+    open_ranks: Mapping[str, RankRange]
+    """The systems whose rank the undecided verdicts could change."""
 
 
 def class_title(size_class: SizeClass, rules: Rules) -> str:
@@ -23,7 +26,23 @@ def boards(results: Results) -> Iterator[Board]:
     """The classes that have an entry, the widest first."""
     for size_class in reversed(SizeClass):
         if standings := results.board(size_class):
-            yield Board(class_title(size_class, results.rules), standings)
+            ranges = results.review.rank_ranges[size_class]
+            open_ranks = {name: each for name, each in ranges.items() if not each.settled}
+            yield Board(class_title(size_class, results.rules), standings, open_ranks)
+
+
+def review_summary(results: Results) -> str:
+    """How many verdicts await a person, and whether a rank hangs on them."""
+    count = results.review.undecided
+    waiting = f"{count:,} verdicts await review" if count > 1 else "1 verdict awaits review"
+    # One system alone has no rank to settle: on the site, its rivals are not in its report.
+    if len(results.systems) == 1:
+        return f"{waiting}." if count else "No verdict awaits review."
+    if not count:
+        return "The ranks are settled: no verdict awaits review."
+    if results.review.settled:
+        return f"The ranks are settled: {waiting}, but no decision can change a rank."
+    return f"The ranks are not settled: {waiting}."
 
 
 def print_quizbowl(results: Results) -> None:
@@ -32,11 +51,19 @@ def print_quizbowl(results: Results) -> None:
     shown = list(boards(results))
     for board in shown:
         rows = [_row(standing, results) for standing in board.standings]
-        print_table(f"Quiz bowl: {board.title}", header + header_tail, rows)
+        if board.open_ranks:
+            for row, standing in zip(rows, board.standings, strict=True):
+                row.append(str(board.open_ranks.get(standing.name, "settled")))
+        could_be = ("Could be",) if board.open_ranks else ()
+        print_table(f"Quiz bowl: {board.title}", header + header_tail + could_be, rows)
     print("Score: Overall points (human), adjusted for size. Auto: before any adjudication.")
     print("Raw, Calib., Bonus: raw, calibrated and bonus accuracy.")
     if any(standing.close_to_next for board in shown for standing in board.standings):
         print(CLOSE_LEGEND)
+    if any(board.open_ranks for board in shown):
+        print("Could be: the ranks that the undecided verdicts could lead to.")
+    hint = " `podium quizbowl score --review FILE` lists them." if results.review.undecided else ""
+    print(review_summary(results) + hint)
 
 
 def _row(standing: Standing, results: Results) -> list[str]:

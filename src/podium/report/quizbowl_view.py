@@ -17,11 +17,13 @@ from podium.quizbowl import Results
 from podium.quizbowl.analysis import STEPS, Profile, human_curves, profile
 from podium.quizbowl.questions import Bonus, HumanBuzz, Part, Token, Tossup
 from podium.quizbowl.referee import Call
+from podium.quizbowl.review import ReviewRow, asked
 from podium.report.charts import Point, Series, chart, score_axis, share_axis, size_axis
-from podium.report.quizbowl_tables import boards
+from podium.report.quizbowl_tables import boards, review_summary
 from podium.report.terminal import size_text
 
 _THUMBNAIL = 320
+_REVIEW_ROWS = 10
 
 
 class GuessRow(NamedTuple):
@@ -51,6 +53,17 @@ class QuizBowlView:
         self.results = results
         self.boards = list(boards(results))
         self.cards = [results.systems[standing.name] for standing in results.standings]
+        self.review_summary = review_summary(results)
+        self._undecided = {row.case: row for row in results.review.rows}
+
+    def first_review_rows(self) -> Iterator[tuple[ReviewRow, str]]:
+        """The rows to decide first, each with its answer line."""
+        for row in self.results.review.rows[:_REVIEW_ROWS]:
+            found = asked(self.results.questions, row.case.qid, row.case.part)
+            yield row, found[1].parsed.text if found else ""
+
+    def review_row(self, call: Call) -> ReviewRow | None:
+        return self._undecided.get(call.case)
 
     @cached_property
     def profiles(self) -> dict[str, Profile]:

@@ -2,7 +2,7 @@ import pytest
 
 from podium import samples
 from podium.cli.arguments import spread
-from tests.quizbowl.made import played
+from tests.quizbowl.made import played, tossup
 
 SCORE = ("quizbowl", "score", "--questions", samples.PACKET)
 
@@ -87,3 +87,37 @@ def test_points_too_large_to_count_with_are_refused(podium, tmp_path):
     outcome = podium(*SCORE, "--runs", samples.RUNS, "--rules", tmp_path / "rules.toml")
     assert outcome.status == 2
     assert "`base`" in outcome.err
+
+
+@pytest.fixture
+def close_race(jsonl):
+    """`b` overtakes `a` if its guess is accepted, and `c` is last either way."""
+    line = "Lima [prompt on Peru]"
+    questions = jsonl("questions.jsonl", [tossup("t", line), tossup("u", line)])
+    jsonl("runs/a/tossup.jsonl", [played("t", (7, "Lima", True))])
+    jsonl("runs/b/tossup.jsonl", [played("t", (40, "Peru", True)), played("u", (40, "Lima", True))])
+    jsonl("runs/c/tossup.jsonl", [played("t", (40, "Lima", False))])
+    return "quizbowl", "score", "--questions", questions, "--runs", questions.parent / "runs"
+
+
+def test_score_says_which_ranks_are_open_until_they_are_settled(podium, close_race, tmp_path):
+    review = tmp_path / "review.csv"
+    before = podium(*close_race, "--review", review, "--size", "b=1MB", "--json").json
+    assert before["review"] == {"undecided": 1, "settled": False}
+    assert [each["rank_range"] for each in before["systems"]] == [[1, 2], [1, 2], [3, 3]]
+    assert [each["rank_ranges"]["lightweight"] for each in before["systems"]] == [
+        None,
+        [1, 1],
+        None,
+    ]
+    shown = podium(*close_race).out
+    assert "The ranks are not settled: 1 verdict awaits review." in shown
+    assert [line.split()[-1] for line in shown.splitlines()[3:6]] == ["1–2", "1–2", "settled"]
+
+    review.write_bytes(review.read_bytes().replace(b'"Peru",""', b'"Peru","accept"'))
+    after = podium(*close_race, "--adjudications", review, "--review", review, "--json").json
+    assert after["review"] == {"undecided": 0, "settled": True}
+    assert [(s["name"], s["rank_range"]) for s in after["systems"][:1]] == [("b", [1, 1])]
+    shown = podium(*close_race, "--adjudications", review).out
+    assert "The ranks are settled" in shown
+    assert "Could be" not in shown

@@ -41,7 +41,7 @@ def score(
     ] = None,
     rules: Annotated[Path | None, _file("A TOML file of other points or size caps.")] = None,
     human_buzzes: Annotated[Path | None, _file("A CSV of human buzzes, for the report.")] = None,
-    review: Annotated[Path | None, _file("Write the doubtful guesses as CSV.")] = None,
+    review: Annotated[Path | None, _file("Write the verdicts to review as CSV.")] = None,
     html: Annotated[Path | None, _file("Write the report as one HTML page.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
@@ -70,7 +70,7 @@ def score(
     )
     warn(results.warnings)
     if review:
-        say(f"Wrote {quizbowl.write_review(review, results):,} doubtful guesses to {review}")
+        say(f"Wrote the review to {review}: {quizbowl.write_review(review, results):,} to decide")
     if html:
         write_html(html, quizbowl=results)
         say(f"Wrote the report to {html}")

@@ -3,10 +3,14 @@ import resource
 from contextlib import contextmanager
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
-from podium import InputError, quizbowl
+from podium import InputError, quizbowl, samples
 from podium.quizbowl import Adjudication
 from podium.quizbowl.adjudications import write_adjudications
+from podium.quizbowl.questions import Answer, Bonus, Part
+from podium.quizbowl.runs import Output
 from tests.quizbowl.made import answered, bonus, played, tossup
 
 LINE = "<u>Boston Massacre</u> [prompt on <u>massacre</u>]"
@@ -30,10 +34,12 @@ def test_a_review_goes_to_a_spreadsheet_and_comes_back_as_human_points(contest, 
     path = tmp_path / "review.csv"
     assert quizbowl.write_review(path, contest(QUESTIONS, RUNS)) == 2
     rows = rows_of(path)
-    assert [(row["guess"], row["points"]) for row in rows] == [
-        ("massacre", "25.0"),
-        ("'=1+1", "3.33"),
+    assert [(row["guess"], row["points"], row["could_change_rank"]) for row in rows] == [
+        ("massacre", "25.0", "no"),
+        ("'=1+1", "3.33", "no"),
     ]
+    assert rows[0]["why"].startswith("The matcher would prompt.")
+    assert rows[1]["why"].startswith("The answer line is blank.")
     with path.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.DictWriter(stream, rows[0], delimiter=";")
         writer.writeheader()
@@ -116,3 +122,63 @@ def test_a_full_disk_leaves_every_decision(contest, tmp_path, kind):
         write()
     assert quizbowl.read_adjudications(path) == decided
     assert list(path.parent.iterdir()) == [path]
+
+
+def decide_first(path, verdict):
+    rows = rows_of(path)
+    rows[0] |= {"verdict": verdict, "reason": "Looked it up."}
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        writer = csv.DictWriter(stream, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def test_a_review_goes_round_until_nothing_is_left_and_keeps_every_decision(tmp_path):
+    asked = quizbowl.read_questions(samples.PACKET)
+    runs, path, decided = quizbowl.read_runs(asked, samples.RUNS), tmp_path / "review.csv", []
+    while quizbowl.write_review(path, quizbowl.score(asked, runs, adjudications=decided)):
+        decide_first(path, ["accept", "reject"][len(decided) % 2])
+        before, decided = decided, quizbowl.read_adjudications(path)
+        assert decided[1:] == before
+    assert len(decided) > 5
+    assert quizbowl.read_adjudications(path) == decided
+
+
+@given(guess=st.text(st.characters(codec="utf-8"), min_size=1, max_size=12).filter(str.strip))
+@example(guess=" '=1")
+@example(guess="a\0b")
+@example(guess='"a",\r\nb')
+@example(guess="\ufeffa")
+def test_a_decision_on_any_guess_comes_back_to_that_guess(tmp_path_factory, guess):
+    part = Part(1, "Name it.", Answer(""))
+    asked = quizbowl.Questions({}, {"b": Bonus("b", "", (part,))})
+    runs = [quizbowl.Run("a", bonuses={"b": (Output(1, guess),)})]
+    path = tmp_path_factory.mktemp("review") / "review.csv"
+    quizbowl.write_review(path, quizbowl.score(asked, runs))
+    decide_first(path, "accept")
+    results = quizbowl.score(asked, runs, adjudications=quizbowl.read_adjudications(path))
+    assert human_points(results) == [3.33]
+
+
+def test_a_verdict_in_the_wrong_column_is_named_and_not_overwritten(contest, tmp_path):
+    path = tmp_path / "review.csv"
+    rows = ["t,0,w,,Accept,", "t,0,x,,reject: a hedge,", "t,0,y,,,yes", "t,0,z,,accept or not?,1"]
+    path.write_text(text := "\n".join(["qid,part,guess,verdict,reason,last_position", *rows]))
+    with pytest.raises(InputError, match="'Accept' is under `reason`") as caught:
+        quizbowl.write_review(path, contest(QUESTIONS, RUNS))
+    assert [problem.line for problem in caught.value.problems] == [2, 3, 4]
+    assert path.read_text() == text
+
+
+def test_a_review_from_the_first_release_still_reads(tmp_path):
+    path = tmp_path / "review.csv"
+    path.write_text(
+        "\ufeffqid,part,answer_line,guess,verdict,reason,last_position,points,systems,positions,"
+        "matcher,matcher_reason,question,format\r\n"
+        '"t",0,"Lima","Rimac","accept","Its old name",7,25.0,2,"7 and 40","reject","No.","Q",1\r\n'
+        '"t",0,"Lima","Peru","","","",10.0,1,"40","prompt","It prompts.","Q",1\r\n',
+        encoding="utf-8",
+    )
+    assert quizbowl.read_adjudications(path) == [
+        Adjudication("t", 0, "Rimac", "accept", "Its old name", 7)
+    ]
