@@ -57,7 +57,7 @@ def test_the_report_shows_the_ranks_that_hang_on_the_review(browser, jsonl, tmp_
 
     show()
     assert page.inner_text("#settled").startswith("The ranks are not settled")
-    assert page.locator(".could-be").all_text_contents() == ["1–2", "1–2"]
+    assert page.locator(".could-be").all_text_contents() == ["could be 1–2"] * 2
     assert "Peru" in page.text_content("#review")
     assert page.locator("#questions .tag").all_text_contents() == ["to review"]
     show(quizbowl.Adjudication("t", 0, "Peru", "reject"))

@@ -86,6 +86,7 @@ def test_a_decision_brings_up_the_variants_of_its_guess():
     assert (row.case.guess, row.evidence) == ("rimac (peru)", (Evidence.VARIANT_ACCEPTED,))
     [row] = rows(KNOWS, weak("a", "Lima.", adjudicated=True)).values()
     assert (row.case.guess, row.evidence) == ("lima", (Evidence.VARIANT_REJECTED,))
+    assert rows(KNOWS, weak("a", "Lima (Quito)", adjudicated=True)) == {}
 
 
 def test_an_accepted_guess_that_is_mostly_something_else_is_heard():

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from podium.quizbowl.adjudications import TOSSUP
-from podium.quizbowl.review.resemblance import KnownAnswers, answers_in, plain_form
+from podium.quizbowl.review.resemblance import KnownAnswers, answers_in, has_aside, plain_form
 from podium.quizbowl.review.table import Bools, Floats, GuessTable, Ints, factorize
 
 # The odds of a wrong verdict when nothing speaks against it. A matcher more often misses another
@@ -125,13 +125,17 @@ class _Peers:
         support = _sum_over_teams(form, table.team, record * np.where(table.last, 1, _ABANDONED))
         question = np.zeros(len(support), dtype=np.int64)
         question[form_of_case] = table.question
+        overruled = _any(table.case, table.adjudicated & ~table.accepted)
+        # "A (B)" may have been rejected for its B, which says nothing against A.
+        for case in np.flatnonzero(overruled).tolist():
+            overruled[case] = not has_aside(table.cases[case].guess)
 
         self.support: Floats = support[form_of_case]
         self.share: Floats = self.support / np.bincount(question, support)[table.question]
         self.strong_teams: Floats = _sum_over_teams(form, table.team, strong)[form_of_case]
         self.confident: Bools = _any(form, strong & sure)[form_of_case]
         self.accepted: Bools = _any(form, table.accepted)[form_of_case]
-        self.overruled: Bools = _any(form, table.adjudicated & ~table.accepted)[form_of_case]
+        self.overruled: Bools = _any(form_of_case, overruled)[form_of_case]
 
 
 def _track_records(table: GuessTable) -> Floats:

@@ -32,6 +32,10 @@ def plain_form(guess: str) -> str:
     return "".join(words(_ASIDE.sub(" ", guess)) or words(guess))
 
 
+def has_aside(guess: str) -> bool:
+    return bool(_ASIDE.search(guess))
+
+
 def answers_in(line: str) -> list[str]:
     """The pieces of an answer line that might each be an answer."""
     line = _RULED_OUT.sub("", line)
