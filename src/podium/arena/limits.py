@@ -1,15 +1,30 @@
-"""What a system may use."""
+"""What a system may use. It plays under the limits of the smallest size class that it fits."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_serializer,
+)
+from pydantic_core import PydanticKnownError
+
+from podium.files import Problems, read_settings
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, SizeClass, deflations
 
 _Seconds = Annotated[float, Field(gt=0, le=1_000_000, strict=True)]
 _Bytes = Annotated[int, Field(ge=1_000, le=10**15)]
 
 
 class Limits(BaseModel):
-    """The first three defaults are the QANTA organisers' own."""
+    """A system's limits. One that is given holds for every class; the rest follow its class.
+
+    The defaults here are Lightweight's, of which the first three are the QANTA organisers' own.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -23,6 +38,106 @@ class Limits(BaseModel):
     scratch_bytes: _Bytes = 500_000_000
     output_bytes: _Bytes = 10_000_000
     artifact_bytes: _Bytes = 100_000_000_000
+    gpu: bool = Field(False, strict=True)
+
+    def for_size(self, size_bytes: int | None, rules: Rules = DEFAULT_RULES) -> "Limits":
+        """The limits of a system of this size, or of no measured size."""
+        return self.for_class(smallest_class(size_bytes, rules))
+
+    def for_class(self, name: str) -> "Limits":
+        """The limits of a class. Every one is given, so they stay the same at any size."""
+        return Limits(**dict(_CLASS_DEFAULTS[name]) | self._given_for(name))
+
+    def _given_for(self, name: str) -> dict[str, Any]:
+        return _given(self)
 
 
 DEFAULT_LIMITS = Limits()
+
+# A run's time grows with a call's, and a start must read all the weights from a cold disk.
+_CLASS_DEFAULTS: dict[str, Limits] = {
+    SizeClass.LIGHTWEIGHT: DEFAULT_LIMITS,
+    SizeClass.MIDDLEWEIGHT: Limits(
+        memory_bytes=16_000_000_000,
+        call_seconds=120.0,
+        start_seconds=600.0,
+        run_seconds=86_400.0,
+        scratch_bytes=2_000_000_000,
+    ),
+    SizeClass.HEAVYWEIGHT: Limits(
+        memory_bytes=64_000_000_000,
+        call_seconds=300.0,
+        start_seconds=1_800.0,
+        run_seconds=216_000.0,
+        scratch_bytes=8_000_000_000,
+    ),
+}
+
+
+def _is_a_table(value: object) -> object:
+    if not isinstance(value, dict | Limits):
+        raise PydanticKnownError("extra_forbidden")
+    return value
+
+
+def _can_differ_by_class(limits: Limits) -> Limits:
+    if "artifact_bytes" in limits.model_fields_set:
+        raise ValueError("`artifact_bytes` applies before an entry has a class; set it for all")
+    return limits
+
+
+_ClassTable = Annotated[Limits, BeforeValidator(_is_a_table), AfterValidator(_can_differ_by_class)]
+
+
+class LimitsByClass(Limits):
+    """An organiser's limits: those for all, and a table under a class's name that overrides them.
+
+    Only what was given is stored, so the rest follow the defaults of whichever Podium reads it.
+    """
+
+    model_config = ConfigDict(extra="allow")
+
+    __pydantic_extra__: dict[str, _ClassTable] = Field(init=False)
+
+    def check_classes(self, rules: Rules, file: Path | None = None) -> None:
+        """Refuse a table for a class that the rules do not have."""
+        known = class_names(rules)
+        with Problems() as problems:
+            for name in self.__pydantic_extra__:
+                if name not in known:
+                    cause = f"there are limits for `{name}`, but the classes are {', '.join(known)}"
+                    problems.add(cause, file)
+
+    def for_size(self, size_bytes: int | None, rules: Rules = DEFAULT_RULES) -> Limits:
+        self.check_classes(rules)
+        return super().for_size(size_bytes, rules)
+
+    def _given_for(self, name: str) -> dict[str, Any]:
+        return _given(self) | _given(self.__pydantic_extra__.get(name, DEFAULT_LIMITS))
+
+    @model_serializer
+    def _as_given(self) -> dict[str, Any]:
+        return _given(self) | {name: _given(own) for name, own in self.__pydantic_extra__.items()}
+
+
+def read_limits(path: Path, rules: Rules = DEFAULT_RULES) -> LimitsByClass:
+    """A `--limits` file, which holds what a competition file has under `[limits]`."""
+    limits = read_settings(path, LimitsByClass)
+    limits.check_classes(rules, path)
+    return limits
+
+
+def class_names(rules: Rules) -> list[str]:
+    """The size classes, smallest first."""
+    return [each.value for each in sorted(SizeClass, key=lambda c: rules.cap(c) or float("inf"))]
+
+
+def smallest_class(size_bytes: int | None, rules: Rules = DEFAULT_RULES) -> str:
+    """The class whose limits a system gets. One that fits none plays as the largest does."""
+    names, fitted = class_names(rules), deflations(size_bytes, rules)
+    return next((name for name in names if name in fitted), names[-1])
+
+
+def _given(limits: Limits) -> dict[str, Any]:
+    given = limits.model_fields_set
+    return {name: getattr(limits, name) for name in Limits.model_fields if name in given}
