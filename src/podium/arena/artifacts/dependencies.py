@@ -14,6 +14,9 @@ from podium.files import InputError
 LIBRARIES = "_libs"
 """The folder, in an artifact or a runtime, where the sandbox looks for shared libraries."""
 
+PACKAGES = "_packages"
+"""The folder, in an artifact, where Python finds the packages that it brings."""
+
 RUNTIME_RECORD = "runtime.json"
 
 
