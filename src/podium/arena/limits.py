@@ -46,9 +46,10 @@ class Limits(BaseModel):
 
     def for_class(self, name: str) -> "Limits":
         """The limits of a class. Every one is given, so they stay the same at any size."""
-        return Limits(**dict(_CLASS_DEFAULTS[name]) | self._given_for(name))
+        return Limits(**dict(_CLASS_DEFAULTS[name]) | self.given_for(name))
 
-    def _given_for(self, name: str) -> dict[str, Any]:
+    def given_for(self, name: str) -> dict[str, Any]:
+        """The limits that were given for a class, and not left to its defaults."""
         return _given(self)
 
 
@@ -112,7 +113,7 @@ class LimitsByClass(Limits):
         self.check_classes(rules)
         return super().for_size(size_bytes, rules)
 
-    def _given_for(self, name: str) -> dict[str, Any]:
+    def given_for(self, name: str) -> dict[str, Any]:
         return _given(self) | _given(self.__pydantic_extra__.get(name, DEFAULT_LIMITS))
 
     @model_serializer
