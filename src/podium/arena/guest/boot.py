@@ -34,6 +34,15 @@ def relay(listener: socket.socket, port: int) -> NoReturn:
             request.join()
 
 
+def hand_out_listener(control: socket.socket, not_on: int) -> None:
+    """Listen on this loopback, and pass the socket to Podium, which serves it from outside."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        if listener.getsockname()[1] == not_on:
+            hand_out_listener(control, not_on)
+        else:
+            socket.send_fds(control, [b"!"], [listener.fileno()])
+
+
 def fork_daemon() -> bool:
     """Fork a process that is no child of the entry's, so that the entry never waits for it."""
     if child := os.fork():
@@ -63,7 +72,11 @@ def main() -> None:
     control = socket.socket(fileno=int(sys.argv[1]))
     control.set_inheritable(False)
     control.send(b"!")
-    config = json.loads(control.makefile("rb").readline())
+    with control.makefile("rb") as orders:
+        config = json.loads(orders.readline())
+        if "listen_not_on" in config:
+            hand_out_listener(control, config["listen_not_on"])
+            config = json.loads(orders.readline())
     for name, most in config["rlimits"].items():
         _, hard = resource.getrlimit(getattr(resource, name))
         most = most if hard == resource.RLIM_INFINITY else min(most, hard)

@@ -7,16 +7,19 @@ import signal
 import socket
 import struct
 import subprocess
+import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, suppress
 
 from podium.arena.failures import CallError, Cause, host_faults
 from podium.arena.sandbox.bubblewrap import start_error
+from podium.arena.sandbox.clock import Clock
 from podium.arena.sandbox.launcher import Launcher
 from podium.arena.sandbox.log import Log
+from podium.arena.sandbox.service import Service
 from podium.arena.sandbox.watchdog import Watchdog
 from podium.errors import HostError
 
@@ -40,7 +43,11 @@ class Process:
         command: Sequence[str],
         log: Log,
         relay: tuple[int, int] | None = None,
+        *,
+        clock: Clock | None = None,
+        service: Service | None = None,
     ) -> None:
+        self._clock, self._service = clock or Clock(), service
         self._launcher, self._command, self._log, self._relay = launcher, command, log, relay
         self._watchdog: Watchdog | None = None
         self._error: CallError | HostError | None = None
@@ -62,8 +69,13 @@ class Process:
 
     @property
     def breached(self) -> bool:
-        """Whether it broke a limit. To answer and then exit is no breach."""
-        return isinstance(self._error, CallError) and self._error.cause is not Cause.CRASH
+        """Whether a reply no longer counts. To answer and then exit is no breach."""
+        if isinstance(self._error, CallError):
+            return self._error.cause is not Cause.CRASH
+        return self._error is not None
+
+    def paused(self) -> AbstractContextManager[None]:
+        return self._clock.paused()
 
     def begin_call(self) -> None:
         self._printed = 0
@@ -109,6 +121,7 @@ class Process:
                 started.set_exception(fault)
 
     def _start(self, cleanup: ExitStack) -> tuple[subprocess.Popen[bytes], int]:
+        serving = cleanup.enter_context(ExitStack())
         control, theirs = socket.socketpair()
         cleanup.enter_context(control)
         with theirs:
@@ -137,15 +150,30 @@ class Process:
         if watchdog := self._launcher.watch(pid):
             self._watchdog = watchdog
             cleanup.callback(watchdog.close)
+        added = self._serve(self._service, control, serving) if self._service else {}
         config = {
             "command": self._command,
-            "environment": self._launcher.environment,
+            "environment": {**self._launcher.environment, **added},
             "relay": self._relay,
             "rlimits": self._launcher.rlimits,
             "sandboxed": self._launcher.sandboxed,
         }
         control.sendall(json.dumps(config).encode() + b"\n")
         return process, log
+
+    def _serve(
+        self, service: Service, control: socket.socket, serving: ExitStack
+    ) -> Mapping[str, str]:
+        order = {"listen_not_on": self._relay[1] if self._relay else 0}
+        control.sendall(json.dumps(order).encode() + b"\n")
+        if sys.platform == "linux":
+            control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
+        _, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+        if not descriptors:
+            raise HostError("cannot open a port for the system to call")
+        listener = serving.enter_context(socket.socket(fileno=descriptors[0]))
+        listener.set_inheritable(False)
+        return serving.enter_context(service(listener, self))
 
     def _monitor(self, process: subprocess.Popen[bytes], log: int) -> None:
         readable = select.poll()

@@ -16,7 +16,8 @@ from urllib.parse import urlsplit
 
 from podium.arena.failures import OUT_OF_RESOURCES, CallError, Cause, host_faults
 from podium.arena.limits import Limits
-from podium.arena.sandbox.process import Process
+from podium.arena.sandbox.clock import Clock
+from podium.arena.sandbox.process import WATCH_SECONDS
 from podium.arena.systems.interface import Call, Identity, Kind, OpenSystem, Reply, parse_reply
 from podium.arena.systems.programs import MAX_REPLY_BYTES, ProgramSystem, timeout
 from podium.errors import HostError
@@ -44,7 +45,10 @@ def _resources_checked() -> Iterator[None]:
 class _Client:
     """One connection a request and no retry, proxy or redirect: a clue goes once, to one place."""
 
-    def __init__(self, connect: Callable[[float], socket.socket], host: str, prefix: str) -> None:
+    def __init__(
+        self, connect: Callable[[float], socket.socket], host: str, prefix: str, clock: Clock
+    ) -> None:
+        self.clock = clock
         self._connect, self._host, self._prefix = connect, host, prefix
 
     def unhealthy(self, seconds: float) -> str | None:
@@ -73,12 +77,14 @@ class _Client:
     def _request(
         self, method: str, route: str, body: bytes | None, seconds: float
     ) -> tuple[int, bytes]:
-        deadline = time.monotonic() + seconds
+        deadline = self.clock.now() + seconds
         with closing(HTTPConnection("")) as connection, self._connect(seconds) as link:
             connection.sock = link
             # A socket's own time-out starts again with each byte, so a trickle would outlast it.
+            link.settimeout(None)
             with socket.socket(fileno=os.dup(link.fileno())) as handle:
-                timer = threading.Timer(deadline - time.monotonic(), _hang_up, [handle])
+                done = threading.Event()
+                timer = threading.Thread(target=self._hang_up_at, args=(deadline, handle, done))
                 timer.start()
                 try:
                     headers = {"Host": self._host, "Content-Type": "application/json"}
@@ -86,10 +92,17 @@ class _Client:
                     with connection.getresponse() as response:
                         return response.status, _read_within_bounds(response)
                 finally:
-                    timer.cancel()
+                    done.set()
                     timer.join()
-                    if time.monotonic() >= deadline:
+                    if self.clock.now() >= deadline:
                         raise TimeoutError("no reply in time")
+
+    def _hang_up_at(self, deadline: float, link: socket.socket, done: threading.Event) -> None:
+        while (left := deadline - self.clock.now()) > 0:
+            if done.wait(min(left, WATCH_SECONDS)):
+                return
+        with suppress(OSError):
+            link.shutdown(socket.SHUT_RDWR)
 
 
 class UrlSystem(OpenSystem):
@@ -115,7 +128,7 @@ class UrlSystem(OpenSystem):
         url = url.rstrip("/")
         super().__init__(url, Identity(protocol="url", address=url), limits, pictures)
         self.enforcement = {"time": "deadlines"}
-        self._client = _Client(connect, parts.netloc, parts.path.rstrip("/"))
+        self._client = _Client(connect, parts.netloc, parts.path.rstrip("/"), Clock())
         self._ready, self._connect = False, connect
         if fault := self._absent(min(limits.start_seconds, _FIRST_PATIENCE)):
             raise InputError(Problem(fault, url))
@@ -167,7 +180,7 @@ class HttpSystem(ProgramSystem):
         settings = self.artifact.settings
         with host_faults("open the relay's socket"), self._listen() as listener:
             relay = (listener.fileno(), settings.port)
-            process = self.process = Process(self.launcher, settings.command, self.log, relay)
+            process = self.start(settings.command, relay)
         seconds = min(self.limits.start_seconds, seconds_left)
         if fault := _await_health(self._client, seconds, lambda: process.running):
             process.fail(CallError(Cause.TIMEOUT, f"on port {settings.port}, {fault}"))
@@ -177,17 +190,20 @@ class HttpSystem(ProgramSystem):
         assert self.process is not None
         body, seconds = _body(call, self.pictures), min(self.limits.call_seconds, seconds_left)
         self.process.begin_call()
-        began = time.monotonic()
+        began = self.clock.now()
         try:
             reply = self._client.predict(call.kind, body, seconds)
         except TimeoutError:
             self.process.fail(timeout(seconds))
             raise self.stop_with_error() from None
+        except CallError:
+            self.check(self.clock.now() - began)
+            raise
         except _UNREACHABLE:
-            if self._client.unhealthy(1):
+            if self.process.breached or self._client.unhealthy(1):
                 raise self.stop_with_error() from None
             raise CallError(Cause.ERROR, "it closed the connection without a reply") from None
-        self.check(time.monotonic() - began)
+        self.check(self.clock.now() - began)
         return reply
 
     def _listen(self) -> socket.socket:
@@ -210,13 +226,13 @@ class HttpSystem(ProgramSystem):
                 raise
             return link
 
-        self._client = _Client(connect, f"localhost:{self.artifact.settings.port}", "")
+        self._client = _Client(connect, f"localhost:{self.artifact.settings.port}", "", self.clock)
         return socket.create_server(path, family=socket.AF_UNIX)
 
 
 def _await_health(client: _Client, seconds: float, running: Callable[[], bool]) -> str | None:
-    deadline, fault = time.monotonic() + seconds, "no reply"
-    while running() and (left := deadline - time.monotonic()) > 0:
+    deadline, fault = client.clock.now() + seconds, "no reply"
+    while running() and (left := deadline - client.clock.now()) > 0:
         if (found := client.unhealthy(left)) is None:
             return None
         if (fault := found) in _NO_SUCH_ROUTE:
@@ -231,11 +247,6 @@ def _read_within_bounds(response: HTTPResponse) -> bytes:
     while len(data) <= MAX_REPLY_BYTES and (piece := response.read1(1 << 16)):
         data += piece
     return bytes(data)
-
-
-def _hang_up(link: socket.socket) -> None:
-    with suppress(OSError):
-        link.shutdown(socket.SHUT_RDWR)
 
 
 def _body(call: Call, folder: Path) -> bytes:

@@ -6,7 +6,6 @@ import os
 import select
 import sys
 import termios
-import time
 from typing import Any
 
 from podium.arena.artifacts.settings import PIPELINE_TASKS
@@ -23,7 +22,7 @@ class LinesSystem(ProgramSystem):
 
     def prepare(self, kind: Kind, seconds_left: float) -> None:
         if self.process is None:
-            self.process = Process(self.launcher, self.artifact.settings.command, self.log)
+            self.start(self.artifact.settings.command)
             self._fresh, self._partial = True, b""
 
     def ask(self, call: Call, seconds_left: float) -> Reply:
@@ -45,21 +44,21 @@ class LinesSystem(ProgramSystem):
         """Send a request, which may be empty, and wait for the first line that is a reply."""
         process = self.process
         assert process is not None
-        began = time.monotonic()
+        began = self.clock.now()
         process.begin_call()
         if not self._fresh:
             self._discard_leftovers(process)
         unsent = _send(process, request)
         readable = select.poll()
         readable.register(process.stdout, select.POLLIN)
-        while (left := began + seconds - time.monotonic()) > 0:
+        while (left := began + seconds - self.clock.now()) > 0:
             running = process.running
             ready = readable.poll(min(left, 0.001 if unsent else WATCH_SECONDS) * 1000)
             data = read_some(process.stdout) if ready else b""
             process.count_output(len(data))
             if (reply := self._reply_in(data)) is not None and not unsent:
                 self._fresh = False
-                self.check(time.monotonic() - began)
+                self.check(self.clock.now() - began)
                 return reply
             if process.breached or (not data and (ready or not running)):
                 break
@@ -117,7 +116,7 @@ class PipelineSystem(LinesSystem):
             return
         self.stop()
         command = ["python3", f"{self.launcher.programs}/pipeline.py", task]
-        self.process = Process(self.launcher, command, self.log)
+        self.start(command)
         self._loaded, self._fresh, self._partial = kind, True, b""
         self.round_trip(b"", min(self.limits.start_seconds, seconds_left))
 

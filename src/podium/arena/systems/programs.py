@@ -1,11 +1,14 @@
 """What the three protocols of an artifact share: a process that is started again when it ends."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from podium.arena.artifacts.artifact import Artifact
 from podium.arena.failures import CallError, Cause
+from podium.arena.sandbox.clock import Clock
 from podium.arena.sandbox.launcher import Launcher
 from podium.arena.sandbox.process import Process
+from podium.arena.sandbox.service import Service
 from podium.arena.systems.interface import Identity, OpenSystem
 from podium.errors import HostError
 
@@ -17,6 +20,10 @@ _UNEXPLAINED = (Cause.CRASH, Cause.TIMEOUT)
 
 
 class ProgramSystem(OpenSystem):
+    """Set `service` before the first call to give the program a port that the host serves."""
+
+    service: Service | None = None
+
     def __init__(
         self, artifact: Artifact, identity: Identity, launcher: Launcher, pictures: Path
     ) -> None:
@@ -27,6 +34,13 @@ class ProgramSystem(OpenSystem):
         whole = artifact.runtime or not artifact.settings.runtime
         self.size_bytes = artifact.size_bytes if whole else None
         self.process: Process | None = None
+        self.clock = Clock()
+
+    def start(self, command: Sequence[str], relay: tuple[int, int] | None = None) -> Process:
+        self.process = Process(
+            self.launcher, command, self.log, relay, clock=self.clock, service=self.service
+        )
+        return self.process
 
     def stop(self) -> None:
         process, self.process = self.process, None
