@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
-from podium.arena.artifacts.dependencies import LIBRARIES
+from podium.arena.artifacts.dependencies import LIBRARIES, PACKAGES
 from podium.arena.limits import Limits
 from podium.arena.sandbox.cgroup import SPARE_PROCESSES, make_cgroup
 from podium.arena.sandbox.interpreter import Interpreter, find_interpreter
@@ -229,7 +229,7 @@ def _environment(limits: Limits, python: Interpreter) -> dict[str, str]:
         "TMPDIR": "/tmp",
         "USER": "entry",
         "LANG": "C.UTF-8",
-        "PYTHONPATH": "/runtime",
+        "PYTHONPATH": f"/artifact/{PACKAGES}:/runtime",
         "LD_LIBRARY_PATH": ":".join([*own, _library_path(python)]),
         "OMP_NUM_THREADS": str(min(limits.cpus, len(os.sched_getaffinity(0)))),
         "PODIUM_BASE_MODELS": "/models",

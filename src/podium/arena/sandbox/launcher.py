@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from podium.arena.artifacts.dependencies import PACKAGES
 from podium.arena.limits import Limits
 from podium.arena.sandbox.mounts import Mounts, write_hub_cache
 from podium.arena.sandbox.watchdog import Watchdog
@@ -57,8 +58,9 @@ class Unsandboxed:
             (models / model.name).symlink_to(model.folder)
         path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
         added = {**PYTHON_ENVIRONMENT, "PATH": path}
-        if mounts.runtime:
-            added["PYTHONPATH"] = str(mounts.runtime.folder)
+        packages = [mounts.artifact / PACKAGES, mounts.runtime and mounts.runtime.folder]
+        if found := [str(folder) for folder in packages if folder and folder.is_dir()]:
+            added["PYTHONPATH"] = os.pathsep.join(found)
         if mounts.base_models:
             hub = write_hub_cache(mounts, models)
             added |= {"PODIUM_BASE_MODELS": str(models), "HF_HUB_CACHE": str(hub)}

@@ -77,6 +77,10 @@ class Process:
     def paused(self) -> AbstractContextManager[None]:
         return self._clock.paused()
 
+    def cpu_seconds(self) -> float | None:
+        """The processor time that its processes have used, or None with no sandbox to count it."""
+        return self._watchdog.cpu_seconds() if self._watchdog else None
+
     def begin_call(self) -> None:
         self._printed = 0
 

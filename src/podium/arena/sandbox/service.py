@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from typing import Protocol
 
-from podium.arena.failures import CallError, HostError
+from podium.arena.failures import CallError
+from podium.errors import HostError
 
 
 class CallControl(Protocol):

@@ -61,6 +61,16 @@ class Watchdog:
                 return self._too_many()
             return self._too_large() if self._over_memory(statuses) else None
 
+    def cpu_seconds(self) -> float | None:
+        with self._lock:
+            if self._held is None:
+                return None
+            pids = filter(str.isdigit, os.listdir(self._proc))  # noqa: PTH208
+            rows = (self._read(f"{pid}/stat").rpartition(b")")[2].split() for pid in pids)
+            return sum(int(ticks) for row in rows for ticks in row[11:15]) / os.sysconf(
+                "SC_CLK_TCK"
+            )
+
     def cause_of_death(self) -> CallError | None:
         """The limit that a sandbox ran into before it ended by itself, if any."""
         if self._cgroup and self._cgroup.ran_out_of_memory():
