@@ -20,6 +20,12 @@ class Reply(NamedTuple):
     headers: tuple = ()
 
 
+class Drips(NamedTuple):
+    """Sends `start`, and then a space at a time until the client hangs up."""
+
+    start: bytes
+
+
 def says(content, finish="stop"):
     choice = {"index": 0, "finish_reason": finish, "message": {"content": content}}
     return Reply({"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7}})
@@ -36,7 +42,7 @@ class Faulty(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.script, self.requests, self.keys = [], [], []
+        self.script, self.requests, self.keys, self.headers = [], [], [], []
         self.closing = threading.Event()
 
     def hang(self):
@@ -49,11 +55,18 @@ class _Handler(BaseHTTPRequestHandler):
         server = self.server
         server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         server.keys.append(self.headers["Authorization"])
+        server.headers.append(dict(self.headers))
         try:
             reply = server.script.pop(0)
         except IndexError:
             reply = says(VERDICTS)
         reply = reply() if callable(reply) else reply
+        if isinstance(reply, Drips):
+            with suppress(ConnectionError):
+                self.wfile.write(reply.start)
+                while not server.closing.wait(0.02):
+                    self.wfile.write(b" ")
+            return
         page = isinstance(reply.body, str)
         with suppress(ConnectionError):
             self.send_response(reply.status)

@@ -1,10 +1,11 @@
 import socket
 import traceback
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from podium import InputError, models
-from tests.judge.servers import Reply, fails, faulty, says
+from tests.judge.servers import Drips, Reply, fails, faulty, says
 
 pytest.importorskip("openai")
 
@@ -17,8 +18,8 @@ def server():
         yield running
 
 
-def connect(url):
-    return models.Endpoint(url, "large", key_variable="TEST_KEY", timeout=30, retries=0)
+def connect(url, timeout=30):
+    return models.Endpoint(url, "large", key_variable="TEST_KEY", timeout=timeout, retries=0)
 
 
 def test_parameters_go_out_as_given_and_the_whole_reply_comes_back(server):
@@ -43,6 +44,9 @@ def test_parameters_go_out_as_given_and_the_whole_reply_comes_back(server):
         (fails(400, "too long"), models.RefusalError, "400: too long"),
         (fails(413), models.RefusalError, "413"),
         (Reply({"error": {"param": "response_format"}}, 400), models.SchemaRefusalError, "400"),
+        (Reply({"error": {"code": "content_filter"}}, 400), models.ContentFilterError, "400"),
+        (fails(400, "litellm.ContentPolicyViolationError"), models.ContentFilterError, "400"),
+        (Reply({"error": {"code": "content_filter"}}, 500), models.OutageError, "500"),
         (fails(401), models.EndpointError, "check TEST_KEY"),
         (fails(404, "no such model"), models.EndpointError, "404: no such model"),
         (Reply("<html>"), models.BadReplyError, "not a chat completion"),
@@ -64,11 +68,46 @@ def test_a_server_that_is_not_listening_is_an_outage():
             connect(f"http://127.0.0.1:{idle.getsockname()[1]}/v1").chat(HELLO)
 
 
+@pytest.mark.parametrize(
+    "start",
+    [
+        b"HTTP/1.1 200 OK\r\nX-Waiting: ",
+        b"HTTP/1.1 200 OK\r\nContent-Length: 1000000\r\n\r\n",
+        b"HTTP/1.1 200 OK\r\n\r\n{}",
+        b"HTTP/1.1 429 Too Many Requests\r\n\r\n",
+    ],
+)
+def test_a_server_that_drips_bytes_is_cut_off_at_the_deadline(server, start):
+    server.script = [Drips(start)]
+    with pytest.raises(models.OutageError, match=r"no reply in 0\.3 s"):
+        connect(server.url, timeout=0.3).request(HELLO)
+
+
+def test_one_calls_deadline_leaves_the_other_threads_calls_alone(server):
+    server.script = [Drips(b"HTTP/1.1 200 OK\r\n\r\n")]
+    endpoint = connect(server.url, timeout=2)
+    with ThreadPoolExecutor(4) as pool:
+        calls = [pool.submit(endpoint.request, HELLO) for _ in range(12)]
+    assert [type(call.exception()) for call in calls if call.exception()] == [models.OutageError]
+    assert endpoint.usage.calls == 11
+
+
+def test_nothing_in_the_environment_is_sent(server, monkeypatch):
+    for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID", "WEBHOOK_SECRET"):
+        monkeypatch.setenv(f"OPENAI_{name}", "ambient")
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/ambient")
+    custom = "X-Team: ambient\nAuthorization: Bearer ambient\nUser-Agent: ambient"
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", custom)
+    connect(server.url).chat(HELLO)
+    assert server.keys == ["Bearer none"]
+    assert "ambient" not in str(server.headers)
+
+
 def test_calls_are_counted_even_where_their_tokens_are_not(server):
     server.script = [says("A", "length"), Reply({"choices": [{"message": {"refusal": "No."}}]})]
     endpoint = connect(server.url)
     assert endpoint.chat(HELLO) == models.Completion("A", cut_off=True)
-    assert endpoint.chat(HELLO) == models.Completion("No.", cut_off=False)
+    assert endpoint.chat(HELLO) == models.Completion("No.", cut_off=False, declined=True)
     assert endpoint.usage == models.Usage(calls=2, sent=100, received=7)
 
 

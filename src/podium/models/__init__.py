@@ -7,6 +7,7 @@ from podium.models.checkpoint import Checkpoint, ModelError, best_device
 from podium.models.endpoint import (
     BadReplyError,
     Completion,
+    ContentFilterError,
     Endpoint,
     EndpointError,
     OutageError,
@@ -32,6 +33,7 @@ __all__ = [
     "ChatReader",
     "Checkpoint",
     "Completion",
+    "ContentFilterError",
     "Endpoint",
     "EndpointError",
     "EntailmentReader",

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,12 @@ Messages = Sequence[Mapping[str, object]]
 
 _LONGEST_ERROR = 300
 _NOT_A_COMPLETION = "the endpoint's reply is not a chat completion; does its URL lack the /v1?"
+# The error codes of Azure, OpenAI, LiteLLM and Alibaba for a request that breaks a content policy.
+_CONTENT_FILTER = re.compile(
+    r"\bcontent_filter\b|content_?policy_?violation|ResponsibleAIPolicyViolation"
+    r"|\binvalid_prompt\b|data_?inspection_?failed",
+    re.IGNORECASE,
+)
 
 
 class EndpointError(Exception):
@@ -31,6 +38,10 @@ class RefusalError(EndpointError):
 
 class SchemaRefusalError(RefusalError):
     """The server will not take the request's JSON schema."""
+
+
+class ContentFilterError(RefusalError):
+    """The server will not take this request because of what its messages say."""
 
 
 class BadReplyError(EndpointError):
@@ -59,13 +70,16 @@ class Completion:
     cut_off: bool
     reasoning: str = ""
     """Thinking that a server has already taken out of the text."""
+    declined: bool = False
+    """Whether the model refused to answer, or a content filter held its answer back."""
 
 
 class Endpoint:
     """One model on one server. Threads may share it.
 
     Settings get logged, so the key is read from the environment variable `key_variable`. No error
-    shows it.
+    shows it, and nothing else in the environment is sent. The server has `timeout` seconds for
+    each whole reply, on the first try and on each of the `retries`.
     """
 
     def __init__(
@@ -76,12 +90,7 @@ class Endpoint:
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError(f"{key_variable} holds a character that no key has; copy it again")
         self._model, self._key_variable = model, key_variable
-        # The client backs off on 408, 409, 429, 5xx and time-outs, and obeys Retry-After.
-        self._options: dict[str, Any] = {
-            "base_url": url,
-            "timeout": timeout,
-            "max_retries": retries,
-        }
+        self._url, self._timeout, self._retries = url, timeout, retries
         self._client: Any = None
         self._lock = threading.Lock()
         self.usage = Usage()
@@ -90,14 +99,20 @@ class Endpoint:
     def chat(self, messages: Messages, **parameters: object) -> Completion:
         """The model's reply. `messages` and `parameters` are as OpenAI's API has them."""
         match self.request(messages, **parameters):
+            case {"choices": [{"finish_reason": "content_filter"}, *_]}:
+                return Completion("", cut_off=False, declined=True)
             case {"choices": [{"message": dict(message)} as choice, *_]}:
                 text = message.get("content") or message.get("refusal") or ""
                 if not isinstance(text, str):
                     raise BadReplyError("the endpoint's reply is not text")
                 # llama.cpp and vLLM each have a name for it.
                 reasoning = message.get("reasoning_content") or message.get("reasoning")
-                cut_off = choice.get("finish_reason") == "length"
-                return Completion(text, cut_off, reasoning if isinstance(reasoning, str) else "")
+                return Completion(
+                    text,
+                    cut_off=choice.get("finish_reason") == "length",
+                    reasoning=reasoning if isinstance(reasoning, str) else "",
+                    declined=bool(message.get("refusal")),
+                )
         raise BadReplyError(_NOT_A_COMPLETION)
 
     def request(self, messages: Messages, **parameters: object) -> dict[str, Any]:
@@ -116,9 +131,11 @@ class Endpoint:
     def _post(self, **parameters: object) -> Any:
         import openai
 
+        from podium.models.openai_client import OpenAIClient
+
         with self._lock:
-            self._client = self._client or openai.OpenAI(
-                api_key=self._key or "none", **self._options
+            self._client = self._client or OpenAIClient(
+                self._url, self._key or "none", self._timeout, self._retries
             )
         failure: type[EndpointError] = OutageError
         try:
@@ -127,10 +144,10 @@ class Endpoint:
         except openai.APIStatusError as error:
             failure = _error_class(error.status_code, str(error.body))
             cause = f"the endpoint answered {error.status_code}: {_reason(error.body)}"
-            if error.status_code in (401, 403):
+            if failure is EndpointError and error.status_code in (401, 403):
                 cause = f"check {self._key_variable}; {cause}"
         except openai.APITimeoutError:
-            cause = f"the endpoint gave no reply in {self._options['timeout']:g} s"
+            cause = f"the endpoint gave no reply in {self._timeout:g} s"
         except openai.APIConnectionError as error:
             cause = f"the endpoint cannot be reached: {error.__cause__ or error}"
         # Servers echo keys, which is why the original error is not passed on.
@@ -160,6 +177,8 @@ def json_format(name: str, fields: Mapping[str, object], **options: object) -> d
 
 
 def _error_class(status: int, body: str) -> type[EndpointError]:
+    if status in (400, 403, 422) and _CONTENT_FILTER.search(body):
+        return ContentFilterError
     if status in (400, 422) and ("response_format" in body or "json_schema" in body):
         return SchemaRefusalError
     if status in (400, 413, 422):
