@@ -17,6 +17,7 @@ from podium.arena.artifacts.artifact import Artifact, inspect_artifact
 from podium.arena.limits import Limits
 from podium.arena.runs.runner import play
 from podium.arena.runs.totals import RunSummary
+from podium.arena.served.settings import ServedModel, read_served_models
 from podium.arena.systems.interface import OpenSystem
 from podium.arena.systems.objects import System
 from podium.arena.systems.opening import check_sandbox, open_system
@@ -27,11 +28,13 @@ __all__ = [
     "Limits",
     "OpenSystem",
     "RunSummary",
+    "ServedModel",
     "System",
     "check_sandbox",
     "inspect_artifact",
     "open_system",
     "play",
+    "read_served_models",
 ]
 
 # A failure's message can quote an entry, and so a secret clue: it is shown only on request.

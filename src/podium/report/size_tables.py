@@ -19,6 +19,7 @@ def size_json(artifact: Artifact, rules: Rules) -> dict[str, object]:
         "contents": dict(artifact.contents),
         "runtime": {part.name: part.size_bytes for part in filter(None, [artifact.runtime])},
         "base_models": {model.name: model.size_bytes for model in artifact.base_models},
+        "served_models": {name: model.size for name, model in artifact.served_models.items()},
     }
 
 
@@ -48,3 +49,5 @@ def _parts(artifact: Artifact) -> Iterator[tuple[str, int]]:
         yield f"runtime {artifact.runtime.name}", artifact.runtime.size_bytes
     for model in artifact.base_models:
         yield f"base model {model.name}", model.size_bytes
+    for name, served in artifact.served_models.items():
+        yield f"served model {name}", served.size

@@ -15,6 +15,7 @@ from podium.arena.artifacts.settings import (
     pipeline_kinds,
 )
 from podium.arena.limits import DEFAULT_LIMITS, Limits
+from podium.arena.served.settings import ServedModel, offered_name
 from podium.files import InputError, Problem, Problems, quote, some
 from podium.files.settings import MAX_SETTINGS_BYTES, parse_settings
 
@@ -30,6 +31,7 @@ class Artifact:
     contents: Mapping[str, int]
     runtime: Dependency | None = None
     base_models: tuple[Dependency, ...] = ()
+    served_models: Mapping[str, ServedModel] = field(default_factory=dict)
     kinds: frozenset[str] = field(default=frozenset({"tossup", "bonus"}), repr=False)
     wrapper: str = field(default="", repr=False)
 
@@ -39,8 +41,9 @@ class Artifact:
 
     @property
     def size_bytes(self) -> int:
-        """S in the rules: its own files, its runtime and its base models."""
-        return sum(self.contents.values()) + sum(part.size_bytes for part in self.dependencies)
+        """S in the rules: its own files, its runtime, its base models and its served models."""
+        own = sum(self.contents.values()) + sum(part.size_bytes for part in self.dependencies)
+        return own + sum(model.size for model in self.served_models.values())
 
 
 def inspect_artifact(
@@ -48,15 +51,16 @@ def inspect_artifact(
     *,
     runtimes: Mapping[str, str | Path] | None = None,
     base_models: Mapping[str, str | Path] | None = None,
+    served_models: Mapping[str, ServedModel] | None = None,
     limits: Limits = DEFAULT_LIMITS,
 ) -> Artifact:
-    """Check and measure a folder, zip or tar, given the folders that the organiser offers.
+    """Check and measure a folder, zip or tar, given what the organiser offers.
 
     Raises InputError if the artifact is at fault, and HostError if an offered folder is.
     """
     artifact, offered = read_artifact(Path(path), limits), (runtimes or {}, base_models or {})
-    check_offered(artifact, *offered)
-    return with_dependencies(artifact, *offered)
+    check_offered(artifact, *offered, served_models)
+    return with_dependencies(with_served_models(artifact, served_models or {}), *offered)
 
 
 def read_artifact(path: Path, limits: Limits) -> Artifact:
@@ -89,9 +93,12 @@ def read_artifact(path: Path, limits: Limits) -> Artifact:
 
 
 def check_offered(
-    artifact: Artifact, runtimes: Mapping[str, str | Path], base_models: Mapping[str, str | Path]
+    artifact: Artifact,
+    runtimes: Mapping[str, str | Path],
+    base_models: Mapping[str, str | Path],
+    served_models: Mapping[str, ServedModel] | None = None,
 ) -> None:
-    """Refuse an artifact that names a runtime or a base model that is not on offer."""
+    """Refuse an artifact that names a runtime or a model that is not on offer."""
     runtime, models = artifact.settings.runtime, dict.fromkeys(artifact.settings.base_models)
     needs = [("runtime", runtime, runtimes)] if runtime else []
     needs += [("base model", name, base_models) for name in models]
@@ -100,6 +107,22 @@ def check_offered(
             if name not in offered:
                 choice = f"the choice is {some(offered, 10)}" if offered else "none is offered"
                 problems.add(f"needs the {what} {quote(name)}, but {choice}", artifact.path)
+        with_served_models(artifact, served_models or {})
+
+
+def with_served_models(
+    artifact: Artifact, offered: Mapping[str, ServedModel], remedy: str = "none is offered"
+) -> Artifact:
+    """The artifact with the served models that it calls, under the organiser's names for them."""
+    found = {}
+    with Problems() as problems:
+        for wanted in artifact.settings.served_models:
+            if name := offered_name(wanted, offered):
+                found[name] = offered[name]
+            else:
+                choice = f"the choice is {some(offered, 10)}" if offered else remedy
+                problems.add(f"calls the model {quote(wanted)}, but {choice}", artifact.path)
+    return replace(artifact, served_models=found)
 
 
 def with_dependencies(

@@ -4,10 +4,16 @@ import logging
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from podium.arena.artifacts.artifact import Artifact, read_artifact, with_dependencies
+from podium.arena.artifacts.artifact import (
+    Artifact,
+    read_artifact,
+    with_dependencies,
+    with_served_models,
+)
 from podium.arena.artifacts.settings import PIPELINE_RUNTIME
 from podium.arena.limits import DEFAULT_LIMITS, Limits
 from podium.arena.runtimes import runtime_folder
+from podium.arena.served.settings import ServedModel
 from podium.files import Problems, quote
 from podium.quizbowl.packets import question_files
 
@@ -20,6 +26,7 @@ def inspect_local_artifact(
     base_models: Mapping[str, Path],
     limits: Limits = DEFAULT_LIMITS,
     sandbox: bool = True,
+    served_models: Mapping[str, ServedModel] | None = None,
 ) -> Artifact:
     """Its runtime is the one given, else the user's of that name, else (with no sandbox) none."""
     artifact = read_artifact(path, limits)
@@ -35,6 +42,8 @@ def inspect_local_artifact(
         if name and not runtime and sandbox:
             build = "build it with `podium quizbowl runtime`, or " * (name == PIPELINE_RUNTIME)
             problems.add(f"needs the runtime {quote(name)}; {build}give --runtime DIR", path)
+        remedy = "none is served; name its endpoint in a TOML file, and add --models FILE"
+        artifact = with_served_models(artifact, served_models or {}, remedy)
     return with_dependencies(artifact, {name: runtime} if name and runtime else {}, base_models)
 
 

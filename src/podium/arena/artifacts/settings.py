@@ -45,8 +45,9 @@ class ArtifactSettings(BaseModel):
     port: int = Field(8080, ge=1024, le=65_535)
     runtime: _DependencyName | None = None
     base_models: tuple[_DependencyName, ...] = ()
+    served_models: tuple[_Name, ...] = ()
 
-    @field_validator("command", "base_models", mode="before")
+    @field_validator("command", "base_models", "served_models", mode="before")
     @classmethod
     def _is_a_list(cls, value: object) -> object:
         if isinstance(value, str):

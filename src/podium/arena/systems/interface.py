@@ -13,6 +13,7 @@ from podium.arena.failures import CallError, Cause
 from podium.arena.limits import Limits
 from podium.arena.sandbox.log import Log
 from podium.files import quote
+from podium.models import Usage
 from podium.quizbowl.run_rows import usable_confidence
 
 Kind = Literal["tossup", "bonus"]
@@ -49,21 +50,25 @@ class Identity(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    protocol: Literal["lines", "http", "pipeline", "url", "python"]
+    protocol: Literal["lines", "http", "pipeline", "workflow", "url", "python"]
     sha256: str | None = None
     address: str | None = None
     own_bytes: int | None = None
     runtime: dict[str, int] = {}
     base_models: dict[str, int] = {}
+    served_models: dict[str, int] = {}
+    served_as: dict[str, str] = {}
 
 
 class OpenSystem(ABC):
-    """A system that is ready for `play`, in one thread at a time. Close it, or use `with`.
+    """A system that is ready for `play`. Close it, or use `with`.
 
     Only `name`, `size_bytes`, `limits` and `close` are public.
     """
 
     longest_side = 2048
+    concurrency = 1
+    """How many threads may call `prepare` and `ask` at once, each for a question of its own."""
 
     def __init__(self, name: str, identity: Identity, limits: Limits, pictures: Path) -> None:
         self.name, self.identity, self.limits, self.pictures = name, identity, limits, pictures
@@ -72,6 +77,11 @@ class OpenSystem(ABC):
         self.enforcement: Mapping[str, str] = {}
         self.log = Log()
         self.held = ExitStack()
+
+    @property
+    def usage(self) -> Mapping[str, Usage]:
+        """Calls and tokens since the system was opened, by served model."""
+        return {}
 
     @abstractmethod
     def prepare(self, kind: Kind, seconds_left: float) -> None:

@@ -81,6 +81,8 @@ def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) 
         own_bytes=sum(artifact.contents.values()),
         runtime={runtime.name: runtime.size_bytes} if runtime else {},
         base_models={model.name: model.size_bytes for model in models},
+        served_models={name: model.size for name, model in artifact.served_models.items()},
+        served_as={name: model.model or name for name, model in artifact.served_models.items()},
     )
     mounts = Mounts(folder, pictures, private, runtime, models)
     launcher = Sandbox(mounts, limits) if sandbox else Unsandboxed(mounts, limits)

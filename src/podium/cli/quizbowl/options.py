@@ -19,6 +19,10 @@ Rules = Annotated[
 Runtime = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The runtime that the artifact needs.")
 ]
+ServedModels = Annotated[
+    Path | None,
+    typer.Option("--models", metavar="FILE", help="A TOML file of the models that are served."),
+]
 BaseModels = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=DIR", help="The folder of a base model that the artifact names."),

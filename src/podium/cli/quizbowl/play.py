@@ -26,6 +26,7 @@ def play(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run to write, or to resume.")],
     runtime: options.Runtime = None,
     base_model: options.BaseModels = None,
+    models_file: options.ServedModels = None,
     every_point: Annotated[
         bool, typer.Option("--every-point", help="Keep asking at every point after a commit.")
     ] = False,
@@ -55,12 +56,14 @@ def play(
             bounds = read_settings(limits, arena.Limits) if limits else arena.Limits()
         with problems.gather():
             models = options.base_model_folders(base_model)
+        with problems.gather():
+            served = arena.read_served_models(models_file) if models_file else {}
         settings = read_settings(rules, Rules) if rules else Rules()
     with steps_shown() as steps, ExitStack() as held:
         source: arena.Artifact | str = system
         if "://" not in system:
             path = held.enter_context(builtin.as_artifact(system, steps))
-            source = inspect_local_artifact(path, runtime, models, bounds, not no_sandbox)
+            source = inspect_local_artifact(path, runtime, models, bounds, not no_sandbox, served)
             check_secrets_unmounted(source, questions, out)
         summary = arena.play(
             held.enter_context(arena.open_system(source, limits=bounds, sandbox=not no_sandbox)),

@@ -15,10 +15,12 @@ def size(
     ],
     runtime: options.Runtime = None,
     base_model: options.BaseModels = None,
+    models_file: options.ServedModels = None,
     rules: options.Rules = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure an artifact by the rules, and show the classes that it fits."""
+    from podium.arena import read_served_models
     from podium.arena.artifacts.local import inspect_local_artifact
     from podium.players import builtin
     from podium.quizbowl.rules import Rules
@@ -26,8 +28,9 @@ def size(
 
     settings = read_settings(rules, Rules) if rules else Rules()
     models = options.base_model_folders(base_model)
+    served = read_served_models(models_file) if models_file else {}
     with steps_shown() as progress, builtin.as_artifact(artifact, progress) as path:
-        measured = inspect_local_artifact(path, runtime, models)
+        measured = inspect_local_artifact(path, runtime, models, served_models=served)
     if as_json:
         print_json(size_json(measured, settings))
     else:
