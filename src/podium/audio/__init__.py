@@ -1,7 +1,7 @@
 """The rules of the audio reasoning competition: files, answers, five runs and ranks."""
 
 from podium.audio.benchmark import Benchmark, Criterion, Item, read_benchmark
-from podium.audio.choices import Pick, pick_choice
+from podium.audio.choices import Pick, matcher_version, pick_choice
 from podium.audio.judging import Case, Judge, JudgeError, JudgeInfo
 from podium.audio.results import ItemResult, Results, Scorecard, Totals
 from podium.audio.rules import Rules, read_rules
@@ -25,6 +25,7 @@ __all__ = [
     "Submission",
     "Totals",
     "assess",
+    "matcher_version",
     "pick_choice",
     "read_benchmark",
     "read_rules",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from podium.audio.prediction_text import Word, final_answer, negated, plain, words
+from podium.audio.choices.text import Word, final_answer, negated, plain, words
 
 _ARTICLES = ("a", "an", "the")
 _BECAUSE = r"(?:because|since|as|based|given|due)\b"
