@@ -2,18 +2,22 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 from podium.files import InputError, Problem, Problems, Record, read_records, some
 from podium.files.folders import json_files, subfolders
 from podium.files.records import parse_records
 from podium.files.text import read_text
+from podium.quizbowl.fingerprints import Fingerprint, fingerprint
 from podium.quizbowl.packets import KINDS
 from podium.quizbowl.questions import Bonus, Question, Questions, Tossup, find
 from podium.quizbowl.run_rows import (
+    FINGERPRINTS,
     MANIFEST,
     BonusRunRow,
+    FingerprintRow,
     ManifestRow,
     OutputRow,
     TossupRunRow,
@@ -29,13 +33,19 @@ def read_runs(questions: Questions, *paths: str | Path) -> list[Run]:
     """Read run folders and folders of runs. A run is named after its folder."""
     folders: dict[Path, Path] = {}
     runs: dict[str, Run] = {}
+
+    # Pictures are read once for all the runs, and only if some run has their hashes.
+    @cache
+    def current(kind: str, qid: str) -> Fingerprint:
+        return fingerprint(questions.tossups[qid] if kind == "tossup" else questions.bonuses[qid])
+
     with Problems() as problems:
         for path in paths:
             with problems.gather():
                 folders.update((folder.resolve(), folder) for folder in _run_folders(Path(path)))
         for folder in folders.values():
             with problems.gather():
-                run = _RunReader(questions).read(folder)
+                run = _RunReader(questions, current).read(folder)
                 if runs.setdefault(run.name, run) is not run:
                     problems.add(f"another run is also named {run.name}; rename one", folder)
     return list(runs.values())
@@ -52,8 +62,11 @@ def _run_folders(path: Path) -> list[Path]:
 
 
 class _RunReader:
-    def __init__(self, questions: Questions) -> None:
-        self.questions = questions
+    def __init__(self, questions: Questions, current: Callable[[str, str], Fingerprint]) -> None:
+        self.questions, self.current = questions, current
+        self.then: dict[tuple[str, str], FingerprintRow] = {}
+        self.changed: list[str] = []
+        self.unchecked = False
         self.problems = Problems()
         self.tossups: dict[str, tuple[Output, ...]] = {}
         self.bonuses: dict[str, tuple[Output, ...]] = {}
@@ -66,22 +79,33 @@ class _RunReader:
             if not (files := json_files(folder, KINDS)):
                 self.problems.add("holds no tossup.jsonl or bonus.jsonl", folder)
             manifest = self._manifest(folder / MANIFEST)
+            if (file := folder / FINGERPRINTS).exists():
+                for record in self._records(file, manifest.complete):
+                    if row := record.parse(FingerprintRow, self.problems):
+                        self.then[row.kind, row.qid] = row
             for file in files:
                 with self.problems.gather():
-                    self._read_file(file, manifest.complete)
+                    for record in self._records(file, manifest.complete):
+                        self._add(record, file.name.lower().startswith("bonus"))
+            if self.changed:
+                cause = (
+                    f"was played on other questions: {some(self.changed)} had other words or "
+                    "pictures then. Give the questions that it played, or play it again"
+                )
+                self.problems.add(cause, folder)
         if not self.tossups and not self.bonuses:
             raise InputError(Problem(self._no_match(), folder))
         name = Path(os.path.abspath(folder)).name  # noqa: PTH100 (a link keeps its own name)
-        warnings = tuple(f"{name}: {warning}" for warning in self._warnings())
-        return Run(name, self.tossups, self.bonuses, manifest.size_bytes, warnings)
+        warnings = tuple(f"{name}: {warning}" for warning in self._warnings(manifest))
+        size, unsandboxed = manifest.size_bytes, manifest.unsandboxed
+        return Run(name, self.tossups, self.bonuses, size, warnings, unsandboxed)
 
-    def _read_file(self, file: Path, complete: bool) -> None:
+    def _records(self, file: Path, complete: bool) -> Iterator[Record]:
         text = read_text(file)
         if not complete and not text.endswith("\n"):
             # The arena ends every row with a line feed, so this one was torn by a kill.
             text = text[: text.rfind("\n") + 1]
-        for record in parse_records(text, file, self.problems):
-            self._add(record, file.name.lower().startswith("bonus"))
+        return parse_records(text, file, self.problems)
 
     def _add(self, record: Record, in_bonus_file: bool) -> None:
         fields = record.fields
@@ -105,7 +129,22 @@ class _RunReader:
             record.report(cause, self.problems)
             return None
         self.first_seen[key] = record.file, record.line
+        if self._has_changed(qid, question):
+            self.changed.append(qid)
+            return None
         return question
+
+    def _has_changed(self, qid: str, question: Tossup | Bonus) -> bool:
+        """Scoring needs no pictures, so one that is missing here is taken to be the same."""
+        kind = "tossup" if isinstance(question, Tossup) else "bonus"
+        if (then := self.then.get((kind, qid))) is None:
+            self.unchecked = True
+            return False
+        now = self.current(kind, question.qid)
+        pictures = list(zip(then.pictures, now.pictures, strict=False))
+        if any(here and not there for there, here in pictures):
+            self.notes["it was played without a picture that is here now"][qid] = None
+        return then.text != now.text or any(a and b and a != b for a, b in pictures)
 
     def _steps(self, row: TossupRunRow, tossup: Tossup, record: Record) -> tuple[Output, ...]:
         outputs = []
@@ -170,7 +209,12 @@ class _RunReader:
             f"and the questions are {some(expected, 2)}"
         )
 
-    def _warnings(self) -> Iterator[str]:
+    def _warnings(self, manifest: ManifestRow) -> Iterator[str]:
+        if self.unchecked and manifest.system:
+            yield (
+                "it does not record the questions that it played, as runs of Podium 0.1.0 do not, "
+                "so they cannot be checked against these"
+            )
         kinds = (
             ("tossups", self.tossups, self.questions.tossups),
             ("bonuses", self.bonuses, self.questions.bonuses),

@@ -8,6 +8,7 @@ from podium.files import Many, Row, Text, quote
 from podium.quizbowl.packet_rows import Qid
 
 MANIFEST = "manifest.json"
+FINGERPRINTS = "fingerprints.jsonl"
 
 
 def _commit_word(value: object) -> object:
@@ -55,9 +56,30 @@ class BonusRunRow(Row):
     part_outputs: Many[PartRow]
 
 
+class FingerprintRow(Row):
+    """One question, as it was when Podium played it."""
+
+    kind: Literal["tossup", "bonus"]
+    qid: str
+    text: str
+    pictures: Many[str]
+
+
+class SystemRow(Row):
+    protocol: str = ""
+
+
 class ManifestRow(Row):
     """What scoring needs from the manifest of a run that Podium played."""
 
     format: Literal[1] = 1
     size_bytes: int | None = Field(default=None, ge=0, le=10**18)
     complete: bool = True
+    sandbox: bool | None = None
+    system: SystemRow | None = None
+
+    @property
+    def unsandboxed(self) -> bool:
+        """Whether a program was let out of the sandbox. The other kinds are never put in one."""
+        protocol = self.system.protocol if self.system else ""
+        return self.sandbox is False and protocol not in ("url", "python", "workflow")

@@ -22,10 +22,14 @@ class Output(NamedTuple):
 
 @dataclass(frozen=True)
 class Run:
-    """A system's outputs by the packet's question ids, each in order of `at`."""
+    """A system's outputs by the packet's question ids, each in order of `at`.
+
+    An `unsandboxed` program could have read anything on its machine, the answers included.
+    """
 
     name: str
     tossups: Mapping[str, tuple[Output, ...]] = field(default_factory=dict)
     bonuses: Mapping[str, tuple[Output, ...]] = field(default_factory=dict)
     size_bytes: int | None = None
     warnings: tuple[str, ...] = ()
+    unsandboxed: bool = False

@@ -15,7 +15,7 @@ from podium.quizbowl.rules import (
     SizeClass,
     calibrated_accuracy,
     commit_points,
-    deflation,
+    deflations,
     most_tossup_points,
 )
 from podium.quizbowl.runs import Output
@@ -82,6 +82,7 @@ class Scorecard:
     tossups: Mapping[str, TossupResult] = field(repr=False)
     bonuses: Mapping[str, tuple[Call | None, ...]] = field(repr=False)
     rules: Rules = field(repr=False)
+    unsandboxed: bool = False
 
     @cached_property
     def tossup_points(self) -> int:
@@ -128,9 +129,17 @@ class Scorecard:
     def bonus_accuracy(self) -> Fraction:
         return self.bonus_points / self._part_worth / (self._part_count or 1)
 
+    @cached_property
+    def deflations(self) -> dict[str, Fraction]:
+        """The share of its score that it keeps in each of its classes.
+
+        A program outside the sandbox could have used anything, and so is in none.
+        """
+        return {} if self.unsandboxed else deflations(self.size_bytes, self.rules)
+
     def adjusted(self, size_class: SizeClass | str) -> Fraction | None:
         """`overall_human` deflated for size, or None in a class that the system does not fit."""
-        kept = deflation(self.size_bytes, SizeClass(size_class), self.rules)
+        kept = self.deflations.get(SizeClass(size_class))
         return None if kept is None else self.overall_human * kept
 
     @cached_property

@@ -12,7 +12,7 @@ from podium.quizbowl.adjudications import Adjudication
 from podium.quizbowl.questions import Questions
 from podium.quizbowl.referee import Referee, Verdicts
 from podium.quizbowl.review import Entry, Review, answer_lines
-from podium.quizbowl.rules import DEFAULT_RULES, Rules, SizeClass, deflation, deflations
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, SizeClass
 from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
 from podium.ranking import Contender, Standing, standings
@@ -46,10 +46,12 @@ class Results:
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
         """All systems by Overall points (human), undeflated."""
-        return standings(
-            Contender(card.name, card.overall_human, card.resamples)
-            for card in self.systems.values()
-        )
+        return _undeflated(self.systems.values())
+
+    @cached_property
+    def unsandboxed(self) -> tuple[Standing, ...]:
+        """The systems that were played without the sandbox, and so are on no class's board."""
+        return _undeflated(card for card in self.systems.values() if card.unsandboxed)
 
     def board(self, size_class: SizeClass | str) -> tuple[Standing, ...]:
         """The systems that fit a class, by size-adjusted Overall points (human)."""
@@ -60,11 +62,7 @@ class Results:
     def review(self) -> Review:
         """The verdicts that a person should look at, and the ranks that they could change."""
         entries = [
-            Entry(
-                card.name,
-                {UNDEFLATED: Fraction(1), **deflations(card.size_bytes, self.rules)},
-                card.guesses(),
-            )
+            Entry(card.name, {UNDEFLATED: Fraction(1), **card.deflations}, card.guesses())
             for card in self.systems.values()
         ]
         return Review(entries, answer_lines(self.questions), self.rules)
@@ -80,6 +78,7 @@ class Results:
                     "rank": standing.rank,
                     **{column: float(getattr(card, column)) for column in COLUMNS},
                     "size_bytes": card.size_bytes,
+                    "unsandboxed": card.unsandboxed,
                     "adjusted": {str(each): _number(card.adjusted(each)) for each in SizeClass},
                     "ranks": {str(each): ranks[each].get(card.name) for each in SizeClass},
                     "rank_range": self._rank_range(UNDEFLATED, card.name),
@@ -120,7 +119,7 @@ def score(
     cards = {
         run.name: Scorecard(
             run.name,
-            sizes.get(run.name, run.size_bytes),
+            sizes.get(run.name, None if run.unsandboxed else run.size_bytes),
             {
                 qid: score_tossup(tossup, points[qid], run.tossups.get(qid, ()), referee, rules)
                 for qid, tossup in questions.tossups.items()
@@ -130,6 +129,7 @@ def score(
                 for qid, bonus in questions.bonuses.items()
             },
             rules,
+            run.unsandboxed,
         )
         for run in runs
     }
@@ -140,9 +140,13 @@ def score(
 
 def contender(card: Scorecard, size_class: SizeClass) -> Contender | None:
     """A system as it is ranked in a class, if it fits."""
-    if (kept := deflation(card.size_bytes, size_class, card.rules)) is None:
+    if (kept := card.deflations.get(size_class)) is None:
         return None
     return Contender(card.name, card.overall_human * kept, card.resamples.scaled(float(kept)))
+
+
+def _undeflated(cards: Iterable[Scorecard]) -> tuple[Standing, ...]:
+    return standings(Contender(card.name, card.overall_human, card.resamples) for card in cards)
 
 
 def _number(value: Fraction | None) -> float | None:
@@ -182,7 +186,9 @@ def _warnings(cards: Sequence[Scorecard], adjudications: Sequence[Adjudication])
         commits = (result.commit for result in card.tossups.values() if result.commit)
         if moved := [call.qid for call in commits if call.position != call.output.at]:
             yield f"{card.name}: a commit between decision points moves to the next: {some(moved)}"
-        if card.adjusted(SizeClass.HEAVYWEIGHT) is None:
+        if card.unsandboxed:
+            yield f"{card.name}: it was played with --no-sandbox, so it is in no size class"
+        elif card.adjusted(SizeClass.HEAVYWEIGHT) is None:
             yield f"{card.name}: at {card.size_bytes:,} bytes it is over the Heavyweight cap"
     if adjudications:
         made = {call.case for card in cards for call, _ in card.stakes()}

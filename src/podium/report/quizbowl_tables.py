@@ -23,12 +23,14 @@ def class_title(size_class: SizeClass, rules: Rules) -> str:
 
 
 def boards(results: Results) -> Iterator[Board]:
-    """The classes that have an entry, the widest first."""
+    """The classes that have an entry, the widest first, and then the runs that have no class."""
     for size_class in reversed(SizeClass):
         if standings := results.board(size_class):
             ranges = results.review.rank_ranges[size_class]
             open_ranks = {name: each for name, each in ranges.items() if not each.settled}
             yield Board(class_title(size_class, results.rules), standings, open_ranks)
+    if results.unsandboxed:
+        yield Board("No class (played with --no-sandbox)", results.unsandboxed, {})
 
 
 def review_summary(results: Results) -> str:
