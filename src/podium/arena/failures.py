@@ -25,6 +25,7 @@ class Cause(StrEnum):
     NONSENSE = "nonsense"
     NOT_ASKED = "not_asked"
     INTERRUPTED = "interrupted"
+    """Version 0.1 wrote this for a lost call, and did not ask it again."""
 
 
 class CallError(Exception):
@@ -34,6 +35,10 @@ class CallError(Exception):
         super().__init__(cause, detail)
         self.cause = cause
         self.detail = detail
+
+
+class LostTooOftenError(HostError):
+    """The host keeps losing one call, so a person should look. The run can then be resumed."""
 
 
 def ends_the_process(cause: str) -> bool:

@@ -1,18 +1,14 @@
-import errno
-import os
+import json
 import shutil
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
 
 from podium import InputError
-from podium.arena import HostError, Limits, inspect_artifact, open_system, play
+from podium.arena import Limits, inspect_artifact, open_system, play
 from podium.quizbowl import Rules, read_questions, read_runs
 from podium.quizbowl.questions import Answer
 from tests.arena.builders import Recorder, bonus, manifest, results, rows, tossups, write_entry
-from tests.conftest import ROOT
 
 QUESTIONS = [*tossups("A. B. C.", "D. E. F."), bonus("b1", "G", "H")]
 
@@ -34,77 +30,6 @@ def test_batches_on_other_machines_give_the_run_of_one_sitting(tmp_path, run):
     assert (rows(folder), rows(folder, "bonus")) == (rows(run), rows(run, "bonus"))
     assert summary.answers == len(whole.shown)
     assert [played for played, _ in steps] == [0, 1, 1, 2, 2, 3, 3]
-
-
-def test_a_point_in_flight_when_podium_is_killed_is_not_asked_again(run, tmp_path):
-    script = f"""
-import os
-from podium.arena import play
-from tests.arena.builders import Recorder, tossups
-def reply(text, images):
-    return os.kill(os.getpid(), 9) if text == "D. E." else "before"
-play(Recorder(reply), tossups("A.", "D. E. F."), {str(run)!r})
-"""
-    environment = os.environ | {"TMPDIR": str(tmp_path)}
-    assert (
-        subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=environment).returncode == -9
-    )
-    system = Recorder()
-    summary = play(system, tossups("A.", "D. E. F."), run)
-    assert system.shown == ["D. E. F."]
-    assert results(run) == [["before"], ["before", "<interrupted>", "fine"]]
-    assert (summary.interrupted, summary.failures, summary.restarts) == (1, {}, 0)
-
-
-def test_a_kill_within_any_write_asks_no_point_twice(tmp_path, monkeypatch):
-    class Killed(BaseException):
-        pass
-
-    write = os.write
-    play(whole := Recorder(echo), QUESTIONS, tmp_path / "whole")
-    for fatal in range(2 * len(whole.shown) + len(QUESTIONS)):
-        system, run, writes = Recorder(echo), tmp_path / str(fatal), iter(range(100))
-
-        def torn(descriptor, data, fatal=fatal, writes=writes):
-            if data.startswith(b"{") and next(writes) == fatal:
-                write(descriptor, data[: len(data) // 2])
-                raise Killed
-            return write(descriptor, data)
-
-        with monkeypatch.context() as patch, pytest.raises(Killed):  # noqa: PT012
-            patch.setattr(os, "write", torn)
-            play(system, QUESTIONS, run)
-        summary = play(system, QUESTIONS, run)
-        assert len(set(system.shown)) == len(system.shown) == summary.answers + summary.interrupted
-        assert set(whole.shown) <= set(system.shown)
-        assert summary.complete
-        assert summary.interrupted or rows(run) == rows(tmp_path / "whole")
-
-
-def test_a_full_disk_is_the_hosts_failure_and_loses_nothing(run, monkeypatch):
-    system = Recorder()
-    play(system, QUESTIONS, run, stop_after=1)
-    full = shutil.disk_usage(run)._replace(free=0)
-    with monkeypatch.context() as patch, pytest.raises(HostError, match="disk is nearly full"):  # noqa: PT012
-        patch.setattr(shutil, "disk_usage", lambda path: full)
-        play(system, QUESTIONS, run)
-    summary = play(system, QUESTIONS, run)
-    assert (summary.answers, summary.failures, summary.interrupted) == (8, {}, 0)
-
-
-def test_a_write_that_fails_is_never_the_entrys_failure(run, monkeypatch):
-    def refuse(descriptor, data):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    def fill_the_disk(text, images):
-        monkeypatch.setattr(os, "write", refuse)
-        return "lost"
-
-    with pytest.raises(HostError, match="No space left"):
-        play(Recorder(fill_the_disk), QUESTIONS, run)
-    monkeypatch.undo()
-    summary = play(Recorder(), QUESTIONS, run)
-    assert (summary.failures, summary.interrupted) == ({}, 1)
 
 
 def test_restarts_and_time_are_counted_across_resumes(bwrap, tmp_path, run):
@@ -174,3 +99,53 @@ def test_an_unfinished_run_can_be_scored(run, jsonl):
     play(Recorder(), questions, run, stop_after=2)
     [read] = read_runs(questions, run)
     assert list(read.tossups) == ["t0", "t1"]
+
+
+def test_a_resumed_run_keeps_its_limits_and_size_when_the_defaults_have_changed(
+    bwrap, tmp_path, run
+):
+    entry = inspect_artifact(write_entry(tmp_path / "entry", "time.sleep(text == 'B.')"))
+    with open_system(entry) as system:
+        play(system, tossups("A.", "B."), run, stop_after=1)
+    then = manifest(run) | {"size_bytes": 2_010_000_000}
+    then["limits"]["call_seconds"], then["system"]["own_bytes"] = 0.1, 7
+    then["limits"]["start_seconds"] = 0.8
+    (run / "manifest.json").write_text(json.dumps(then))
+    with open_system(entry) as system:
+        play(system, tossups("A.", "B."), run)
+    assert results(run)[1] in (["<timeout>"], ["<start>"])
+    assert [manifest(run)[key] for key in ("limits", "size_bytes")] == [then["limits"], 2.01e9]
+
+
+@pytest.mark.parametrize("stop_after", [None, 1])
+@pytest.mark.parametrize(
+    ("broken", "body"),
+    [("import missing", "pass"), ("", "sys.exit(1)"), ("", "return {'answer': []}")],
+)
+def test_a_run_with_no_answer_gives_way_to_the_mended_entry(
+    bwrap, tmp_path, run, broken, body, stop_after
+):
+    with open_system(inspect_artifact(write_entry(tmp_path / "e", body, setup=broken))) as system:
+        assert not play(system, QUESTIONS, run, stop_after=stop_after).answered
+    with open_system(inspect_artifact(write_entry(tmp_path / "e"))) as system:
+        assert play(system, QUESTIONS, run).failures == {}
+    assert results(run) == [["fine"] * 3] * 2
+
+
+@pytest.mark.parametrize("stop_after", [None, 1])
+def test_an_entry_that_never_started_plays_once_what_it_needs_is_there(tmp_path, run, stop_after):
+    needed = tmp_path / "weights"
+    entry = inspect_artifact(write_entry(tmp_path / "e", setup=f"open({str(needed)!r})"))
+    with open_system(entry, sandbox=False) as system:
+        assert not play(system, tossups(*"ABCD"), run, stop_after=stop_after).answered
+        needed.touch()
+        assert play(system, tossups(*"ABCD"), run).failures == {}
+
+
+def test_rows_whose_journal_is_gone_are_not_taken_for_a_run_with_no_answer(run):
+    play(Recorder(), QUESTIONS, run)
+    (run / "calls.jsonl").unlink()
+    (run / "manifest.json").write_text(json.dumps(manifest(run) | {"answers": 0}))
+    with pytest.raises(InputError, match="other questions"):
+        play(Recorder(), QUESTIONS[:1], run)
+    assert len(rows(run)) == 2

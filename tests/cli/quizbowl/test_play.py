@@ -28,8 +28,10 @@ def test_play_reads_limits_stops_early_and_resumes(podium, tmp_path):
     first = podium(*PLAY, "--limits", "limits.toml", "--stop-after", 2, "--json")
     assert (first.json["played"], first.json["complete"]) == (2, False)
     assert "Questions played: 2 of 3" in first.err
-    assert "call_seconds = 5.0, not 30.0" in podium(*PLAY).err
-    assert podium(*PLAY, "--limits", "limits.toml", "--json").json["complete"]
+    (tmp_path / "limits.toml").write_text("call_seconds = 30\n")
+    assert "call_seconds = 5.0, not 30.0" in podium(*PLAY, "--limits", "limits.toml").err
+    assert podium(*PLAY, "--json").json["complete"]
+    assert manifest(tmp_path / "run")["limits"]["call_seconds"] == 5
 
 
 def test_a_system_that_never_starts_fails_the_command_and_cannot_fake_output(podium, tmp_path):
@@ -37,6 +39,11 @@ def test_a_system_that_never_starts_fails_the_command_and_cannot_fake_output(pod
     outcome = podium(*PLAY)
     assert outcome.status == 1
     assert r"failed call (start): it exited with status 1: \x1b[2Jno weights" in outcome.err
+    assert outcome.out.startswith("Nothing was played: the system did not start")
+    assert "3 of 3" not in outcome.err
+    assert '"played": 0' in podium(*PLAY, "--json").out
+    write_entry(tmp_path / "entry")
+    assert podium(*PLAY).out.startswith("Played 3 of 3")
 
 
 def test_without_a_sandbox_play_stops_unless_it_is_told_not_to(podium, tmp_path, monkeypatch):

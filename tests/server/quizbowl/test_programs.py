@@ -67,7 +67,7 @@ def test_an_entry_that_looks_for_the_key_finds_none(team, clock, sandbox, settin
     assert Submission.objects.get().guesses.get(qid="sample-final-t-1").guess == "[False]"
 
 
-def test_a_run_that_is_cut_off_goes_on_elsewhere_and_asks_no_point_twice(
+def test_a_run_that_is_cut_off_goes_on_elsewhere_and_asks_only_the_lost_call_again(
     team, sandbox, monkeypatch
 ):
     class Killed(BaseException):
@@ -88,5 +88,5 @@ def test_a_run_that_is_cut_off_goes_on_elsewhere_and_asks_no_point_twice(
         evaluate(pk, 1)
     work()
     manifest = storage.unpacked(Submission.objects.get().record) / "manifest.json"
-    assert json.loads(manifest.read_text())["interrupted"] == 1
-    assert len(asked) == len(set(asked)) > 30
+    assert json.loads(manifest.read_text())["asked_again"] == 1
+    assert len(asked) - 1 == len(set(asked)) > 30

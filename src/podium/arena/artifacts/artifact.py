@@ -80,15 +80,19 @@ def read_artifact(path: Path, limits: Limits) -> Artifact:
         settings = ArtifactSettings(name=name, protocol="pipeline")
     else:
         raise _no_artifact(path)
-    artifact = Artifact(path, settings, space_taken(members), wrapper=wrapper)
+    kinds = frozenset(settings.tasks)
+    artifact = Artifact(path, settings, space_taken(members), kinds=kinds, wrapper=wrapper)
     if settings.protocol != "pipeline":
         return artifact
     if PIPELINE_FILE not in files:
         raise InputError(Problem(f"is a pipeline, and so needs a {PIPELINE_FILE}", path))
+    kinds &= pipeline_kinds(files[PIPELINE_FILE], path / PIPELINE_FILE)
+    if not kinds:
+        raise InputError(Problem(f"its {PIPELINE_FILE} has no pipeline for its `tasks`", path))
     return replace(
         artifact,
         settings=settings.model_copy(update={"runtime": settings.runtime or PIPELINE_RUNTIME}),
-        kinds=pipeline_kinds(files[PIPELINE_FILE], path / PIPELINE_FILE),
+        kinds=kinds,
     )
 
 

@@ -46,8 +46,9 @@ class ArtifactSettings(BaseModel):
     runtime: _DependencyName | None = None
     base_models: tuple[_DependencyName, ...] = ()
     served_models: tuple[_Name, ...] = ()
+    tasks: tuple[Literal["tossup", "bonus"], ...] = Field(("tossup", "bonus"), min_length=1)
 
-    @field_validator("command", "base_models", "served_models", mode="before")
+    @field_validator("command", "base_models", "served_models", "tasks", mode="before")
     @classmethod
     def _is_a_list(cls, value: object) -> object:
         if isinstance(value, str):

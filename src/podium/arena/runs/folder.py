@@ -1,68 +1,72 @@
 """A run's folder, written so that Podium may be killed between any two bytes.
 
-calls.jsonl is a write-ahead journal: a point is entered before it is asked, and again with its
-outcome. A question's row is appended once its last point is in. On resuming, a point that was
-entered and has no outcome is not asked again, because the system may have seen it.
+Each call goes into the journal, and a question's row is appended once its last point is in.
 """
 
 import errno
-import json
 import os
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 
-from podium.arena.runs.manifest import Manifest, read_manifest
+from podium.arena.runs.journal import JOURNAL, Journal, Point, json_line
+from podium.arena.runs.manifest import Manifest, read_manifest, resumable_manifest
 from podium.arena.runs.redaction import KINDS
-from podium.arena.runs.totals import Outcome, RunSummary, Totals
+from podium.arena.runs.totals import Outcome, RunSummary
 from podium.arena.systems.interface import Kind
 from podium.arena.workspace import locked
 from podium.files import InputError, Problem
 from podium.files.atomic import replace_file
 from podium.files.folders import json_files
-from podium.quizbowl.run_rows import MANIFEST
+from podium.models import Usage
+from podium.quizbowl.run_rows import FINGERPRINTS, MANIFEST
 
-JOURNAL = "calls.jsonl"
 LOG = "system.log"
 MAX_LOG_BYTES = 1_000_000
 
 # With less room than this, an answer might be given and then have nowhere to go.
 _HEADROOM_BYTES = 5_000_000
 _OUTPUTS = {"tossup": "run_outputs", "bonus": "part_outputs"}
-_encode = json.JSONEncoder(allow_nan=False).encode
+_LINES_A_WRITE = 500
 
 Replica = Callable[[str, bytes], None]
 
-Point = tuple[Kind, int, int]
-"""A kind of question, its place among them from 0, and a token position or a part's number."""
-
 
 class RunFolder:
-    """`known` has the outcomes of any question that was begun and has no row yet."""
-
     def __init__(
         self, path: Path, manifest: Manifest, held: ExitStack, replica: Replica | None
     ) -> None:
-        self.path, self._held = path, held
-        self._replica = replica or (lambda name, data: None)
-        self.manifest = self._lock_and_check(manifest)
-        self.totals = Totals(manifest.limits)
-        self.played = {kind: sum(1 for _ in self._lines(f"{kind}.jsonl")) for kind in KINDS}
-        self.known: dict[Point, Outcome | None] = {}
+        self.path, self._held, self._replica = path, held, replica
         self._descriptors: dict[str, int] = {}
-        self._replay()
+        self._lock()
+        self.manifest = self._settled(manifest)
+        self.played = {kind: sum(1 for _ in self._lines(f"{kind}.jsonl")) for kind in KINDS}
+        self.journal = Journal(self.manifest.limits)
+        self._read_journal()
 
     def enter(self, point: Point) -> None:
-        self._append(JOURNAL, b'{"point": ["%b", %d, %d]}\n' % (point[0].encode(), *point[1:]))
+        self._append(JOURNAL, self.journal.enter(point))
 
     def record(self, point: Point, outcome: Outcome) -> None:
-        self._append(JOURNAL, _line({"point": point, **outcome._asdict()}))
-        self.totals.add(outcome)
+        self._append(JOURNAL, self.journal.record(point, outcome))
+
+    def spend(self, tokens: Mapping[str, Usage]) -> None:
+        self._append(JOURNAL, self.journal.spend(tokens))
+
+    def fail(self, point: Point) -> None:
+        self._append(JOURNAL, self.journal.fail(point))
 
     def finish(self, kind: Kind, qid: str, outputs: list[dict[str, object]]) -> None:
-        self._append(f"{kind}.jsonl", _line({"qid": qid, _OUTPUTS[kind]: outputs}))
+        self._append(f"{kind}.jsonl", json_line({"qid": qid, _OUTPUTS[kind]: outputs}))
         self.played[kind] += 1
+
+    def keep_fingerprints(self, lines: Iterable[bytes]) -> None:
+        """Write those of the questions' fingerprints that are not there yet."""
+        unwritten = islice(lines, sum(1 for _ in self._lines(FINGERPRINTS)), None)
+        while some := b"".join(islice(unwritten, _LINES_A_WRITE)):
+            self._append(FINGERPRINTS, some)
 
     def log(self, heading: str, printed: bytes) -> None:
         if printed and (room := MAX_LOG_BYTES - os.fstat(self._open(LOG)).st_size) > 0:
@@ -77,10 +81,12 @@ class RunFolder:
         """Bring the manifest up to date, and put all that came before it safely on the disk."""
         for descriptor in self._descriptors.values():
             os.fsync(descriptor)
-        self._replica(MANIFEST, contents := self.manifest.to_json(summary).encode())
+        contents = self.manifest.to_json(summary).encode()
+        if self._replica:
+            self._replica(MANIFEST, contents)
         replace_file(self.path / MANIFEST, contents)
 
-    def _lock_and_check(self, manifest: Manifest) -> Manifest:
+    def _lock(self) -> None:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._held.enter_context(locked(self.path))
@@ -88,27 +94,34 @@ class RunFolder:
             raise InputError(Problem("is a file; a run needs a folder", self.path)) from None
         except TimeoutError:
             raise InputError(Problem("is being written by another run", self.path)) from None
+
+    def _settled(self, manifest: Manifest) -> Manifest:
+        """The manifest to go on under: that of the run in the folder, or else the new one."""
         if not (self.path / MANIFEST).exists():
             if found := json_files(self.path, (*KINDS, "calls")):
                 cause = f"holds a {found[0].name} but no {MANIFEST}; choose another folder"
                 raise InputError(Problem(cause, self.path))
             return manifest
         earlier = read_manifest(self.path / MANIFEST)
-        if differences := "; ".join(manifest.differences(earlier)):
+        differences = "; ".join(manifest.differences(earlier))
+        # A replica can only be added to.
+        if (differences or earlier.complete) and not self._replica and self._holds_no_answer():
+            for name in (*(f"{kind}.jsonl" for kind in KINDS), JOURNAL, LOG, FINGERPRINTS):
+                (self.path / name).unlink(missing_ok=True)
+            return manifest
+        if differences:
             cause = f"holds a run with {differences}. Choose another folder, or delete this one"
             raise InputError(Problem(cause, self.path))
         return manifest.continuing(earlier)
 
-    def _replay(self) -> None:
+    def _holds_no_answer(self) -> bool:
+        journal_lost = json_files(self.path, KINDS) and not (self.path / JOURNAL).exists()
+        return not journal_lost and resumable_manifest(self.path) is None
+
+    def _read_journal(self) -> None:
         for number, line in enumerate(self._lines(JOURNAL), 1):
             try:
-                fields = json.loads(line)
-                kind, place, at = fields.pop("point")
-                outcome = Outcome(**fields) if fields else None
-                if outcome:
-                    self.totals.add(outcome)
-                if place >= self.played[kind]:
-                    self.known[kind, place, at] = outcome
+                self.journal.read(line, self.played)
             except (ValueError, LookupError, TypeError, AttributeError):
                 cause = "is damaged, so the run cannot be resumed"
                 raise InputError(Problem(cause, self.path / JOURNAL, number)) from None
@@ -138,8 +151,5 @@ class RunFolder:
         if (written := os.write(descriptor, line)) < len(line):
             os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(self.path / name))
-        self._replica(name, line)
-
-
-def _line(fields: dict[str, object]) -> bytes:
-    return _encode(fields).encode() + b"\n"
+        if self._replica:
+            self._replica(name, line)

@@ -12,11 +12,13 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from podium.arena.limits import Limits
+from podium.arena.runs.journal import JOURNAL, has_answers
 from podium.arena.runs.redaction import Spool
 from podium.arena.runs.totals import RunSummary
 from podium.arena.systems.interface import Identity, OpenSystem
 from podium.files import InputError, Problem
 from podium.quizbowl.rules import Rules
+from podium.quizbowl.run_rows import MANIFEST
 
 
 class QuestionSet(BaseModel):
@@ -26,7 +28,10 @@ class QuestionSet(BaseModel):
 
 
 class Manifest(BaseModel):
-    """`hosts` lists each kind of machine that played a part, and how it held the limits."""
+    """`hosts` lists each kind of machine that played a part, and how it held the limits.
+
+    `complete` and `answers` are as of the last checkpoint.
+    """
 
     format: Literal[1] = 1
     name: str
@@ -40,10 +45,12 @@ class Manifest(BaseModel):
     hosts: list[dict[str, dict[str, str]]]
     started: str
     warnings: tuple[str, ...] = ()
+    complete: bool = False
+    answers: int = 0
 
     def differences(self, earlier: "Manifest") -> Iterator[str]:
         """What forbids carrying on with an earlier run."""
-        if self.system != earlier.system:
+        if _without_sizes(self.system) != _without_sizes(earlier.system):
             yield f"another system, or other contents of it ({earlier.name})"
         if self.questions != earlier.questions and self.longest_step == earlier.longest_step:
             yield "other questions or pictures"
@@ -54,6 +61,7 @@ class Manifest(BaseModel):
                 yield f"{name} = {json.dumps(then[name])}, not {json.dumps(now[name])}"
 
     def continuing(self, earlier: "Manifest") -> "Manifest":
+        """The earlier run's manifest, and so its size too, with this machine added."""
         hosts = earlier.hosts + [host for host in self.hosts if host not in earlier.hosts]
         return earlier.model_copy(update={"hosts": hosts})
 
@@ -92,6 +100,21 @@ def read_manifest(path: Path) -> Manifest:
     except ValidationError:
         cause = "is not the manifest of a run that this Podium can resume; choose another folder"
         raise InputError(Problem(cause, path)) from None
+
+
+def resumable_manifest(run: Path) -> Manifest | None:
+    """The manifest of the run in a folder, if it has answers and so must end as it began."""
+    if not (run / MANIFEST).is_file():
+        return None
+    manifest = read_manifest(run / MANIFEST)
+    return manifest if manifest.answers or has_answers(run / JOURNAL) else None
+
+
+def _without_sizes(system: Identity) -> dict[str, Any]:
+    """A size follows the rule of the day, and an organiser's estimate. The hash does not."""
+    sizes = ("runtime", "base_models", "served_models")
+    fields = system.model_dump(exclude={"own_bytes"})
+    return fields | {key: sorted(fields[key]) for key in sizes}
 
 
 def _now() -> str:

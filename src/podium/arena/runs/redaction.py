@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from podium.arena.systems.interface import Kind
+from podium.quizbowl.fingerprints import fingerprint, picture_digest
 from podium.quizbowl.questions import Bonus, Tossup
 from podium.quizbowl.rules import Rules
 
@@ -42,6 +43,7 @@ class Spool:
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._files = {kind: tempfile.TemporaryFile() for kind in KINDS}  # noqa: SIM115
+        self._fingerprints = tempfile.TemporaryFile()  # noqa: SIM115
         self._hashes = {kind: hashlib.sha256() for kind in KINDS}
         self.counts = dict.fromkeys(KINDS, 0)
         self.missing = 0
@@ -60,6 +62,8 @@ class Spool:
             shown = json.dumps(redacted[:3]).encode()
             self._hashes[kind].update(shown)
             self._files[kind].write(b"[%b,%b]\n" % (shown, json.dumps(redacted.files).encode()))
+            row = {"kind": kind, "qid": question.qid, **fingerprint(question)._asdict()}
+            self._fingerprints.write(json.dumps(row).encode() + b"\n")
             self.counts[kind] += 1
 
     def read(self, kind: Kind, start: int) -> Iterator[RedactedQuestion]:
@@ -68,9 +72,16 @@ class Spool:
             (qid, leadin, clues), files = json.loads(line)
             yield RedactedQuestion(qid, leadin, [Clue(*clue) for clue in clues], files)
 
+    def fingerprints(self) -> Iterator[bytes]:
+        """A line for each question."""
+        self._fingerprints.seek(0)
+        return iter(self._fingerprints)
+
     def close(self) -> None:
-        for file in self._files.values():
-            file.close()
+        for file in (*self._files.values(), self._fingerprints):
+            # Closing writes what is left, which fails again if the disk is what stopped the run.
+            with suppress(OSError):
+                file.close()
 
     def _tossup(self, tossup: Tossup) -> RedactedQuestion:
         question = RedactedQuestion(tossup.qid, "", [], {})
@@ -100,7 +111,7 @@ class Spool:
 
     def _opaque_name(self, picture: Path | None, shown: str, question: RedactedQuestion) -> str:
         """A name made of the picture and the text before it, so it tells nothing more than they."""
-        digest = _digest(picture) if picture else b""
+        digest = picture_digest(picture)
         name = hashlib.sha256(digest + shown.encode(errors="replace")).hexdigest()[:16]
         if digest:
             question.files[name] = str(picture)
@@ -109,11 +120,3 @@ class Spool:
             if len(self.first_missing) < 3:
                 self.first_missing.append(str(picture or f"one that {question.qid} does not name"))
         return name
-
-
-def _digest(picture: Path) -> bytes:
-    with suppress(OSError, ValueError):
-        if picture.is_file():
-            with picture.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").digest()
-    return b""

@@ -55,5 +55,7 @@ class Reveal:
             del self._question.files[name]
             self._warn(f"{error}; its question plays without it")
         else:
-            self._shown[name] = self._system.pictures / f"{name}.png"
+            # Two questions in flight can begin with the same words and picture.
+            own = f"{self._opaque_id}-" if self._system.concurrency > 1 else ""
+            self._shown[name] = self._system.pictures / f"{own}{name}.png"
             picture.save(self._shown[name], compress_level=1)

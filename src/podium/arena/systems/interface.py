@@ -1,8 +1,9 @@
 """What every kind of system is asked, and what it may say."""
 
 import json
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
@@ -69,6 +70,10 @@ class OpenSystem(ABC):
     longest_side = 2048
     concurrency = 1
     """How many threads may call `prepare` and `ask` at once, each for a question of its own."""
+    kinds = frozenset({"tossup", "bonus"})
+    """The tasks that it plays."""
+    reopen: "Callable[[Limits], OpenSystem] | None" = None
+    """Opens it again with a run's recorded limits in place of those that were left to default."""
 
     def __init__(self, name: str, identity: Identity, limits: Limits, pictures: Path) -> None:
         self.name, self.identity, self.limits, self.pictures = name, identity, limits, pictures
@@ -82,6 +87,10 @@ class OpenSystem(ABC):
     def usage(self) -> Mapping[str, Usage]:
         """Calls and tokens since the system was opened, by served model."""
         return {}
+
+    def now(self) -> float:
+        """A clock of the seconds that count against it, as the calling thread sees them."""
+        return time.monotonic()
 
     @abstractmethod
     def prepare(self, kind: Kind, seconds_left: float) -> None:

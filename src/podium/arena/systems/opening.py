@@ -8,7 +8,7 @@ from podium.arena.artifacts.archives import unpack
 from podium.arena.artifacts.artifact import Artifact
 from podium.arena.artifacts.members import content_hash
 from podium.arena.failures import host_faults
-from podium.arena.limits import DEFAULT_LIMITS, Limits
+from podium.arena.limits import DEFAULT_LIMITS, Limits, smallest_class
 from podium.arena.sandbox.bubblewrap import Sandbox
 from podium.arena.sandbox.launcher import Unsandboxed
 from podium.arena.sandbox.log import Log
@@ -20,16 +20,32 @@ from podium.arena.systems.objects import ObjectSystem, System
 from podium.arena.systems.programs import ProgramSystem
 from podium.arena.workspace import workspace
 from podium.errors import HostError
+from podium.quizbowl.rules import DEFAULT_RULES, Rules
 
 
 def open_system(
-    source: Artifact | str, *, limits: Limits = DEFAULT_LIMITS, sandbox: bool = True
+    source: Artifact | str,
+    *,
+    limits: Limits = DEFAULT_LIMITS,
+    sandbox: bool = True,
+    rules: Rules = DEFAULT_RULES,
 ) -> OpenSystem:
     """Open an inspected artifact, or the URL of a server. An artifact starts at its first call.
 
     Raises HostError if the sandbox does not work here, and InputError if an archive is damaged
     or a URL cannot be reached. `sandbox=False` gives an artifact all the rights of the user.
     """
+    system = _open(source, limits, sandbox)
+    if isinstance(source, Artifact):
+        system.kinds = source.kinds
+    given = limits.given_for(smallest_class(system.size_bytes, rules))
+    system.reopen = lambda recorded: open_system(
+        source, limits=Limits(**dict(recorded) | given), sandbox=sandbox, rules=rules
+    )
+    return system
+
+
+def _open(source: Artifact | str, limits: Limits, sandbox: bool) -> OpenSystem:
     if isinstance(source, str):
         from podium.arena.systems.http import UrlSystem
 

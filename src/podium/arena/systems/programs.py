@@ -42,6 +42,9 @@ class ProgramSystem(OpenSystem):
         )
         return self.process
 
+    def now(self) -> float:
+        return self.clock.now()
+
     def stop(self) -> None:
         process, self.process = self.process, None
         if process:

@@ -78,25 +78,27 @@ def play(
         warn([f"the system was asked nothing more after {summary.gave_up}"])
     if summary.failures and (out / LOG).exists():
         say(f"What the system printed is in {out / LOG}")
+    never_started = not summary.answered and "start" in summary.failures
     if as_json:
-        print_json({"complete": summary.complete, "answered": summary.answered, **asdict(summary)})
+        fields = {"complete": summary.complete, "answered": summary.answered, **asdict(summary)}
+        print_json(fields | {"complete": False, "played": 0} if never_started else fields)
     else:
         print_run_summary(summary, out)
-    if not summary.answered and "start" in summary.failures:
+    if never_started:
         raise typer.Exit(1)
     say(f"Score it: {command_line('quizbowl score --questions', *questions, '--runs', out)}")
 
 
 @contextmanager
 def _interruptible_progress() -> Iterator[Callable[[int, int], None]]:
-    """Show progress. A first Ctrl-C waits for the question's end, so that no point is lost."""
+    """Show progress. A first Ctrl-C waits for the question's end, so that no call is lost."""
     stopping = threading.Event()
 
     def stop_soon(*_: object) -> None:
         if stopping.is_set():
             raise KeyboardInterrupt
         stopping.set()
-        say("Stopping after this question. Press Ctrl-C again to stop now and lose a call.")
+        say("Stopping after this question. Press Ctrl-C again to stop now.")
 
     def progress(played: int, total: int) -> None:
         show(played, total)
