@@ -11,7 +11,6 @@ from podium.arena.failures import CallError, Cause, host_faults
 from podium.arena.runs.redaction import KINDS, RedactedQuestion, Spool
 from podium.arena.runs.reveal import Reveal
 from podium.arena.systems.interface import Kind, OpenSystem
-from podium.arena.systems.programs import ProgramSystem
 from podium.quizbowl.packets import read_questions
 from podium.quizbowl.rules import DEFAULT_RULES
 
@@ -89,9 +88,6 @@ def _explained(error: CallError, kind: Kind, system: OpenSystem, log: str) -> st
 
 @contextmanager
 def _ended_if_idle(system: OpenSystem, patience: float) -> Iterator[None]:
-    if not isinstance(system, ProgramSystem):
-        yield
-        return
     stored = (system.identity.own_bytes or 0) + sum(system.identity.base_models.values())
     done = threading.Event()
     arguments = (system, patience + stored / _BYTES_A_SECOND, patience / _LOOKS, done)
@@ -103,11 +99,11 @@ def _ended_if_idle(system: OpenSystem, patience: float) -> Iterator[None]:
         watcher.join()
 
 
-def _watch(system: ProgramSystem, most_idle: float, step: float, done: threading.Event) -> None:
+def _watch(system: OpenSystem, most_idle: float, step: float, done: threading.Event) -> None:
     """The system's clock stands still while it waits for a served model."""
     busy_at, used = system.now(), 0.0
     while not done.wait(step):
-        process, now, before = system.process, system.now(), used
+        process, now, before = system.current_process(), system.now(), used
         try:
             spent = process.cpu_seconds() if process else None
         except OSError:

@@ -6,6 +6,9 @@ import pytest
 from PIL import Image, PngImagePlugin
 
 from podium.arena import play
+from podium.arena.runs.redaction import Spool
+from podium.arena.runs.reveal import Reveal
+from podium.arena.systems.objects import ObjectSystem
 from podium.quizbowl import Rules, read_questions, read_runs, score
 from podium.quizbowl.questions import find
 from tests.arena.builders import Recorder, bonus, results, rows, tossup, tossups
@@ -153,3 +156,14 @@ def test_the_manuals_python_system_plays(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
     assert float(capsys.readouterr().out) > 10
+
+
+def test_a_call_tells_the_lead_ins_picture_from_the_parts(picture, tmp_path):
+    spool, system = Spool(Rules()), ObjectSystem(Recorder(), tmp_path)
+    own = (picture("part", "blue"), None, None)
+    spool.add([bonus("b", "A", "B", pictures=own, leadin_picture=picture("leadin"))])
+    reveal = Reveal("bonus", next(spool.read("bonus", 0)), system, pytest.fail)
+    first, second = reveal.through(0), reveal.through(1)
+    spool.close()
+    assert first.leadin_pictures == first.steps[0].pictures[:1] == second.steps[0].pictures
+    assert len(first.steps[0].pictures) == 2

@@ -114,3 +114,8 @@ def test_a_picture_that_two_questions_share_outlasts_the_quicker_one(tmp_path, r
     Image.new("RGB", (4, 4)).save(picture := tmp_path / "picture.png")
     questions = [tossup(name, picture, name) for name in ("slow", "quick")]
     assert play(Several(tmp_path, reply), questions, run).failures == {}
+
+
+def test_a_systems_warning_is_kept_once(tmp_path, run):
+    system = Several(tmp_path, lambda text, images: system.warnings.append("no pictures") or "x")
+    assert play(system, tossups("A.", "B."), run).warnings == ("no pictures",)

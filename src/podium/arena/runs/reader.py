@@ -179,6 +179,8 @@ class Reader:
         self._folder.record(point, outcome)
         if printed := self._system.log.take():
             self._folder.log(_where(point, qid), printed)
+        for warning in self._system.warnings:
+            self._warn(warning)
         if first_of_its_kind:
             logger.warning("%s: failed call (%s): %s", _where(point, qid), cause, outcome.detail)
         return outcome

@@ -32,6 +32,7 @@ class RedactedQuestion(NamedTuple):
     leadin: str
     clues: list[Clue]
     files: dict[str, str]
+    leadin_pictures: list[str]
 
 
 class Spool:
@@ -61,7 +62,7 @@ class Spool:
             )
             shown = json.dumps(redacted[:3]).encode()
             self._hashes[kind].update(shown)
-            self._files[kind].write(b"[%b,%b]\n" % (shown, json.dumps(redacted.files).encode()))
+            self._files[kind].write(b"[%b,%b]\n" % (shown, json.dumps(redacted[3:]).encode()))
             row = {"kind": kind, "qid": question.qid, **fingerprint(question)._asdict()}
             self._fingerprints.write(json.dumps(row).encode() + b"\n")
             self.counts[kind] += 1
@@ -69,8 +70,8 @@ class Spool:
     def read(self, kind: Kind, start: int) -> Iterator[RedactedQuestion]:
         self._files[kind].seek(0)
         for line in islice(self._files[kind], start, None):
-            (qid, leadin, clues), files = json.loads(line)
-            yield RedactedQuestion(qid, leadin, [Clue(*clue) for clue in clues], files)
+            (qid, leadin, clues), pictures = json.loads(line)
+            yield RedactedQuestion(qid, leadin, [Clue(*clue) for clue in clues], *pictures)
 
     def fingerprints(self) -> Iterator[bytes]:
         """A line for each question."""
@@ -84,7 +85,7 @@ class Spool:
                 file.close()
 
     def _tossup(self, tossup: Tossup) -> RedactedQuestion:
-        question = RedactedQuestion(tossup.qid, "", [], {})
+        question = RedactedQuestion(tossup.qid, "", [], {}, [])
         words: list[str] = []
         start = 0
         for point in tossup.decision_points(self._rules):
@@ -100,9 +101,10 @@ class Spool:
         return question
 
     def _bonus(self, bonus: Bonus) -> RedactedQuestion:
-        question = RedactedQuestion(bonus.qid, bonus.leadin, [], {})
-        shared = bonus.leadin_picture
-        leadin = [self._opaque_name(shared, bonus.leadin, question)] if shared else []
+        question = RedactedQuestion(bonus.qid, bonus.leadin, [], {}, [])
+        leadin = question.leadin_pictures
+        if bonus.leadin_picture:
+            leadin.append(self._opaque_name(bonus.leadin_picture, bonus.leadin, question))
         for part in bonus.parts:
             shown = f"{bonus.leadin} {part.text}"
             own = [self._opaque_name(part.picture, shown, question)] if part.picture else []

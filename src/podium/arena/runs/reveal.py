@@ -28,7 +28,8 @@ class Reveal:
             clue = self._question.clues[index]
             self.clear(but=clue.pictures)
             step = Step(clue.text, self._show(clue.pictures))
-            return Call("bonus", self._opaque_id, [step], self._question.leadin, clue.at)
+            leadin, shared = self._question.leadin, self._show(self._question.leadin_pictures)
+            return Call("bonus", self._opaque_id, [step], leadin, clue.at, shared)
         for clue in self._question.clues[len(self._steps) : index + 1]:
             text, pictures = self._steps[-1] if self._steps else ("", ())
             text = f"{text} {clue.text}" if text and clue.text else text or clue.text

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict
 from podium.arena.failures import CallError, Cause
 from podium.arena.limits import Limits
 from podium.arena.sandbox.log import Log
+from podium.arena.sandbox.process import Process
 from podium.files import quote
 from podium.models import Usage
 from podium.quizbowl.run_rows import usable_confidence
@@ -37,6 +38,8 @@ class Call(NamedTuple):
     steps: Sequence[Step]
     leadin: str = ""
     part_number: int = 0
+    leadin_pictures: tuple[str, ...] = ()
+    """Those of the step's pictures that belong to the lead-in."""
 
 
 class Reply(NamedTuple):
@@ -81,12 +84,17 @@ class OpenSystem(ABC):
         self.sandboxed = False
         self.enforcement: Mapping[str, str] = {}
         self.log = Log()
+        self.warnings: list[str] = []
         self.held = ExitStack()
 
     @property
     def usage(self) -> Mapping[str, Usage]:
         """Calls and tokens since the system was opened, by served model."""
         return {}
+
+    def current_process(self) -> Process | None:
+        """Its process, if it is a program that is running. Any thread may ask."""
+        return None
 
     def now(self) -> float:
         """A clock of the seconds that count against it, as the calling thread sees them."""

@@ -42,6 +42,9 @@ class ProgramSystem(OpenSystem):
         )
         return self.process
 
+    def current_process(self) -> Process | None:
+        return self.process
+
     def now(self) -> float:
         return self.clock.now()
 
