@@ -17,7 +17,7 @@ def bwrap(program):
 
 @pytest.fixture(scope="session")
 def runtime(bwrap):
-    """Real transformers and torch, built by the command once for each machine and version."""
+    """Real transformers and torch, copied by the command once for each machine and version."""
     pytest.importorskip("transformers")
     name = f"py{sys.version_info.minor}-torch{version('torch')}-{version('transformers')}"
     cache = user_cache_path("podium-tests", ensure_exists=True)
@@ -25,7 +25,8 @@ def runtime(bwrap):
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (cache / name).exists():
             command = [sys.executable, "-m", "podium", "quizbowl", "runtime", cache / name]
-            subprocess.run(command, check=True)
+            packages = [f"--package={each}" for each in ("transformers", "torch", "pillow")]
+            subprocess.run([*command, *packages], check=True)
     return cache / name
 
 

@@ -10,6 +10,7 @@ from podium.files import Problems, quote
 
 DATA_HELP = "Question files and articles. Of a folder, its train-* and knowledge* files, if any."
 _PLAYER_HELP = "`lightweight`, `middleweight`, or a folder that `train` wrote."
+_INDEX_HELP = "A package index or a folder of wheels, in place of the public indexes."
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Player = Annotated[str, typer.Option("--system", metavar="SYSTEM", help=_PLAYER_HELP)]
@@ -27,6 +28,11 @@ BaseModels = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME=DIR", help="The folder of a base model that the artifact names."),
 ]
+Indexes = Annotated[
+    list[str] | None,
+    typer.Option("--index", metavar="URL|DIR", envvar="PODIUM_PACKAGE_INDEX", help=_INDEX_HELP),
+]
+Gpu = Annotated[bool, typer.Option("--gpu", help="Install torch for CUDA, not for the CPU.")]
 
 
 def base_model_folders(pairs: Iterable[str] | None) -> dict[str, Path]:

@@ -1,0 +1,1 @@
+"""Python packages for a sandbox: installed afresh or copied, with their shared libraries."""
