@@ -4,12 +4,14 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+from importlib.metadata import version
 
 import pytest
+from platformdirs import user_cache_path
 
 from podium import arena, quizbowl
-from podium.files import InputError
+from podium.arena.packages.installing import Installer
+from podium.files import InputError, atomic
 from podium.players import Player
 from podium.players.packing import pack
 from tests.players.builders import BONUS, ROWS, write_rows
@@ -50,13 +52,30 @@ def test_an_artifact_plays_in_the_sandbox_as_the_player_does(
     assert (sealed.tossups, sealed.bonuses) == (direct.tossups, direct.bonuses)
 
 
-def test_real_transformers_loads_the_model_folder_without_podium(weights, player, tmp_path):
+@pytest.fixture(params=["installed", "4.57"])
+def transformers(request, tmp_path):
+    """The environment of a Python with that version. Version 4 lies over the installed torch."""
     pytest.importorskip("torch")
+    environment = os.environ | {"HF_MODULES_CACHE": str(tmp_path / "modules")}
+    if request.param == "installed":
+        return environment
+    folder = user_cache_path("podium-tests") / f"py{sys.version_info.minor}-transformers4.57"
+    if not folder.exists():
+        (requirements := tmp_path / "requirements.txt").write_text("transformers==4.57.*")
+        provided = {name: version(name) for name in ("numpy", "regex", "safetensors")}
+        with atomic.building_folder(folder) as draft:
+            Installer().install(requirements, draft, wheels_only=True, provided=provided)
+    return environment | {"PYTHONPATH": str(folder)}
+
+
+def test_real_transformers_loads_the_model_folder_without_podium(
+    weights, player, transformers, tmp_path
+):
     pack(tmp_path / "model", weights, format="huggingface")
     assert arena.inspect_artifact(tmp_path / "model", runtimes={"transformers": weights}).kinds
     loaded = subprocess.run(
         [sys.executable, "-c", LOAD, tmp_path / "model"],
-        env={**os.environ, "HF_MODULES_CACHE": str(tmp_path / "modules")},
+        env=transformers,
         capture_output=True,
         text=True,
     )
@@ -90,15 +109,17 @@ def test_a_full_disk_leaves_the_earlier_entry_whole(weights, tmp_path, monkeypat
     def contents():
         return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
 
-    def copy_until_full(source, target, copy=shutil.copyfile):
-        copy(source, target)
-        if tmp_path in Path(target).parents and str(source).endswith(".zip"):
-            Path(target).write_bytes(b"half")
+    def until_full(copy):
+        def copy_then_fail(source, target):
+            copy(source, target)
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+        return copy_then_fail
 
     pack(tmp_path / name, weights)
     before = contents()
-    monkeypatch.setattr(shutil, "copyfile", copy_until_full)
+    copier = "copyfileobj" if name.endswith(".zip") else "copyfile"
+    monkeypatch.setattr(shutil, copier, until_full(getattr(shutil, copier)))
     with pytest.raises(OSError, match=f"No space.*{name}'"):
         pack(tmp_path / name, weights, format="http")
     assert contents() == before

@@ -6,6 +6,7 @@ import sys
 import tempfile
 import traceback
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -18,24 +19,56 @@ def load(task: str) -> Any:
     transformers: Any = import_module("transformers")
     transformers.PIPELINE_REGISTRY = registry
     folder = str(Path.cwd())
+    config = json.loads(Path("config.json").read_text(encoding="utf-8-sig"))
+    if transformers.__version__.startswith("4."):
+        cache_modules(folder, config["custom_pipelines"][task]["impl"])
     return transformers.pipeline(
         task,
         model=folder,
-        config=load_config(transformers),
+        config=load_config(transformers, config),
         tokenizer=transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=True),
         trust_remote_code=True,
+        model_kwargs=model_options(transformers),
     )
 
 
-def load_config(transformers: Any) -> Any:
-    config = json.loads(Path("config.json").read_text(encoding="utf-8-sig"))
-    # A fine-tuned model often still points at code in its base model's repository: `repo--class`.
-    if "--" not in json.dumps(config.get("auto_map")):
+def cache_modules(folder: str, impl: str) -> None:
+    """From the hub, version 4 follows relative imports to any depth; in a folder, only to one."""
+    modules: Any = import_module("transformers.dynamic_module_utils")
+    first = Path(folder, impl.rpartition("--")[2].rpartition(".")[0] + ".py")
+    for file in modules.get_relative_import_files(first):
+        modules.get_cached_module_file(folder, os.path.relpath(file, folder))
+
+
+def load_config(transformers: Any, config: dict[str, Any]) -> Any:
+    # A model that was saved again may point at code in the repository that it came from, as
+    # `repo--module.Class`. Its pipelines were saved with it, and its architecture is built in.
+    pipelines = config["custom_pipelines"].values()
+    if "--" not in json.dumps([config.get("auto_map"), *(each.get("impl") for each in pipelines)]):
         return None
-    del config["auto_map"]
+    config.pop("auto_map", None)
+    for each in pipelines:
+        each["impl"] = each.get("impl", "").rpartition("--")[2]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "config.json").write_text(json.dumps(config), encoding="utf-8")
         return transformers.AutoConfig.from_pretrained(folder)
+
+
+def model_options(transformers: Any) -> dict[str, Any]:
+    """On a GPU the organisers load in 4-bit NF4, or in 16 bits if they lack bitsandbytes."""
+    cuda: Any = import_module("torch").cuda
+    if not cuda.is_available():
+        return {}
+    dtype = "bfloat16" if cuda.is_bf16_supported() else "float16"
+    if not find_spec("bitsandbytes"):
+        return {"device_map": "auto", "dtype": dtype}
+    quantization = transformers.BitsAndBytesConfig(
+        load_in_4bit=True,
+        bnb_4bit_quant_type="nf4",
+        bnb_4bit_use_double_quant=True,
+        bnb_4bit_compute_dtype=dtype,
+    )
+    return {"device_map": "auto", "quantization_config": quantization}
 
 
 def plain(value: Any) -> Any:

@@ -5,9 +5,10 @@ from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from podium.files import InputError, Problem
-from podium.files.atomic import replacing, updating_folder
+from podium.files import InputError
+from podium.files.atomic import updating_folder
 from podium.files.folders import check_output_folder
+from podium.files.packing import check_output_kind, names_an_archive, write_archive
 from podium.files.settings import flat_toml
 from podium.players import lightweight
 from podium.players.lightweight.player import SHIPPED
@@ -20,8 +21,6 @@ Files = dict[str, Path | bytes]
 """Each path in an entry, with the file to copy there or with its contents."""
 
 _CODE = Path(lightweight.__file__).parent
-_ARCHIVES = {".zip": "zip", ".tar": "tar", ".tar.gz": "gztar", ".tgz": "gztar"}
-_ARCHIVES |= {".tar.bz2": "bztar", ".tar.xz": "xztar"}
 
 
 class Format(StrEnum):
@@ -50,23 +49,18 @@ def pack(
     except WeightsError as error:
         raise InputError(str(error)) from None
     code = _code_folder(format)
-    modules = _CODE.glob("[!_]*.py" if format is Format.HUGGINGFACE else "*.py")
+    modules = sorted(_CODE.glob("[!_]*.py" if format is Format.HUGGINGFACE else "*.py"))
     files: Files = {code + module.name: module for module in modules}
     files |= {f"{code}{SHIPPED.name}/{file}": weights / file for file in FILES}
     if format is Format.HUGGINGFACE:
-        return write_entry(out, {**files, **model_files()})
+        return write_entry(out, {**files, **model_files(modules)})
     return write_entry(out, files | settings_file(name, format, ["-m", _CODE.name]))
 
 
 def check_destination(out: Path, format: Format, marker: str | None = None) -> None:
     """A folder must be new, empty, or an earlier entry of this layout, with the file `marker`."""
-    if _archive_kind(out):
-        if out.is_dir():
-            raise InputError(Problem("cannot be written: it is a folder", out))
-    elif out.is_file():
-        suffixes = ", ".join(_ARCHIVES)
-        raise InputError(Problem(f"is a file; give a folder or a name ending in {suffixes}", out))
-    else:
+    check_output_kind(out)
+    if not names_an_archive(out):
         check_output_folder(out, marker or f"{_code_folder(format)}{SHIPPED.name}/{CARD}")
 
 
@@ -81,12 +75,11 @@ def settings_file(name: str, format: Format, arguments: list[str]) -> Files:
 
 def write_entry(out: Path, files: Files) -> int:
     """Write the folder or archive `out`, and return its size by the rules."""
-    if (archive := _archive_kind(out)) is None:
+    if not names_an_archive(out):
         return _write_folder(out, files)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory() as scratch, replacing(out) as draft:
+    with TemporaryDirectory() as scratch:
         size = _write_folder(entry := Path(scratch, "entry"), files)
-        shutil.copyfile(shutil.make_archive(str(entry), archive, entry), draft)
+        write_archive(entry, out)
     return size
 
 
@@ -105,10 +98,6 @@ def _write_folder(entry: Path, files: Files) -> int:
     # The arena measures any artifact, but not on Windows. Plain files need only this.
     written = filter(Path.is_file, entry.rglob("*"))
     return sum(file.stat().st_size + len(bytes(file.relative_to(entry))) for file in written)
-
-
-def _archive_kind(out: Path) -> str | None:
-    return next((kind for end, kind in _ARCHIVES.items() if out.name.lower().endswith(end)), None)
 
 
 def _code_folder(format: Format) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import struct
+from collections.abc import Iterable
 from pathlib import Path
 
 from podium.players import lightweight
@@ -45,10 +46,16 @@ bonus({"leadin": "For 10 points each:", "part": "Name the capital of Peru.", "im
 
 It reads text and ignores pictures. `weights/player.json` says what it was trained on.
 """
+_MODULE_LIST = """
+
+if False:  # From a folder, transformers 4 loads only the modules that this file names.
+"""
 
 
-def model_files() -> dict[str, bytes]:
+def model_files(modules: Iterable[Path]) -> dict[str, bytes]:
+    """The files that go beside the player's `modules`."""
     source = _PIPELINES.read_text(encoding="utf-8").replace(f"{lightweight.__name__}.", ".")
+    source += _MODULE_LIST + "".join(f"    from .{each.stem} import *\n" for each in modules)
     texts = {
         _PIPELINES.name: source,
         "README.md": _README,
