@@ -14,7 +14,7 @@ if sys.platform == "win32":
     raise HostError("the arena needs Linux; on Windows, run Podium under WSL 2")
 
 from podium.arena.artifacts.artifact import Artifact, inspect_artifact
-from podium.arena.limits import Limits
+from podium.arena.limits import Limits, LimitsByClass
 from podium.arena.runs.runner import play
 from podium.arena.runs.totals import RunSummary
 from podium.arena.served.settings import ServedModel, read_served_models
@@ -26,6 +26,7 @@ __all__ = [
     "Artifact",
     "HostError",
     "Limits",
+    "LimitsByClass",
     "OpenSystem",
     "RunSummary",
     "ServedModel",

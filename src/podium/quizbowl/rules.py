@@ -31,6 +31,7 @@ class Rules(BaseModel):
     lightweight_cap: _Cap = 500_000_000
     middleweight_cap: _Cap = 6_000_000_000
     heavyweight_cap: _Cap | None = None
+    transformers_runtime_bytes: Annotated[int, Field(ge=0, le=10**18)] = 100_000_000
 
     def cap(self, size_class: SizeClass) -> int | None:
         """The size in bytes that a system in this class must stay under."""

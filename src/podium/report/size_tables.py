@@ -11,15 +11,17 @@ _LARGEST_SHOWN = 10
 
 def size_json(artifact: Artifact, rules: Rules) -> dict[str, object]:
     kept = {each.value: deflation(artifact.size_bytes, each, rules) for each in SizeClass}
+    runtime = artifact.settings.runtime
     return {
         "name": artifact.settings.name,
         "size_bytes": artifact.size_bytes,
         "classes": [name for name, share in kept.items() if share is not None],
         "deflation": {name: share and float(share) for name, share in kept.items()},
         "contents": dict(artifact.contents),
-        "runtime": {part.name: part.size_bytes for part in filter(None, [artifact.runtime])},
+        "runtime": {runtime: artifact.runtime_bytes} if runtime else {},
         "base_models": {model.name: model.size_bytes for model in artifact.base_models},
         "served_models": {name: model.size for name, model in artifact.served_models.items()},
+        "revision": artifact.origin and artifact.origin.commit,
     }
 
 
@@ -45,8 +47,8 @@ def _parts(artifact: Artifact) -> Iterator[tuple[str, int]]:
     yield from contents[:_LARGEST_SHOWN]
     if rest := contents[_LARGEST_SHOWN:]:
         yield f"{len(rest):,} more", sum(taken for _, taken in rest)
-    if artifact.runtime:
-        yield f"runtime {artifact.runtime.name}", artifact.runtime.size_bytes
+    if artifact.settings.runtime:
+        yield f"runtime {artifact.settings.runtime}", artifact.runtime_bytes
     for model in artifact.base_models:
         yield f"base model {model.name}", model.size_bytes
     for name, served in artifact.served_models.items():

@@ -100,7 +100,7 @@ def test_lines_and_http_give_the_same_run_on_the_sample_packet(bwrap, url, tmp_p
     assert "#" in results(out)[0][-1]
 
 
-def test_a_pipeline_that_raises_fails_one_call_and_pays_for_its_runtime(
+def test_a_pipeline_that_raises_fails_one_call_and_pays_100_mb_for_its_runtime(
     pipeline_folder, runtime, run, tmp_path
 ):
     Image.new("RGB", (3, 2), "red").save(tmp_path / "red.png")
@@ -113,7 +113,8 @@ def test_a_pipeline_that_raises_fails_one_call_and_pays_for_its_runtime(
     assert (failed, answered.split()[1]) == ("<error>", "3x2#ff0000")
     assert summary.first_failures == {"error": "it raised ValueError: no idea"}
     assert summary.restarts == 0
-    assert manifest(run)["size_bytes"] > artifact.runtime.size_bytes > 500_000_000
+    assert artifact.runtime.size_bytes > 500_000_000
+    assert manifest(run)["size_bytes"] == sum(artifact.contents.values()) + 100_000_000
 
 
 def test_a_pipeline_without_a_task_is_not_started_for_it(bwrap, tmp_path, run):

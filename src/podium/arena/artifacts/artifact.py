@@ -5,7 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from podium.arena.artifacts.archives import Listing, list_archive
-from podium.arena.artifacts.dependencies import Dependency, measure_base_model, measure_runtime
+from podium.arena.artifacts.dependencies import (
+    Dependency,
+    counted_runtime_bytes,
+    measure_base_model,
+    measure_runtime,
+)
+from podium.arena.artifacts.hub import HubRevision
 from podium.arena.artifacts.members import folder_members, space_taken
 from podium.arena.artifacts.settings import (
     PIPELINE_FILE,
@@ -18,13 +24,17 @@ from podium.arena.limits import DEFAULT_LIMITS, Limits
 from podium.arena.served.settings import ServedModel, offered_name
 from podium.files import InputError, Problem, Problems, quote, some
 from podium.files.settings import MAX_SETTINGS_BYTES, parse_settings
+from podium.quizbowl.rules import DEFAULT_RULES, Rules
 
 _MARKERS = (SETTINGS_FILE, PIPELINE_FILE)
 
 
 @dataclass(frozen=True)
 class Artifact:
-    """What `inspect_artifact` found. `contents` gives its own bytes by top-level file or folder."""
+    """What `inspect_artifact` found. `contents` gives its own bytes by top-level file or folder.
+
+    `runtime_bytes` is what its runtime adds to its size, which may be less than the runtime weighs.
+    """
 
     path: Path
     settings: ArtifactSettings
@@ -34,6 +44,8 @@ class Artifact:
     served_models: Mapping[str, ServedModel] = field(default_factory=dict)
     kinds: frozenset[str] = field(default=frozenset({"tossup", "bonus"}), repr=False)
     wrapper: str = field(default="", repr=False)
+    runtime_bytes: int = 0
+    origin: HubRevision | None = None
 
     @property
     def dependencies(self) -> list[Dependency]:
@@ -42,8 +54,8 @@ class Artifact:
     @property
     def size_bytes(self) -> int:
         """S in the rules: its own files, its runtime, its base models and its served models."""
-        own = sum(self.contents.values()) + sum(part.size_bytes for part in self.dependencies)
-        return own + sum(model.size for model in self.served_models.values())
+        own = sum(self.contents.values()) + sum(model.size_bytes for model in self.base_models)
+        return own + self.runtime_bytes + sum(model.size for model in self.served_models.values())
 
 
 def inspect_artifact(
@@ -53,6 +65,7 @@ def inspect_artifact(
     base_models: Mapping[str, str | Path] | None = None,
     served_models: Mapping[str, ServedModel] | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    rules: Rules = DEFAULT_RULES,
 ) -> Artifact:
     """Check and measure a folder, zip or tar, given what the organiser offers.
 
@@ -60,7 +73,7 @@ def inspect_artifact(
     """
     artifact, offered = read_artifact(Path(path), limits), (runtimes or {}, base_models or {})
     check_offered(artifact, *offered, served_models)
-    return with_dependencies(with_served_models(artifact, served_models or {}), *offered)
+    return with_dependencies(with_served_models(artifact, served_models or {}), *offered, rules)
 
 
 def read_artifact(path: Path, limits: Limits) -> Artifact:
@@ -130,13 +143,18 @@ def with_served_models(
 
 
 def with_dependencies(
-    artifact: Artifact, runtimes: Mapping[str, str | Path], base_models: Mapping[str, str | Path]
+    artifact: Artifact,
+    runtimes: Mapping[str, str | Path],
+    base_models: Mapping[str, str | Path],
+    rules: Rules,
 ) -> Artifact:
     """The artifact with the base models that it names, and its runtime if that is given."""
     runtime, models = artifact.settings.runtime or "", dict.fromkeys(artifact.settings.base_models)
+    found = measure_runtime(runtime, Path(runtimes[runtime])) if runtime in runtimes else None
     return replace(
         artifact,
-        runtime=measure_runtime(runtime, Path(runtimes[runtime])) if runtime in runtimes else None,
+        runtime=found,
+        runtime_bytes=counted_runtime_bytes(artifact.settings, found, rules),
         base_models=tuple(measure_base_model(name, Path(base_models[name])) for name in models),
     )
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from podium.arena.artifacts.members import Member, folder_members
+from podium.arena.artifacts.settings import PIPELINE_RUNTIME, ArtifactSettings
 from podium.arena.sandbox.interpreter import cpp_library
 from podium.errors import HostError
 from podium.files import InputError
+from podium.quizbowl.rules import Rules
 
 LIBRARIES = "_libs"
 """The folder, in an artifact or a runtime, where the sandbox looks for shared libraries."""
@@ -58,6 +60,23 @@ def measure_runtime(name: str, folder: Path) -> Dependency:
         mounts[f"../usr/lib/{library.name}"] = library.resolve()
         members.append(Member(f"{LIBRARIES}/{library.name}", "file", library.stat().st_size))
     return Dependency(name, folder.resolve(), _size(members), mounts)
+
+
+def counted_runtime_bytes(
+    settings: ArtifactSettings, runtime: Dependency | None, rules: Rules
+) -> int:
+    """The organiser's transformers runtime has a fixed price. Any other counts as measured.
+
+    `podium quizbowl runtime` gives that name to whatever it builds unless it is told a folder, so
+    the name is not enough: the entry must be a pipeline, or the runtime must hold transformers.
+    """
+    if settings.runtime == PIPELINE_RUNTIME and (
+        runtime is None
+        or settings.protocol == "pipeline"
+        or (runtime.folder / "transformers").is_dir()
+    ):
+        return rules.transformers_runtime_bytes
+    return runtime.size_bytes if runtime else 0
 
 
 def python_version() -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from podium.arena.artifacts.archives import unpack
 from podium.arena.artifacts.artifact import Artifact
+from podium.arena.artifacts.dependencies import Dependency
 from podium.arena.artifacts.members import content_hash
 from podium.arena.failures import host_faults
 from podium.arena.limits import DEFAULT_LIMITS, Limits, smallest_class
@@ -32,13 +33,15 @@ def open_system(
 ) -> OpenSystem:
     """Open an inspected artifact, or the URL of a server. An artifact starts at its first call.
 
+    Any limit that `limits` does not give is that of the system's size class under `rules`.
     Raises HostError if the sandbox does not work here, and InputError if an archive is damaged
     or a URL cannot be reached. `sandbox=False` gives an artifact all the rights of the user.
     """
-    system = _open(source, limits, sandbox)
+    size = source.size_bytes if isinstance(source, Artifact) else None
+    system = _open(source, limits.for_size(size, rules), sandbox)
     if isinstance(source, Artifact):
         system.kinds = source.kinds
-    given = limits.given_for(smallest_class(system.size_bytes, rules))
+    given = limits.given_for(smallest_class(size, rules))
     system.reopen = lambda recorded: open_system(
         source, limits=Limits(**dict(recorded) | given), sandbox=sandbox, rules=rules
     )
@@ -94,12 +97,16 @@ def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) 
     identity = Identity(
         protocol=artifact.settings.protocol,
         sha256=content_hash(folder),
+        address=str(artifact.origin) if artifact.origin else None,
         own_bytes=sum(artifact.contents.values()),
         runtime={runtime.name: runtime.size_bytes} if runtime else {},
         base_models={model.name: model.size_bytes for model in models},
         served_models={name: model.size for name, model in artifact.served_models.items()},
         served_as={name: model.model or name for name, model in artifact.served_models.items()},
     )
+    if artifact.origin and artifact.origin.name not in identity.base_models:
+        # Its code may load its own files by their hub name. They are counted already.
+        models += (Dependency(artifact.origin.name, folder, 0, {"": folder}),)
     mounts = Mounts(folder, pictures, private, runtime, models)
     launcher = Sandbox(mounts, limits) if sandbox else Unsandboxed(mounts, limits)
     if artifact.settings.protocol == "http":

@@ -45,28 +45,35 @@ def play(
     """Play a system against questions, and record the run."""
     from podium import arena
     from podium.arena.artifacts.local import check_secrets_unmounted, inspect_local_artifact
+    from podium.arena.limits import read_limits
     from podium.arena.runs.folder import LOG
-    from podium.players import builtin
+    from podium.cli.quizbowl.systems import located
     from podium.quizbowl.packets import stream_questions
     from podium.quizbowl.rules import Rules
     from podium.report.run_summary import print_run_summary
 
     with Problems() as problems:
+        settings = Rules()
         with problems.gather():
-            bounds = read_settings(limits, arena.Limits) if limits else arena.Limits()
+            settings = read_settings(rules, Rules) if rules else settings
+        with problems.gather():
+            bounds = read_limits(limits, settings) if limits else arena.Limits()
         with problems.gather():
             models = options.base_model_folders(base_model)
         with problems.gather():
             served = arena.read_served_models(models_file) if models_file else {}
-        settings = read_settings(rules, Rules) if rules else Rules()
     with steps_shown() as steps, ExitStack() as held:
         source: arena.Artifact | str = system
         if "://" not in system:
-            path = held.enter_context(builtin.as_artifact(system, steps))
-            source = inspect_local_artifact(path, runtime, models, bounds, not no_sandbox, served)
+            path = held.enter_context(located(system, steps, bounds, out))
+            source = inspect_local_artifact(
+                path, runtime, models, bounds, not no_sandbox, served, settings
+            )
             check_secrets_unmounted(source, questions, out)
         summary = arena.play(
-            held.enter_context(arena.open_system(source, limits=bounds, sandbox=not no_sandbox)),
+            held.enter_context(
+                arena.open_system(source, limits=bounds, sandbox=not no_sandbox, rules=settings)
+            ),
             stream_questions(*questions),
             out,
             rules=settings,

@@ -11,7 +11,7 @@ from podium.files import read_settings
 
 def size(
     artifact: Annotated[
-        str, typer.Argument(help="A folder, zip or tar, `lightweight` or `middleweight`.")
+        str, typer.Argument(help="A folder, zip or tar, hf:NAME, `lightweight` or `middleweight`.")
     ],
     runtime: options.Runtime = None,
     base_model: options.BaseModels = None,
@@ -22,15 +22,17 @@ def size(
     """Measure an artifact by the rules, and show the classes that it fits."""
     from podium.arena import read_served_models
     from podium.arena.artifacts.local import inspect_local_artifact
-    from podium.players import builtin
+    from podium.cli.quizbowl.systems import located
     from podium.quizbowl.rules import Rules
     from podium.report.size_tables import print_size, size_json
 
     settings = read_settings(rules, Rules) if rules else Rules()
     models = options.base_model_folders(base_model)
     served = read_served_models(models_file) if models_file else {}
-    with steps_shown() as progress, builtin.as_artifact(artifact, progress) as path:
-        measured = inspect_local_artifact(path, runtime, models, served_models=served)
+    with steps_shown() as progress, located(artifact, progress) as path:
+        measured = inspect_local_artifact(
+            path, runtime, models, served_models=served, rules=settings, size_only=True
+        )
     if as_json:
         print_json(size_json(measured, settings))
     else:

@@ -13,6 +13,7 @@ import numpy as np
 from podium.files import InputError
 from podium.files.atomic import updating_folder
 from podium.files.folders import check_output_folder
+from podium.models import hub
 from podium.players.building import labels, ocr_models, siglip
 from podium.players.building.cache import cached_stage, cached_vectors, digest
 from podium.players.building.captions import CaptionEncoder
@@ -74,14 +75,7 @@ def build(
 
 @cache
 def checkpoint() -> Path:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        names = "config.json", "spiece.model", "model.safetensors"
-        return Path([hf_hub_download(SIGLIP, name) for name in names][-1]).parent
-    except Exception as error:  # The hub's client has many, with no one base class.
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(f"the model {SIGLIP} could not be downloaded: {cause}") from error
+    return hub.download(SIGLIP, ["config.json", "spiece.model", "model.safetensors"])
 
 
 def _text(index: Path, data: Sequence[Path], progress: Progress) -> Path:
