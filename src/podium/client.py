@@ -1,16 +1,25 @@
 """A team's client of a competition site's API."""
 
+import hashlib
+import json
 import time
 import uuid
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
-from podium.files import InputError, Problem
+from platformdirs import user_state_path
+
+from podium.files import InputError
+from podium.files.atomic import replace_file
+from podium.files.packing import write_archive
 
 _TRIES = 5
 _POLL_SECONDS = 2
+_RETRY_SECONDS = 3_600
 
 
 class UnreachableError(Exception):
@@ -28,13 +37,14 @@ class Client:
     def submit(
         self, competition: str, entry: Path, *, track: str, name: str, logs: Path | None
     ) -> dict[str, Any]:
-        if entry.is_dir():
-            raise InputError(Problem("is a folder; make a zip or tar of it", entry))
-        return self._call(
-            f"competitions/{quote(competition, safe='')}/submissions",
-            {"entry": entry} | ({"logs": logs} if logs else {}),
-            {"track": track, "name": name},
-        )
+        """Send a file, or a folder as a zip."""
+        route = f"competitions/{quote(competition, safe='')}/submissions"
+        with (
+            _as_file(entry) as file,
+            _request_key(file, self.url, self._token, route, track) as key,
+        ):
+            files = {"entry": file} | ({"logs": logs} if logs else {})
+            return self._call(route, files, {"track": track, "name": name}, key)
 
     def poll(self, submission_id: str) -> dict[str, Any]:
         """Wait a moment, and give the submission as it then is."""
@@ -42,12 +52,17 @@ class Client:
         return self._call(f"submissions/{submission_id}")
 
     def _call(
-        self, route: str, files: dict[str, Path] | None = None, form: dict[str, str] | None = None
+        self,
+        route: str,
+        files: dict[str, Path] | None = None,
+        form: dict[str, str] | None = None,
+        key: str = "",
     ) -> dict[str, Any]:
         """Every try carries the same key, so an upload whose reply was lost takes one slot."""
         import httpx
 
-        headers = {"Authorization": f"Bearer {self._token}", "Idempotency-Key": uuid.uuid4().hex}
+        headers = {"Authorization": f"Bearer {self._token}"}
+        headers |= {"Idempotency-Key": key} if key else {}
         for attempt in range(_TRIES):
             time.sleep(2**attempt - 1)
             try:
@@ -79,3 +94,40 @@ class Client:
         if not reply.is_success:
             raise InputError(*body.get("errors", [f"the site answered {reply.status_code}"]))
         return body
+
+
+@contextmanager
+def _as_file(entry: Path) -> Iterator[Path]:
+    if not entry.is_dir():
+        yield entry
+        return
+    with TemporaryDirectory() as scratch:
+        write_archive(entry, archive := Path(scratch, f"{entry.resolve().name or 'entry'}.zip"))
+        yield archive
+
+
+@contextmanager
+def _request_key(file: Path, *destination: str) -> Iterator[str]:
+    """An upload's idempotency key. It is kept on disk until the site accepts the upload.
+
+    So a command that is run again after a lost reply finds the first submission. A key that came
+    from the contents alone would also stop a team from entering one file in two phases.
+    """
+    with file.open("rb") as contents:
+        upload = json.dumps([hashlib.file_digest(contents, "sha256").hexdigest(), *destination])
+    kept = user_state_path("podium") / "uploads" / hashlib.sha256(upload.encode()).hexdigest()
+    key = uuid.uuid4().hex
+    # Without a home folder that can be written, the key lasts for this command only.
+    with suppress(OSError):
+        if kept.exists() and time.time() - kept.stat().st_mtime < _RETRY_SECONDS:
+            key = kept.read_text("ascii")
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(kept, key)
+    try:
+        yield key
+    except BaseException:
+        with suppress(OSError):
+            replace_file(kept, key)  # The upload itself may have taken most of the hour.
+        raise
+    with suppress(OSError):
+        kept.unlink()

@@ -24,6 +24,12 @@ def is_middleweight(system: str) -> bool:
     return built or system == MIDDLEWEIGHT
 
 
+def is_player(system: str) -> bool:
+    """Whether this is one of Podium's players, and not an entry or anything else."""
+    trained = Path(system, CARD).is_file() and not Path(system, "podium.toml").exists()
+    return system in NAMES or trained
+
+
 @contextmanager
 def open_player(system: str, progress: Progress) -> Iterator["Player | middleweight.Player"]:
     with _weights(system, progress) as weights:
@@ -62,8 +68,7 @@ def pack(
 @contextmanager
 def as_artifact(system: str, progress: Progress) -> Iterator[Path]:
     """Podium's own player or a trained one, packed as an entrant would. Else the path as given."""
-    trained = Path(system, CARD).is_file() and not Path(system, "podium.toml").exists()
-    if system not in NAMES and not trained:
+    if not is_player(system):
         yield Path(system)
         return
     with TemporaryDirectory() as scratch:

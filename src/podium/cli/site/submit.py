@@ -9,9 +9,11 @@ from podium.cli.output import complain, print_json, say, warn
 from podium.client import Client, UnreachableError
 from podium.report.terminal import printable
 
+_ENTRY = "JSONL, a workflow, an artifact's folder or archive, or hf:NAME."
+
 
 def submit(
-    entry: Annotated[Path, typer.Argument(metavar="FILE", help="JSONL, or an artifact's archive.")],
+    entry: Annotated[Path, typer.Argument(metavar="ENTRY", help=_ENTRY)],
     url: Annotated[str, typer.Option(envvar="PODIUM_URL", help="The site's address.")],
     token: Annotated[str, typer.Option(envvar="PODIUM_TOKEN", help="From your team's page.")],
     competition: Annotated[str, typer.Option(metavar="SLUG", help="As in the site's addresses.")],
@@ -23,6 +25,11 @@ def submit(
 ) -> None:
     """Submit an entry to a competition site."""
     site = Client(url, token)
+    if str(entry).startswith("hf:"):
+        from podium.arena.artifacts.hub import fetch_entry
+
+        say(f"Sending {(revision := fetch_entry(str(entry)))}")
+        entry = revision.folder
     try:
         found = site.submit(competition, entry, track=track, name=name, logs=logs)
         warn(found["warnings"])
@@ -33,7 +40,7 @@ def submit(
                 say(shown)
             found = site.poll(found["id"])
     except UnreachableError as error:
-        complain([f"{error}. Check your team's page before resending"])
+        complain([f"{error}. The same command, run within an hour, cannot take a second slot"])
         raise typer.Exit(1) from None
     if as_json:
         print_json(found)
