@@ -61,6 +61,14 @@ def test_an_outage_is_told_from_a_refusal_and_from_a_wrong_setting(server, reply
     assert raised.type is failure
 
 
+@pytest.mark.parametrize(("header", "seconds"), [("7", 7), ("0.5", 0.5), ("nan", None), ("", None)])
+def test_an_error_has_the_status_and_the_wait_that_the_server_gave(server, header, seconds):
+    server.script = [fails(429, Retry_After=header)]
+    with pytest.raises(models.OutageError) as raised:
+        connect(server.url).request(HELLO)
+    assert (raised.value.status, raised.value.retry_after) == (429, seconds)
+
+
 def test_a_server_that_is_not_listening_is_an_outage():
     with socket.socket() as idle:
         idle.bind(("127.0.0.1", 0))

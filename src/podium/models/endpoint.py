@@ -27,6 +27,15 @@ _CONTENT_FILTER = re.compile(
 class EndpointError(Exception):
     """A call that failed for good. Unless a subclass says more, the key, URL or model is wrong."""
 
+    def __init__(
+        self, cause: str, status: int | None = None, retry_after: float | None = None
+    ) -> None:
+        super().__init__(cause)
+        self.status = status
+        """The HTTP status, if the server answered with an error."""
+        self.retry_after = retry_after
+        """The seconds that the server asked the caller to wait, if it gave a number."""
+
 
 class OutageError(EndpointError):
     """The server is down, slow or rate limited, so the same request may work later."""
@@ -55,6 +64,14 @@ class Usage:
     calls: int = 0
     sent: int = 0
     received: int = 0
+
+    @staticmethod
+    def of(body: object) -> "Usage":
+        """One call, with the tokens that its reply counts, if it does."""
+        match body:
+            case {"usage": {"prompt_tokens": int(sent), "completion_tokens": int(received)}}:
+                return Usage(1, sent, received)
+        return Usage(1)
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -123,7 +140,7 @@ class Endpoint:
         except ValueError:
             body = None
         with self._lock:
-            self.usage += _usage(body)
+            self.usage += Usage.of(body)
         if not isinstance(body, dict):
             raise BadReplyError(_NOT_A_COMPLETION)
         return body
@@ -138,13 +155,16 @@ class Endpoint:
                 self._url, self._key or "none", self._timeout, self._retries
             )
         failure: type[EndpointError] = OutageError
+        status = retry_after = None
         try:
             create = self._client.chat.completions.with_raw_response.create
             return create(**parameters).http_response
         except openai.APIStatusError as error:
-            failure = _error_class(error.status_code, str(error.body))
-            cause = f"the endpoint answered {error.status_code}: {_reason(error.body)}"
-            if failure is EndpointError and error.status_code in (401, 403):
+            status = error.status_code
+            retry_after = _seconds(error.response.headers.get("Retry-After", ""))
+            failure = _error_class(status, str(error.body))
+            cause = f"the endpoint answered {status}: {_reason(error.body)}"
+            if failure is EndpointError and status in (401, 403):
                 cause = f"check {self._key_variable}; {cause}"
         except openai.APITimeoutError:
             cause = f"the endpoint gave no reply in {self._timeout:g} s"
@@ -152,7 +172,7 @@ class Endpoint:
             cause = f"the endpoint cannot be reached: {error.__cause__ or error}"
         # Servers echo keys, which is why the original error is not passed on.
         cause = cause.replace(self._key, "[key]") if self._key else cause
-        raise failure(cause[:_LONGEST_ERROR])
+        raise failure(cause[:_LONGEST_ERROR], status, retry_after)
 
 
 def base_url(url: str, key_variable: str) -> str:
@@ -192,8 +212,5 @@ def _reason(body: object) -> str:
     return str(body or "no reason given")
 
 
-def _usage(body: object) -> Usage:
-    match body:
-        case {"usage": {"prompt_tokens": int(sent), "completion_tokens": int(received)}}:
-            return Usage(1, sent, received)
-    return Usage(1)
+def _seconds(header: str) -> float | None:
+    return float(header) if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", header) else None
