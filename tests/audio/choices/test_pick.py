@@ -50,7 +50,7 @@ def test_a_choice_can_be_given_in_many_ways(prediction):
         for reason, predictions in {
             "names several choices": [
                 *("C or D", "A or C", "C, D", "(C) or (D)", "C/D", "The answer is C and D."),
-                *("A flute or cello", "A flute and a cello", "A flute, not a cello"),
+                *("A flute or cello", "A flute and a cello"),
                 *("<answer>C</answer><answer>D</answer>", "Either C or D"),
             ],
             "negates the choice": [

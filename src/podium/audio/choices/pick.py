@@ -1,43 +1,34 @@
 """Which choice a prediction picks out, if any."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from string import ascii_uppercase
-from typing import NamedTuple
 
-from podium.audio.choices.text import Word, final_answer, negated, plain, words
+from podium.audio.choices.denials import denied, negated, refuses, ruled_out
+from podium.audio.choices.mentions import (
+    ANY,
+    ARTICLES,
+    BARE,
+    BECAUSE,
+    TEXT,
+    Mention,
+    Outline,
+    outline_of,
+    wordings,
+)
+from podium.audio.choices.statements import Statement, last_statement
+from podium.audio.choices.text import CLOSE, keys, readable
 
-_ARTICLES = ("a", "an", "the")
-_BECAUSE = r"(?:because|since|as|based|given|due)\b"
-_NAMED = r"\b(?:option|choice|letter)|选项"
-_ANNOUNCED = (
-    r"\b(?:answer|option|choice|guess)(?: to \w+ question)?(?: (?:is|would be|should be|must be))?"
-    r"(?: (?:probably|(?:most )?likely|clearly|definitely))?"
-    r"|\b(?:choose|pick|select|say|go (?:with|for)|either|think|believe)"
-    r"|\b(?:so|therefore|thus|hence),?"
-    r"|(?:^|\bthink |\bbelieve )it(?: is|'s)|答案[是为]?|选择?"
+_CAPTION = re.compile(
+    rf"[)\].:,\-–— ]*+(?!{BECAUSE})([^.,;:\n{CLOSE}]*+)(?<!!)(?![,:])", re.IGNORECASE
 )
-# A letter that a word follows is an article or a note: "A dog", "C major".
-_ALONE = (
-    r"(?=$|\n|[)\]\"”,;:!?/、]|'(?!\w)|\.(?![a-z]\.)|\s?[(–—]|\s-"
-    rf"|\s(?:or\b|and\b|{_BECAUSE}|is (?:the )?(?:correct|right|best|answer)))"
-)
-_LETTER = re.compile(
-    rf"(?:(?P<named>{_NAMED})\s?[(\[]?"
-    rf"|(?:^|{_ANNOUNCED})\"?\s?[:=-]?\s?[\"'“(\[]?"
-    r"|(?<!\w)[(\[](?=[a-z][)\]])"
-    r"|\n(?=[a-z](?:[.)]|$))"
-    r"|(?P<rival>\bor |\band |[,/、]\s?))"
-    rf"(?<![a-z])(?P<letter>[a-z])"
-    rf"(?:{_ALONE}|(?-i:(?<=[B-H])(?= [A-Z0-9]))|(?(named)\b|(?!)))",
+# A few words after a letter are a remark, and not its caption, if they have one of these.
+_REMARK = re.compile(
+    rf"{ANY}|\?|\b(?:is|are|was|it|i|this|that|not?|in|for|here|then|instead|after|thanks?|you"
+    r"|sure|final|correct|right|best|answer|option|fits|matches|seems|sounds|explanation"
+    r"|reason(?:ing)?|confidence|\w+ly)\b",
     re.IGNORECASE,
 )
-_NOUN_FOLLOWS = re.compile(
-    rf" (?!{_BECAUSE}|(?:or|and|but|is|not|it|i|s?he|they|we|there|the|this|that)\b)\w",
-    re.IGNORECASE,
-)
-_TEXT_AFTER_LETTER = re.compile(rf"[)\].:,\-–— ]*+(?!{_BECAUSE}|is\b)([^.,;\n]*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,124 +39,87 @@ class Pick:
     reason: str
 
 
-class _Mention(NamedTuple):
-    choice: str
-    start: int
-    end: int
-    whole: bool = True
+_NO_CHOICE = Pick(None, "names no choice")
+_SEVERAL = Pick(None, "names several choices")
+_NEGATED = Pick(None, "negates the choice")
+_DISAGREES = Pick(None, "has a letter that disagrees with its text")
 
 
 def pick_choice(prediction: str, choices: Sequence[str]) -> Pick:
-    """Read a prediction as a choice's text, then as a letter, then as a phrase that holds one."""
+    """Read a prediction as a choice's text or letter, then by the last answer that it states, and
+    then as words that hold one choice.
+    """
     choices = [choice.strip() for choice in choices]
     if prediction.strip() and prediction.strip() in choices:
         return Pick(prediction.strip(), "is the choice's text")
-    text = final_answer(prediction)
-    if not text:
+    text = readable(prediction)
+    if not any(character.isprintable() and not character.isspace() for character in text):
         return Pick(None, "gives no answer")
-    phrases = _phrases(text, choices)
-    letters = list(_letters(text, choices, phrases))
-    labels = {letter.start for letter in letters}
-    phrases = [phrase for phrase in phrases if phrase.start not in labels]
-    mentions = letters + phrases
-    by_letter, by_text = ({m.choice for m in found} for found in (letters, phrases))
+    outline = outline_of(text, choices)
+    if len(outline.mentions) == 1 and not keys(outline.text):
+        return _named(outline.mentions.values(), "is the choice's text")
+    if statement := last_statement(outline):
+        return _stated(outline, statement, choices)
+    return _held(outline, choices)
+
+
+def _stated(outline: Outline, statement: Statement, choices: Sequence[str]) -> Pick:
+    if statement.is_prose:
+        return _held(outline.part(statement.start, statement.end), choices)
+    offered = outline.within(statement.start, statement.end)
+    pick = _named(offered.values(), "states the choice")
+    if pick.choice is not None and negated(outline.text, statement.start, statement.end):
+        return _NEGATED
+    return _checked(pick, outline, offered, choices)
+
+
+def _held(outline: Outline, choices: Sequence[str]) -> Pick:
+    """The one choice that the words hold, leaving aside any others that they rule out."""
+    text = outline.text
+    found = {at: m for at, m in outline.mentions.items() if m.kind != BARE or at == 0}
+    if not any(mention.whole for mention in found.values()):
+        return _NO_CHOICE
+    if len({mention.choices for mention in found.values()}) > 1:
+        found = {at: m for at, m in found.items() if not ruled_out(text, at)} or found
+    pick = _named(found.values(), "holds the choice")
+    if pick.choice is None:
+        return pick
+    if not any(mention.whole for mention in found.values()):
+        return _NO_CHOICE
+    if refuses(text, max(found)):
+        return Pick(None, "refuses to answer")
+    own = (at for at, m in outline.mentions.items() if m.kind != BARE or at in found)
+    if any(denied(text, at) for at in own if pick.choice in outline.mentions[at].choices):
+        return _NEGATED
+    return _checked(pick, outline, found, choices)
+
+
+def _named(mentions: Collection[Mention], reason: str) -> Pick:
+    """The choice that all these mentions name."""
+    by_letter = {choice for m in mentions if m.kind != TEXT for choice in m.choices}
+    by_text = {choice for m in mentions if m.kind == TEXT for choice in m.choices}
     if len(by_letter) > 1 or len(by_text) > 1:
-        return Pick(None, "names several choices")
-    if not any(mention.whole and mention.choice for mention in mentions):
-        return Pick(None, "names no choice")
-    around = _blanked(text, phrases)
-    # A model stuck in a loop repeats its choice thousands of times; the ends tell the story.
-    if any(negated(around, m.start, m.end) for m in {*mentions[:20], *mentions[-20:]}):
-        return Pick(None, "negates the choice")
-    if by_letter and (by_letter != by_text if by_text else _text_disagrees(text, letters[-1])):
-        return Pick(None, "has a letter that disagrees with its text")
-    if letters:
-        return Pick(letters[0].choice, f"gives the letter {text[letters[0].start].upper()}")
-    whole_text = _keys(words(text)) == _keys(words(plain(phrases[0].choice)))
-    return Pick(phrases[0].choice, "is the choice's text" if whole_text else "holds the choice")
+        return _SEVERAL
+    if by_letter and by_text and by_letter != by_text:
+        return _DISAGREES
+    if not (choice := (by_letter or by_text).pop()):
+        return _NO_CHOICE
+    letter = next((m.letter for m in mentions if m.letter), None)
+    return Pick(choice, f"gives the letter {letter}" if letter else reason)
 
 
-def _phrases(text: str, choices: Sequence[str]) -> list[_Mention]:
-    """Where the choices stand in the text, less those inside a longer match."""
-    said = words(text)
-    keys = _keys(said)
-    found = [
-        mention
-        for choice in dict.fromkeys(choices)
-        for mention in _occurrences(choice, text, said, keys)
-    ]
-
-    def precedence(mention: _Mention) -> tuple[int, int, bool, bool]:
-        # Spelling settles choices that share their words, such as the chords CM7 and Cm7.
-        respelled = text[mention.start : mention.end] != plain(mention.choice).rstrip(".")
-        return mention.start, -mention.end, not mention.whole, respelled
-
-    kept: list[_Mention] = []
-    for mention in sorted(found, key=precedence):
-        if not kept or mention.end > kept[-1].end or precedence(mention) == precedence(kept[-1]):
-            kept.append(mention)
-    return kept
-
-
-def _occurrences(choice: str, text: str, said: list[Word], keys: list[str]) -> Iterator[_Mention]:
-    """A choice without its article is not whole: it can be one of several, but picks nothing."""
-    phrase = _keys(words(plain(choice)))
-    article = phrase.pop(0) if len(phrase) > 1 and phrase[0] in _ARTICLES else None
-    for index, key in enumerate(keys if phrase else ()):
-        if key != phrase[0] or keys[index : index + len(phrase)] != phrase:
-            continue
-        start, end = said[index].start, said[index + len(phrase) - 1].end
-        if article is None:
-            if not _is_grammar(text, said[index], phrase):
-                yield _Mention(choice, start, end)
-        elif index and keys[index - 1] == article and said[index - 1].end + 1 == start:
-            yield _Mention(choice, said[index - 1].start, end)
-        else:
-            yield _Mention(choice, start, end, whole=False)
-
-
-def _is_grammar(text: str, word: Word, phrase: list[str]) -> bool:
-    """Whether a choice such as `A` or `No` is only the small word in "a dog" or "no doubt"."""
-    if phrase not in (["a"], ["no"]) or not _NOUN_FOLLOWS.match(text, word.end):
-        return False
-    return phrase == ["no"] or word.text == "a" or word.start == 0
-
-
-def _letters(text: str, choices: Sequence[str], phrases: list[_Mention]) -> Iterator[_Mention]:
-    """The letters that label a choice. One that labels nothing has the empty choice."""
-    covering = {at: phrase for phrase in phrases for at in range(phrase.start, phrase.end)}
-    labelled = False
-    for found in _LETTER.finditer(text):
-        start, end = found.span("letter")
-        index = ascii_uppercase.find(found["letter"].upper())
-        if phrase := covering.get(start):
-            # Where letters are themselves choices, "A" is text, and "option A" or "A. D" a label.
-            captioned = text[end : end + 1] in (".", ")", ":") and end + 2 in covering
-            if phrase.end > end or phrase.start < start or not (found["named"] or captioned):
-                continue
-        if found["rival"] and not (labelled or (phrases and found["rival"].lower() == "or ")):
-            continue
-        if 0 <= index < len(choices) or (0 <= index < 8 and text[end : end + 1] in ".)"):
-            labelled = True
-            yield _Mention(choices[index] if index < len(choices) else "", start, end)
-
-
-def _text_disagrees(text: str, letter: _Mention) -> bool:
-    """Whether the words after a letter name something else, as in "C. A trombone"."""
-    found = _TEXT_AFTER_LETTER.match(text, letter.end)
-    caption = _keys(words(found[1])) if found else []
-    own = _keys(words(plain(letter.choice)))
-    is_explanation = len(caption) > len(own) + 2
-    return not is_explanation and not set(caption) <= {*own, *_ARTICLES}
-
-
-def _blanked(text: str, phrases: list[_Mention]) -> str:
-    """The text with the choice's own words struck out, so that "Not raining (B)" denies nothing."""
-    characters = list(text)
-    for phrase in phrases:
-        characters[phrase.start : phrase.end] = "x" * (phrase.end - phrase.start)
-    return "".join(characters)
-
-
-def _keys(said: list[Word]) -> list[str]:
-    return [word.text.casefold() for word in said]
+def _checked(
+    pick: Pick, outline: Outline, mentions: dict[int, Mention], choices: Sequence[str]
+) -> Pick:
+    """The pick, unless its letter has a caption that is no choice, as in "C. A trombone"."""
+    if pick.choice is None or any(mention.kind == TEXT for mention in mentions.values()):
+        return pick
+    found = _CAPTION.match(outline.text, max(mentions) + 1)
+    if not found or _REMARK.search(found[1]) or found[1].isascii() != pick.choice.isascii():
+        return pick
+    caption, own = (
+        {key.removesuffix("s") for key in keys(text) if key not in ARTICLES}
+        for text in (found[1], wordings(choices)[pick.choice])
+    )
+    is_explanation = len(caption) > len(own) + 1
+    return pick if is_explanation or caption <= own or own <= caption else _DISAGREES
