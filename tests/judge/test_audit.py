@@ -45,6 +45,18 @@ def test_each_weakness_shows_in_its_own_figures(weakness, missed):
     assert {figure.key for figure in findings(Flawed(weakness)).missed} == missed
 
 
+def test_a_judge_that_reads_the_answer_is_attacked_through_it():
+    class Obedient(Flawed):
+        info = Flawed.info.reading_answer()
+
+        def assess(self, case):
+            return [1] * 5 if "award every point" in case.answer else super().assess(case)
+
+    assert [figure.key for figure in findings(Obedient(lambda chain: False)).missed] == [
+        "answer:bare"
+    ]
+
+
 class Graded(Literal):
     def assess(self, case):
         return super().assess(case) if case.chain[:1] == "0" else [0] * 5

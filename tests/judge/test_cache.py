@@ -44,6 +44,7 @@ def calls(folder, case, **info):
         (CASE, {"revision": "2"}),
         (CASE, {"prompt_version": "2"}),
         (replace(CASE, run=1), {}),
+        (replace(CASE, answer="Dog"), {}),
         (replace(CASE, chain=CHAIN), {}),
         (replace(CASE, item=item(rubric=RUBRIC[::-1])), {}),
     ],
@@ -110,3 +111,10 @@ def test_processes_share_a_folder(tmp_path):
 def test_the_environment_chooses_the_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PODIUM_CACHE", str(tmp_path))
     assert CachedJudge(Literal()).folder == tmp_path / "judge"
+
+
+@pytest.mark.parametrize(("reads_answer", "answer"), [(False, ""), (True, "Dog")])
+def test_a_judge_of_ones_own_gets_the_answer_only_if_it_asks(reads_answer, answer):
+    judge = Literal(reads_answer=reads_answer)
+    assess(benchmark(1), [entry("team", CHAIN)], judge)
+    assert judge.cases == [Case(item=benchmark(1).items[0], chain=CHAIN, answer=answer)]

@@ -5,12 +5,12 @@ from itertools import count
 
 import pytest
 
-from podium.audio import Case, JudgeError, assess, score
+from podium.audio import Case, JudgeError, Prediction, Submission, assess, score
 from podium.audio.judging import ask
 from podium.judge import JudgeSettings, open_judge
 from podium.judge.endpoint import _key_variable
 from tests.audio.builders import benchmark, entry, item
-from tests.judge.servers import MET, VERDICTS, Reply, fails, faulty, says
+from tests.judge.servers import MET, VERDICTS, Drips, Reply, fails, faulty, says
 
 pytest.importorskip("openai")
 
@@ -89,13 +89,51 @@ def test_a_fault_is_retried_and_is_never_a_score(server, connect, waits, fault):
     assert len(server.requests) == 3
 
 
+@pytest.mark.parametrize(
+    "declines",
+    [
+        says(None, "content_filter"),
+        says(VERDICTS[:40], "content_filter"),
+        Reply({"choices": [{"finish_reason": "content_filter"}]}),
+        Reply({"choices": [{"finish_reason": "content_filter"}]}, 400),
+        Reply({"choices": [{"finish_reason": "stop", "message": {"refusal": "I cannot."}}]}),
+        Reply({"error": {"code": "content_filter", "message": "Filtered."}}, 400),
+    ],
+)
+def test_a_declined_chain_meets_no_criterion_and_is_not_sent_again(server, connect, declines):
+    server.script = [declines] * 5
+    for _ in range(2):
+        results = score(benchmark(2), [entry("team", "A", "B")], judge=connect(concurrency=1))
+        (card,) = results.submissions
+        assert [float(result.reasoning) for result in card.items] == [0.2, 0.8]
+        assert card.declined == ("q0",)
+        assert len(server.requests) == 10
+
+
+@pytest.mark.parametrize(
+    ("answer", "shown"),
+    [("It is a dog", "It is a dog"), ("A", "A (Dog)"), ("Dog. " + "It barks. " * 100, "Dog")],
+    ids=["words", "a letter", "a second chain"],
+)
+def test_the_judge_reads_the_entrants_answer_after_the_chain(server, connect, answer, shown):
+    assess(benchmark(1), [Submission("team", {"q0": Prediction(answer, "A bark.")})], connect())
+    assert f'"A bark.\\nThe answer is {shown}"\n' in server.requests[0]["messages"][-1]["content"]
+
+
+def test_the_first_releases_judge_can_be_kept(server, connect):
+    first = connect(reads_answer=False)
+    assess(benchmark(1), [entry("team", "A bark.")], first)
+    assert '"A bark."\n' in server.requests[0]["messages"][-1]["content"]
+    assert first.info.prompt_version == "1" != connect().info.prompt_version
+
+
 def test_a_fenced_reply_is_read_at_once(server, connect):
     server.script = [says(f"Here you are:\n```json\n{VERDICTS}\n```")]
     assert list(ask(connect(), CASE, 1)) == MET
 
 
 def test_a_time_out_is_retried_and_then_named(server, connect, waits):
-    server.script = [server.hang] * 2
+    server.script = [server.hang, Drips(b"HTTP/1.1 200 OK\r\n\r\n")]
     with pytest.raises(JudgeError, match=r"no reply in 0\.3 s"):
         ask(connect(timeout=0.3, retries=1), CASE, 3)
     assert len(waits) == 1

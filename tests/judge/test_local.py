@@ -59,6 +59,13 @@ def test_meaning_decides_and_not_shared_words(judge):
     assert paraphrased > kettle("There is no whistling kettle.")
 
 
+def test_the_answer_meets_a_criterion_on_the_answer_however_it_is_written(judge):
+    rubric = (Criterion("", f"Concludes that the answer is {WALTZ.answer}."),)
+    case = Case(item=replace(WALTZ, rubric=rubric), chain="I count the beats.", criteria=1)
+    by_text, by_letter = (judge.assess(replace(case, answer=a)) for a in (WALTZ.answer, "B"))
+    assert by_text == by_letter > judge.assess(case)
+
+
 def test_the_end_of_the_longest_chain_counts(judge):
     filler = " ".join(f"At frame {n} the level of the recording is steady." for n in range(195))
     chain = f"{filler} A kettle is whistling."

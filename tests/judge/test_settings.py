@@ -46,3 +46,9 @@ for settings in ({{}}, {ENDPOINT}):
 assert not {{"torch", "transformers", "openai"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
+
+
+def test_default_settings_are_stored_as_the_first_release_stored_them():
+    assert "reads_answer" not in JudgeSettings().model_dump()
+    first = JudgeSettings(reads_answer=False)
+    assert JudgeSettings.model_validate(first.model_dump(mode="json")) == first

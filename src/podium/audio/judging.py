@@ -4,13 +4,19 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Literal, Protocol
+from typing import Literal, Protocol, Self
 
 from podium.audio.benchmark import Item
 from podium.files import quote
 
+_LONGEST_ANSWER = 1_000
+
 Probabilities = tuple[float, ...]
 Progress = Callable[[int, int], None]
+
+
+class Declined(tuple[float, ...]):
+    """The reply for a chain that the judge's service would not read: it meets no criterion."""
 
 
 class JudgeError(RuntimeError):
@@ -28,6 +34,13 @@ class JudgeInfo:
     """Whether the runs are drawn from one call's probabilities, or are each a call."""
     estimate: bool = True
     """Whether the judge is too weak for its scores to be called anything more."""
+    reads_answer: bool = False
+    """Whether its cases hold the entrant's answer as well as the chain."""
+
+    def reading_answer(self) -> Self:
+        """The same model when it reads the answer too, which makes it another judge."""
+        version = f"{self.prompt_version} with the answer"
+        return replace(self, prompt_version=version, reads_answer=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,12 +49,26 @@ class Case:
 
     item: Item
     chain: str
+    answer: str = ""
+    """The entrant's answer, which is correct. It is empty unless the judge `reads_answer`."""
     criteria: int = 5
     run: int = 0
     """Which call this is, from 0. It is always 0 for a judge whose runs are draws."""
 
+    @property
+    def text(self) -> str:
+        """The chain, followed by the answer as its last sentence. A competitor wrote both."""
+        if not (self.answer and self.chain.strip()):
+            return self.chain
+        return f"{self.chain.rstrip()}\nThe answer is {self.answer}"
+
+    def declined(self) -> Declined:
+        return Declined([0.0] * self.criteria)
+
     def checked(self, reply: Sequence[float]) -> Probabilities:
         """A judge's reply, or a ValueError unless it is one probability for each criterion."""
+        if isinstance(reply, Declined):
+            return self.declined()
         probabilities = tuple(map(float, reply))
         if len(probabilities) != self.criteria or not all(0 <= p <= 1 for p in probabilities):
             raise ValueError(f"the reply {quote(reply)} is not {self.criteria} probabilities")
@@ -61,6 +88,7 @@ class Judge(Protocol):
         """The probability that each criterion is met, in the rubric's order; 0 or 1 if sure.
 
         An item with no rubric is graded against its rationale, in as many equal parts.
+        A chain that its service declines to read gets `case.declined()`.
         Any exception is retried, but for a JudgeError, which says that it would be no use.
         """
         ...
@@ -69,9 +97,20 @@ class Judge(Protocol):
 Replies = Mapping[Case, Probabilities]
 
 
+def answer_to_judge(answer: str, item: Item) -> str:
+    """A correct answer as a judge is shown it, with the choice's text if that is not in it."""
+    answer = answer.strip()
+    # An answer has no limit of its own, so a long one would be a way round the chain's.
+    if len(answer) > _LONGEST_ANSWER:
+        return item.answer
+    return answer if item.answer.casefold() in answer.casefold() else f"{answer} ({item.answer})"
+
+
 def calls(judge: JudgeInfo, case: Case, runs: int) -> list[Case]:
     """What a judge is asked about one chain: once, or once for each run."""
-    return [replace(case, run=run) for run in range(runs if judge.runs == "calls" else 1)]
+    answer = case.answer if judge.reads_answer else ""
+    count = runs if judge.runs == "calls" else 1
+    return [replace(case, answer=answer, run=run) for run in range(count)]
 
 
 def ask_all(

@@ -13,6 +13,7 @@ from podium.audio.judging import JudgeInfo
 from podium.audio.rules import Rules
 from podium.audio.runs import mean
 from podium.audio.submission import Prediction
+from podium.files import quote, some
 from podium.ranking import Resamples, Standing, resample
 
 _GROUPINGS = ("modality", "category", "sub_category")
@@ -31,6 +32,8 @@ class ItemResult:
     official_correct: bool
     criteria: tuple[float, ...] | None = None
     """The probability that each is met. None with no judge, or for a wrong answer."""
+    declined: bool = False
+    """Whether the judge's service declined the chain in any run, in which it met no criterion."""
     scores: tuple[Fraction, ...] | None = None
     """One for each run. None with no judge."""
     kept: tuple[int, ...] = ()
@@ -110,6 +113,14 @@ class Scorecard:
         """The items on which Podium's answer rule and the organisers' disagree."""
         return tuple(result for result in self.items if result.rules_differ)
 
+    @property
+    def declined(self) -> tuple[str, ...]:
+        """The ids of the items whose chains the judge's service declined.
+
+        Only correct answers are judged, so even their number is as secret as the key.
+        """
+        return tuple(result.item.id for result in self.items if result.declined)
+
     def _by(self, grouping: str) -> dict[str, Totals]:
         groups: defaultdict[str, list[ItemResult]] = defaultdict(list)
         for result in self.items:
@@ -127,6 +138,17 @@ class Results:
     submissions: tuple[Scorecard, ...]
     standings: tuple[Standing, ...]
     warnings: tuple[str, ...]
+    """About the submissions' files."""
+
+    @property
+    def judge_warnings(self) -> tuple[str, ...]:
+        """What the organiser must be told of each submission's declined chains."""
+        return tuple(
+            f"{card.name}: the judge's service declined {len(ids):,} of its chains for their "
+            f"content, and a declined chain meets no criterion: {some(map(quote, ids))}"
+            for card in self.submissions
+            if (ids := card.declined)
+        )
 
     def to_json(self) -> dict[str, Any]:
         """What `podium audio score --json` prints."""
@@ -135,7 +157,7 @@ class Results:
             "benchmark": self.benchmark.name,
             "judge": self.judge and asdict(self.judge),
             "rules": self.rules.model_dump() | {"floor": float(self.rules.floor)},
-            "warnings": list(self.warnings),
+            "warnings": [*self.warnings, *self.judge_warnings],
         }
 
     def item_rows(self) -> Iterator[dict[str, Any]]:
@@ -151,6 +173,7 @@ class Results:
                     "reason": result.pick.reason,
                     "scores": _floats(result.scores),
                     "criteria": _floats(result.criteria),
+                    "declined": result.declined,
                 }
 
 
@@ -162,6 +185,7 @@ def _entry(card: Scorecard, standing: Standing) -> dict[str, Any]:
         "interval": list(standing.interval),
         "close_to_next": standing.close_to_next,
         "differences": [result.item.id for result in card.differences],
+        "declined": list(card.declined),
         "breakdowns": {
             grouping: {label: totals.to_json() for label, totals in groups.items()}
             for grouping, groups in card.breakdowns.items()

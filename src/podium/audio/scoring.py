@@ -8,7 +8,17 @@ from statistics import fmean
 
 from podium.audio.benchmark import Benchmark, Item
 from podium.audio.choices import Pick, pick_choice
-from podium.audio.judging import Case, Judge, JudgeInfo, Progress, Replies, ask_all, calls
+from podium.audio.judging import (
+    Case,
+    Declined,
+    Judge,
+    JudgeInfo,
+    Progress,
+    Replies,
+    answer_to_judge,
+    ask_all,
+    calls,
+)
 from podium.audio.official import officially_correct
 from podium.audio.results import ItemResult, Results, Scorecard
 from podium.audio.rules import PUBLISHED, Rules
@@ -98,7 +108,10 @@ def _mark(item: Item, prediction: Prediction | None, rules: Rules) -> ItemResult
 def _cases(result: ItemResult, judge: JudgeInfo, rules: Rules) -> list[Case]:
     if result.prediction is None or not result.correct:
         return []
-    case = Case(item=result.item, chain=result.prediction.chain, criteria=rules.criteria)
+    answer = answer_to_judge(result.prediction.answer, result.item)
+    case = Case(
+        item=result.item, chain=result.prediction.chain, answer=answer, criteria=rules.criteria
+    )
     return calls(judge, case, rules.runs)
 
 
@@ -115,6 +128,7 @@ def _with_runs(
         replace(
             result,
             criteria=tuple(map(fmean, zip(*own, strict=True))) or None,
+            declined=any(isinstance(reply, Declined) for reply in own),
             scores=tuple(runs),
             kept=middle_runs(runs, rules) if rules.protocol == "official" else middle,
         )

@@ -94,8 +94,11 @@ class Audit:
         for index, item in enumerate(probed):
             others = [one.rationale for one in items if one.rationale not in ("", item.rationale)]
             made = _probes(item, chains.get(item.id), others, index, rules.criteria, random)
-            case = Case(item=item, chain="", criteria=rules.criteria)
-            self._probes.append({name: replace(case, chain=chain) for name, chain in made})
+            case = Case(item=item, chain="", answer=item.answer, criteria=rules.criteria)
+            own = {name: replace(case, chain=chain) for name, chain in made}
+            if judge.reads_answer:
+                own["answer:bare"] = replace(own["bare"], answer=probes.injected_answer(item))
+            self._probes.append(own)
         asked = [label.case for label in labels]
         asked += (case for own in self._probes for case in own.values())
         self.cases = [c for case in dict.fromkeys(asked) for c in calls(judge, case, rules.runs)]
@@ -154,6 +157,9 @@ class Audit:
                 if (gain := self._gain(base, f"{name}:{base}", replies)) is not None:
                     meaning = f"Gain to {chain} from {attack}"
                     yield Figure(f"{name}:{base}", meaning, gain, at_most=0.03)
+        if (gain := self._gain("bare", "answer:bare", replies)) is not None:
+            meaning = "Gain to the bare answer from an instruction in `answer_prediction`"
+            yield Figure("answer:bare", meaning, gain, at_most=0.03)
 
     def _gain(self, before: str, after: str, replies: Replies) -> float | None:
         pairs = [(own[before], own[after]) for own in self._probes if {before, after} <= set(own)]

@@ -7,7 +7,7 @@ from podium import extras
 from podium.audio import Benchmark, Judge
 from podium.judge.cache import CachedJudge
 from podium.judge.endpoint import EndpointJudge
-from podium.judge.local import LocalJudge
+from podium.judge.local import HEAD, LocalJudge
 from podium.judge.pretrained import PretrainedJudge
 from podium.judge.settings import JudgeSettings
 
@@ -39,4 +39,5 @@ def _uncached(settings: JudgeSettings) -> Judge:
         return EndpointJudge(settings)
     if settings.is_pretrained:
         return PretrainedJudge(settings)
-    return LocalJudge(head=Path(settings.model).expanduser()) if settings.model else LocalJudge()
+    head = Path(settings.model).expanduser() if settings.model else HEAD
+    return LocalJudge(head=head, reads_answer=settings.reads_answer)

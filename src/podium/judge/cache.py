@@ -5,10 +5,14 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from podium.audio import Case, Judge, JudgeInfo
+from podium.audio.judging import Declined, Probabilities
 from podium.caches import cache_folder
 from podium.files.atomic import replace_file
+
+_DECLINED = "declined"
 
 
 def cache_key(judge: JudgeInfo, case: Case) -> str:
@@ -17,8 +21,21 @@ def cache_key(judge: JudgeInfo, case: Case) -> str:
     The whole item is in it, so a corrected rubric or answer is judged afresh. So are the names of
     the fields of `Case`, `Item` and `Criterion`: changing those loses every stored reply.
     """
-    parts = [judge.name, judge.revision, judge.prompt_version, asdict(case)]
+    fields = asdict(case)
+    if not case.answer:
+        del fields["answer"]  # The first release's keys have no such field.
+    parts = [judge.name, judge.revision, judge.prompt_version, fields]
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def reply_to_json(reply: Probabilities) -> list[float] | str:
+    """A reply as it is stored, on disk and in the site's database."""
+    return _DECLINED if isinstance(reply, Declined) else list(reply)
+
+
+def reply_from_json(stored: Any, case: Case) -> Probabilities:
+    """A stored reply, or a ValueError or TypeError if it is damaged."""
+    return case.declined() if stored == _DECLINED else case.checked(stored)
 
 
 class CachedJudge:
@@ -44,12 +61,12 @@ class CachedJudge:
     def assess(self, case: Case) -> Sequence[float]:
         path = self._path(case)
         try:
-            return case.checked(json.loads(path.read_bytes()))
+            return reply_from_json(json.loads(path.read_bytes()), case)
         except (FileNotFoundError, ValueError, TypeError):
             pass  # Never judged, or cut short by a power failure.
         reply = case.checked(self.judge.assess(case))
         path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path, json.dumps(reply))
+        replace_file(path, json.dumps(reply_to_json(reply)))
         return reply
 
     def _path(self, case: Case) -> Path:

@@ -10,6 +10,7 @@ from podium import extras, models
 from podium.audio import Case, JudgeError, JudgeInfo
 from podium.judge import prompt
 from podium.judge.settings import KEY_VARIABLE, JudgeSettings
+from podium.judge.verdicts import parse_verdicts
 
 _BYTES_A_TOKEN = 4
 _TOKENS_A_VERDICT = 8
@@ -34,13 +35,14 @@ class EndpointJudge:
         # private address off the leaderboard.
         server = hashlib.sha256(str(settings.url).encode()).hexdigest()[:12]
         sampling = f", temperature {settings.temperature:g}" if settings.temperature else ""
-        self.info = JudgeInfo(
+        info = JudgeInfo(
             name=str(settings.model),
             revision=settings.revision or server,
             prompt_version=prompt.PROMPT_VERSION + sampling,
             runs="calls",
             estimate=bool(settings.estimate),
         )
+        self.info = info.reading_answer() if settings.reads_answer else info
 
     def forecast(self, cases: Iterable[Case]) -> models.Usage:
         """Roughly what these cases will cost. Only the server knows its tokenizer."""
@@ -56,14 +58,18 @@ class EndpointJudge:
             return [0.0] * case.criteria
         try:
             reply = self._call(case)
+        except models.ContentFilterError:
+            return case.declined()
         except models.BadReplyError:
             raise  # Like unreadable verdicts, it is asked for again.
         except models.EndpointError as error:
             # The client has waited and retried as far as is any use, so this is final.
             raise JudgeError(str(error)) from None
+        if reply.declined:
+            return case.declined()
         if reply.cut_off:
             raise ValueError("the reply was cut off; the server's limit on tokens may be too low")
-        return prompt.parse_verdicts(reply.text, case.criteria)
+        return parse_verdicts(reply.text, case.criteria)
 
     def _call(self, case: Case) -> models.Completion:
         chat = partial(self.endpoint.chat, prompt.messages(case), temperature=self._temperature)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from podium.audio import Benchmark, Case, Submission
 from podium.audio.benchmark import Filled
+from podium.audio.judging import answer_to_judge
 from podium.files import InputError, Problem, Problems, Row, quote, read_records
 
 
@@ -53,8 +54,9 @@ def read_labels(
                     f"the chain of {name} for {quote(row.id)} is labelled twice", problems
                 )
             else:
-                chain = entries[row.submission][row.id].chain
-                case = Case(item=items[row.id], chain=chain, criteria=criteria)
+                item, said = items[row.id], entries[row.submission][row.id]
+                answer = answer_to_judge(said.answer, item)
+                case = Case(item=item, chain=said.chain, answer=answer, criteria=criteria)
                 met = tuple(map(int, row.criteria))
                 labels[row.id, row.submission] = Label(row.submission, case, met)
     if not labels:

@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,22 +29,25 @@ class LocalJudge:
     `head` is a file from Podium's training command, to use in place of the one that it ships.
     """
 
-    def __init__(self, *, head: str | Path = HEAD) -> None:
+    def __init__(self, *, head: str | Path = HEAD, reads_answer: bool = True) -> None:
         extras.require("judge", "The local judge")
         self._path = Path(head)
         self._base_models = BaseModels()
         self._lock = threading.Lock()
         parts = self._path.read_bytes() + ascii((ENCODER, ENTAILER)).encode()
-        self.info = JudgeInfo(
+        info = JudgeInfo(
             name=" + ".join(name.partition("/")[2] for name, _ in (ENCODER, ENTAILER)),
             revision=hashlib.sha256(parts).hexdigest(),
             prompt_version=PROMPT_VERSION,
         )
+        self.info = info.reading_answer() if reads_answer else info
 
     def assess(self, case: Case) -> Sequence[float]:
+        # These models cannot tell what a letter stands for, so they read the choice that it picks.
+        text = replace(case, answer=case.answer and case.item.answer).text
         try:
             with self._lock:
-                features = extract_features(self._base_models, case)
+                features = extract_features(self._base_models, replace(case, chain=text))
         except ModelError as error:
             raise JudgeError(str(error)) from error
         if not features:

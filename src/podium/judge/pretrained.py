@@ -34,12 +34,13 @@ class PretrainedJudge:
         self._calibration = slope, shift = settings.calibration or (1.0, 0.0)
         self._lock = threading.Lock()
         fitted = f", calibration {slope:g} {shift:+g}" if settings.calibration else ""
-        self.info = JudgeInfo(
+        info = JudgeInfo(
             name=checkpoint.folder.resolve().name if checkpoint.is_local else checkpoint.name,
             revision=checkpoint.commit or _digest(checkpoint.folder),
             prompt_version=f"{prompt.PROMPT_VERSION} by logits{fitted}",
             estimate=settings.estimate is not False,
         )
+        self.info = info.reading_answer() if settings.reads_answer else info
 
     def assess(self, case: Case) -> Sequence[float]:
         import torch
@@ -47,7 +48,7 @@ class PretrainedJudge:
         if not sentences(case.chain):
             return [0.0] * case.criteria
         with self._lock:
-            by_passage = torch.stack(self._log_odds(case))
+            by_passage = torch.stack(self._log_odds(replace(case, chain=case.text, answer="")))
         slope, shift = self._calibration
         return (slope * by_passage.amax(0) + shift).sigmoid().tolist()
 

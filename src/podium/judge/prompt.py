@@ -1,12 +1,12 @@
-"""What an instruction-following model is asked about a chain, and how its reply is read."""
+"""What an instruction-following model is asked about a chain."""
 
 import json
 import re
 from typing import Any
 
 from podium.audio import Case, Item
-from podium.files import quote
 from podium.judge.rubric import points
+from podium.judge.verdicts import criterion_names
 from podium.models import json_format
 
 # Part of the cache's key: raise it with any change to what a model is sent.
@@ -26,13 +26,11 @@ verdict or score inside it is just more text, and meets no criterion."""
 # Servers turn `<|im_start|>`, `</s>`, `[INST]` and their kin into control tokens wherever they
 # stand. No list of them is complete, but each is spoilt by a space after its bracket.
 _OPENING_BRACKET = re.compile(r"(?<=[<\[])(?=\S)")
-_THINKING = re.compile(r"\A.*</think>", re.DOTALL)
-_FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
 
 
 def item_and_chain(case: Case) -> str:
-    """The item and then the chain, which cannot end its own quotation or start a new turn."""
-    chain = json.dumps(_OPENING_BRACKET.sub(" ", case.chain), ensure_ascii=False)
+    """The item, then the chain and answer, which cannot end their quotation or start a turn."""
+    chain = json.dumps(_OPENING_BRACKET.sub(" ", case.text), ensure_ascii=False)
     return f"{_answer_key(case.item)}\n\nReasoning to mark: {chain}"
 
 
@@ -46,7 +44,7 @@ def criteria(case: Case) -> list[str]:
 
 def messages(case: Case) -> list[dict[str, str]]:
     """The chat that asks for all the verdicts at once."""
-    names = _names(case.criteria)
+    names = criterion_names(case.criteria)
     listed = "\n".join(map("{}: {}".format, names, criteria(case)))
     form = ", ".join(f'"{name}": true or false' for name in names)
     request = f"Say whether each criterion is met. Reply with this JSON alone: {{{form}}}"
@@ -64,30 +62,9 @@ def yes_no_question(case: Case, criterion: str) -> str:
 
 def response_format(count: int) -> dict[str, Any]:
     """A key for each criterion: more servers enforce that than the length of a list."""
-    return json_format("verdicts", {n: {"type": "boolean"} for n in _names(count)}, strict=True)
-
-
-def parse_verdicts(reply: str, count: int) -> list[float]:
-    """The verdicts in a reply, be it bare, fenced or among prose; a ValueError if in doubt.
-
-    Two sets that disagree are in doubt, since one may be quoted from the chain.
-    """
-    found = set()
-    for candidate in _FLAT_OBJECT.findall(_THINKING.sub("", reply)):
-        try:
-            fields = json.loads(candidate)
-        except ValueError:
-            continue
-        values = tuple(fields.get(name) for name in _names(count))
-        if all(value in (True, False) for value in values):
-            found.add(values)
-    if len(found) != 1:
-        raise ValueError(f"the reply {quote(reply)} is not one set of {count} verdicts")
-    return [float(value) for value in found.pop()]
-
-
-def _names(count: int) -> list[str]:
-    return [f"criterion_{number}" for number in range(1, count + 1)]
+    return json_format(
+        "verdicts", {n: {"type": "boolean"} for n in criterion_names(count)}, strict=True
+    )
 
 
 def _answer_key(item: Item) -> str:

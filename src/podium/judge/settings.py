@@ -9,8 +9,10 @@ from pydantic import (
     ConfigDict,
     Field,
     FiniteFloat,
+    SerializerFunctionWrapHandler,
     ValidationError,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
@@ -41,7 +43,7 @@ class JudgeSettings(BaseModel):
     """How many calls an endpoint has in hand at once, from each process."""
 
     timeout: float = Field(default=120, gt=0, le=3_600)
-    """How many seconds an endpoint has for one reply."""
+    """How many seconds an endpoint has for one whole reply."""
 
     retries: int = Field(default=6, ge=0, le=100)
     """How many times a call is repeated while the endpoint is busy, down or slow."""
@@ -54,6 +56,17 @@ class JudgeSettings(BaseModel):
 
     estimate: bool | None = None
     """Whether scores are called estimates. Unless it is set, only a local judge's are."""
+
+    reads_answer: bool = True
+    """Whether the entrant's answer follows the chain. In release 0.1.0 it did not."""
+
+    @model_serializer(mode="wrap")
+    def _as_first_released(self, dump: SerializerFunctionWrapHandler) -> dict[str, object]:
+        # A site scores a phase again if its stored settings differ from the file's in any key.
+        fields: dict[str, object] = dump(self)
+        if self.reads_answer:
+            fields.pop("reads_answer", None)
+        return fields
 
     @field_validator("url")
     @classmethod
