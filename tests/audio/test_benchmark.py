@@ -67,3 +67,18 @@ def test_a_real_benchmark_needs_no_rubric(data):
     items = read_benchmark(data / "listening" / "dev.jsonl").items
     assert len(items) == 830
     assert all(item.rationale and not item.rubric for item in items)
+
+
+@pytest.mark.parametrize(
+    ("category", "group"),
+    [
+        ("Facts", "Facts"),
+        (["Facts"], "Facts"),
+        (["Why", "Facts"], "Facts, Why"),
+        ([], "unspecified"),
+    ],
+)
+def test_mmau_names_its_fields_otherwise(jsonl, category, group):
+    row = item_row(audio_id="./a.wav", task="music", category=category, difficulty="easy")
+    (item,) = read_benchmark(jsonl("mmau.jsonl", [row])).items
+    assert (item.audio_path, item.modality, item.category) == ("./a.wav", "music", group)

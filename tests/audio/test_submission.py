@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from podium import InputError
-from podium.audio import Prediction, Rules, read_submission
+from podium.audio import Prediction, Rules, read_submission, read_submissions
 from tests.audio.builders import benchmark, item_row, prediction_row
 
 PHASE = benchmark(3)
@@ -79,3 +79,30 @@ def test_the_organisers_rows_in_a_littered_zip_are_a_submission(tmp_path):
         archive.writestr("__MACOSX/out/._result.jsonl", "junk")
     entry = read_submission(str(path), PHASE)
     assert (entry.name, entry.predictions) == ("team.v2", {"q0": Prediction("2", "one\u2028two")})
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"a/result.jsonl": "a/result", "b/result.jsonl": "b/result", "b/mine.jsonl": "mine"},
+        {"a/out/result.jsonl": "a/out/result", "b/out/result.jsonl": "b/out/result"},
+        {"a/result.jsonl": "result.jsonl", "a/result.json": "result.json"},
+    ],
+)
+def test_files_of_one_name_are_told_apart_by_their_folders(tmp_path, names):
+    for name in names:
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(json.dumps(prediction_row()))
+    entries = read_submissions([tmp_path / name for name in names], PHASE, Rules())
+    assert [entry.name for entry in entries] == list(names.values())
+
+
+def test_chains_may_be_left_out_of_every_row_but_not_of_some(jsonl):
+    answers = [{"id": "q0", "answer_prediction": "Dog"}]
+    assert not read_submission(jsonl("a.jsonl", answers), PHASE, need_chains=False).has_chains
+    with pytest.raises(InputError, match="no row has a `thinking_prediction`"):
+        read_submission(jsonl("a.jsonl", answers), PHASE, lenient=True)
+    with pytest.raises(InputError, match="line 1: `thinking_prediction` is missing"):
+        read_submission(
+            jsonl("b.jsonl", [*answers, prediction_row("q1")]), PHASE, need_chains=False
+        )

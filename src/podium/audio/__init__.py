@@ -2,6 +2,7 @@
 
 from podium.audio.benchmark import Benchmark, Criterion, Item, read_benchmark
 from podium.audio.choices import Pick, matcher_version, pick_choice
+from podium.audio.comparison import Comparison
 from podium.audio.judging import Case, Judge, JudgeError, JudgeInfo
 from podium.audio.results import ItemResult, Results, Scorecard, Totals
 from podium.audio.rules import Rules, read_rules
@@ -11,6 +12,7 @@ from podium.audio.submission import Prediction, Submission, read_submission, rea
 __all__ = [
     "Benchmark",
     "Case",
+    "Comparison",
     "Criterion",
     "Item",
     "ItemResult",

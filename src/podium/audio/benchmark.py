@@ -10,6 +10,8 @@ from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
 from podium.files import InputError, Many, Problem, Problems, Row, Text, quote, read_records, some
 
 UNSPECIFIED = "unspecified"
+ANSWER_KEYS = ("answer_prediction", "model_prediction", "model_output")
+"""Where a submission has its answers. The last two are from scripts that score accuracy alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +72,9 @@ def _filled(text: str) -> str:
 
 Filled = Annotated[Text, AfterValidator(_filled)]
 _Label = Annotated[Text | None, AfterValidator(lambda text: text and text.strip())]
-_Texts = Annotated[Many[Text] | None, BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+_Texts = Annotated[
+    Many[Text] | None, BeforeValidator(lambda v: v if isinstance(v, list | None) else [v])
+]
 
 
 class _CriterionRow(Row):
@@ -83,7 +87,9 @@ class _QuestionRow(Row):
     id: Filled
     question: Text
     choices: Many[Text]
-    audio_path: str | None = None
+    audio_path: str | None = Field(
+        default=None, validation_alias=AliasChoices("audio_path", "audio_id")
+    )
 
     def item(self) -> Item:
         return Item(
@@ -100,9 +106,9 @@ class _QuestionRow(Row):
 
 class _ItemRow(_QuestionRow):
     answer: Text
-    modality: _Label = None
-    category: _Label = None
-    sub_category: _Label = Field(
+    modality: _Texts = Field(default=None, validation_alias=AliasChoices("modality", "task"))
+    category: _Texts = None
+    sub_category: _Texts = Field(
         default=None, validation_alias=AliasChoices("sub-category", "sub_category")
     )
     thinking: _Label = None
@@ -113,9 +119,9 @@ class _ItemRow(_QuestionRow):
         return replace(
             super().item(),
             answer=self.answer.strip(),
-            modality=self.modality or UNSPECIFIED,
-            category=self.category or UNSPECIFIED,
-            sub_category=self.sub_category or UNSPECIFIED,
+            modality=_group(self.modality),
+            category=_group(self.category),
+            sub_category=_group(self.sub_category),
             rationale=self.thinking or "",
             cues=tuple(filter(None, self.cue or ())),
             rubric=tuple(
@@ -131,8 +137,13 @@ class _ItemRow(_QuestionRow):
         return f"the answer {quote(answer)} is none of its choices"
 
 
+def _group(names: list[str] | None) -> str:
+    """An item is in one group, so that a breakdown adds up. MMAU may give a list of names."""
+    return ", ".join(sorted(set(filter(None, map(str.strip, names or ()))))) or UNSPECIFIED
+
+
 def read_benchmark(path: str | Path) -> Benchmark:
-    """Read MMAR's JSONL or JSON list, or raise an InputError that lists every fault."""
+    """Read MMAR's or MMAU's rows, or raise an InputError that lists every fault."""
     return Benchmark(stem(Path(path)), _read_items(Path(path), _ItemRow))
 
 
@@ -146,7 +157,7 @@ def _read_items(path: Path, shape: type[_QuestionRow]) -> tuple[Item, ...]:
     line_of: dict[str, int] = {}
     with Problems() as problems:
         for record in read_records(path, problems):
-            if "answer_prediction" in record.fields and "choices" not in record.fields:
+            if "choices" not in record.fields and not record.fields.keys().isdisjoint(ANSWER_KEYS):
                 cause = "this is a submission's row; the benchmark comes first"
                 raise InputError(Problem(cause, path, record.line))
             if (row := record.parse(shape, problems)) is None:

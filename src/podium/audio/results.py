@@ -44,6 +44,11 @@ class ItemResult:
         return None if self.scores is None else mean([self.scores[run] for run in self.kept])
 
     @property
+    def score(self) -> Fraction:
+        """What it adds to the primary score: its reasoning score, or 1 or 0 with no judge."""
+        return Fraction(self.correct) if (reasoning := self.reasoning) is None else reasoning
+
+    @property
     def rules_differ(self) -> bool:
         """Whether Podium's answer rule and the organisers' disagree."""
         return (self.pick.choice == self.item.answer) != self.official_correct
@@ -100,8 +105,7 @@ class Scorecard:
     @cached_property
     def resamples(self) -> Resamples:
         """The bootstrap of `totals.score` over the items."""
-        earned = (r.correct if (score := r.reasoning) is None else score for r in self.items)
-        return resample([(float(points), 1.0) for points in earned])
+        return resample([(float(result.score), 1.0) for result in self.items])
 
     @cached_property
     def breakdowns(self) -> dict[str, dict[str, Totals]]:

@@ -85,6 +85,9 @@ def cases_of(
     benchmark: Benchmark, submissions: Iterable[Submission], judge: JudgeInfo, rules: Rules
 ) -> list[Case]:
     """All that a judge must be asked, each case once."""
+    submissions = tuple(submissions)
+    if bare := [entry.name for entry in submissions if not entry.has_chains]:
+        raise InputError(f"a judge needs chains, and {some(map(quote, bare))} has none")
     results = (result for entry in submissions for result in _mark_all(benchmark, entry, rules))
     return list(dict.fromkeys(case for result in results for case in _cases(result, judge, rules)))
 

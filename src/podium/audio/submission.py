@@ -1,10 +1,15 @@
 """A system's answers and chains of reasoning, checked against the items of a phase."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import tee
 from pathlib import Path
+from typing import Annotated
 
-from podium.audio.benchmark import Benchmark, Filled, stem
+from pydantic import AliasChoices, BeforeValidator, Field
+
+from podium.audio.benchmark import ANSWER_KEYS, Benchmark, Filled, stem
 from podium.audio.rules import PUBLISHED, Rules
 from podium.files import InputError, Problem, Problems, Record, Row, Text, quote, read_records, some
 
@@ -24,6 +29,8 @@ class Submission:
     name: str
     predictions: Mapping[str, Prediction]
     warnings: tuple[str, ...] = ()
+    has_chains: bool = True
+    """False for a file of answers alone, which can be scored only for accuracy."""
 
 
 class PredictionRow(Row):
@@ -34,6 +41,16 @@ class PredictionRow(Row):
     answer_prediction: Text
 
 
+class _AnswerRow(PredictionRow):
+    """A line of a file that has no chains."""
+
+    thinking_prediction: Annotated[str, BeforeValidator(lambda null: "")] = ""
+    answer_prediction: Text = Field(validation_alias=AliasChoices(*ANSWER_KEYS))
+
+
+_NO_CHAINS = "no row has a `thinking_prediction`"
+
+
 def read_submission(
     path: str | Path,
     benchmark: Benchmark,
@@ -41,11 +58,12 @@ def read_submission(
     lenient: bool = False,
     rules: Rules = PUBLISHED,
     name: str | None = None,
+    need_chains: bool = True,
 ) -> Submission:
     """Read JSONL, alone or in a zip, or raise an InputError that lists every fault.
 
     `lenient` cuts long chains and skips broken lines instead, with a warning for each. The name
-    is the file's stem unless one is given.
+    is the file's stem unless one is given. Without `need_chains`, a file may have no chain at all.
     """
     path = Path(path)
     phase = set(benchmark.ids)
@@ -54,7 +72,11 @@ def read_submission(
     warnings: list[Problem] = []
     with Problems() as problems:
         broken = Problems() if lenient else problems
-        for record, row in _distinct_rows(path, broken):
+        has_chains, records = _look_for_chains(read_records(path, broken, member="result.jsonl"))
+        if need_chains and not has_chains:
+            remedy = "a competition needs chains, and `audio score --judge none` does not"
+            raise InputError(Problem(f"{_NO_CHAINS}; {remedy}", path))
+        for record, row in _distinct_rows(records, has_chains, broken):
             if row.id not in phase:
                 foreign.append(row.id)
                 continue
@@ -74,25 +96,69 @@ def read_submission(
     warnings += (Problem(f"{p.cause}; line skipped", p.file, p.line) for p in broken.found)
     warnings.sort(key=lambda warning: warning.line or 0)
     warnings += (Problem(cause, path) for cause in _gaps(benchmark, predictions, foreign))
-    return Submission(name or stem(path), predictions, tuple(map(str, warnings)))
+    if not has_chains:
+        warnings.append(Problem(f"{_NO_CHAINS}, so a competition would refuse it", path))
+    return Submission(name or stem(path), predictions, tuple(map(str, warnings)), has_chains)
 
 
 def read_submissions(
-    paths: Iterable[Path], benchmark: Benchmark, rules: Rules, *, lenient: bool = False
+    paths: Iterable[Path],
+    benchmark: Benchmark,
+    rules: Rules,
+    *,
+    lenient: bool = False,
+    need_chains: bool = True,
 ) -> list[Submission]:
     """Read several, or raise an InputError that lists the faults of them all."""
-    submissions = []
+    paths, submissions = list(paths), []
     with Problems() as problems:
-        for path in paths:
+        for path, name in zip(paths, _names(paths), strict=True):
             with problems.gather():
-                submissions.append(read_submission(path, benchmark, lenient=lenient, rules=rules))
+                entry = read_submission(
+                    path,
+                    benchmark,
+                    lenient=lenient,
+                    rules=rules,
+                    name=name,
+                    need_chains=need_chains,
+                )
+                submissions.append(entry)
     return submissions
 
 
-def _distinct_rows(path: Path, broken: Problems) -> Iterator[tuple[Record, PredictionRow]]:
+def _names(paths: Sequence[Path]) -> list[str]:
+    """Each file's stem, with as many of its folders as tell it from the others: `owls/result`."""
+    spellings = [_spellings(path.parent.resolve() / path.name) for path in paths]
+    uses = Counter(name for own in set(spellings) for name in set(own))
+    return [next((name for name in own if uses[name] == 1), own[-1]) for own in spellings]
+
+
+def _spellings(path: Path) -> tuple[str, ...]:
+    """A file's possible names, best first. In one folder, only suffixes tell two files apart."""
+    folders = path.parent.parts[1:]
+    prefixes = [folders[start:] for start in range(len(folders), -1, -1)]
+    return tuple(
+        "/".join([*prefix, name]) for name in (stem(path), path.name) for prefix in prefixes
+    )
+
+
+def _look_for_chains(records: Iterator[Record]) -> tuple[bool, Iterator[Record]]:
+    """False if the rows have answers and not one has a chain; and the rows, from the first."""
+    ahead, records = tee(records)
+    has_answers = False
+    for record in ahead:
+        if record.fields.get("thinking_prediction") is not None:
+            return True, records
+        has_answers = has_answers or any(key in record.fields for key in ANSWER_KEYS)
+    return not has_answers, records
+
+
+def _distinct_rows(
+    records: Iterable[Record], has_chains: bool, broken: Problems
+) -> Iterator[tuple[Record, PredictionRow]]:
     line_of: dict[str, int] = {}
-    for record in read_records(path, broken, member="result.jsonl"):
-        if (row := record.parse(PredictionRow, broken)) is None:
+    for record in records:
+        if (row := record.parse(PredictionRow if has_chains else _AnswerRow, broken)) is None:
             continue
         if row.id in line_of:
             record.report(f"id {quote(row.id)} is also on line {line_of[row.id]}", broken)

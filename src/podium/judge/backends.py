@@ -1,10 +1,11 @@
 """Opening the back end that the settings name. The command line and the site both come this way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from podium import extras
-from podium.audio import Benchmark, Judge
+from podium.audio import Benchmark, Judge, Submission
+from podium.files import some
 from podium.judge.cache import CachedJudge
 from podium.judge.endpoint import EndpointJudge
 from podium.judge.local import HEAD, LocalJudge
@@ -22,10 +23,15 @@ def open_judge(settings: JudgeSettings, *, cache: str | Path | None = None) -> J
     return CachedJudge(_uncached(settings), folder=cache)
 
 
-def default_judge(benchmark: Benchmark, say: Callable[[str], object]) -> Judge | None:
+def default_judge(
+    benchmark: Benchmark, submissions: Iterable[Submission], say: Callable[[str], object]
+) -> Judge | None:
     """The local judge if it can be used. Otherwise None, and `say` is told why."""
     if not any(item.rubric or item.rationale for item in benchmark.items):
         say("Accuracy only: the benchmark has no `rubric` or `thinking` to judge a chain against.")
+        return None
+    if bare := [entry.name for entry in submissions if not entry.has_chains]:
+        say(f"Accuracy only: there are no chains to judge in {some(bare)}.")
         return None
     if not extras.installed("judge"):
         command = extras.install_command("judge")

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.audio.builders import SAMPLES
-from tests.judge.servers import fails, faulty
+from tests.judge.servers import fails, faulty, says
 
 pytest.importorskip("openai")
 
@@ -26,6 +26,18 @@ def test_tokens_are_counted_before_and_after_and_the_cache_is_free(podium, serve
         assert "estimate" not in shown
     assert "met · 5 of 5 calls" in shown
     assert "To make: 0 calls" in podium(*SCORE, "--judge", server.url).err
+
+
+def test_the_organiser_is_told_of_a_declined_chain_everywhere(podium, server, tmp_path):
+    server.script = [says(None, "content_filter")] * 5
+    report, items = tmp_path / "report.html", tmp_path / "items.jsonl"
+    outputs = "--json", "--html", report, "--items", items
+    outcome = podium(*SCORE, "--judge", server.url, "--concurrency", 1, *outputs)
+    (declined,) = outcome.json["submissions"][0]["declined"]
+    for told in (outcome.err, *outcome.json["warnings"], report.read_text(encoding="utf-8")):
+        assert "declined 1 of its chains" in told
+        assert declined in told
+    assert items.read_text().count('"declined": true') == 1
 
 
 def test_a_file_holds_the_settings_and_flags_override_it(podium, server, tmp_path):

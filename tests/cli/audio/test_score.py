@@ -103,15 +103,34 @@ def test_a_benchmark_with_nothing_to_judge_against_gets_accuracy(podium, jsonl, 
     assert "Accuracy only" in outcome.err
 
 
-def test_validation_tells_nothing_about_the_answers(podium, jsonl):
-    def validate(answer):
-        path = jsonl("team.jsonl", [prediction_row("sample-kettle", answer)])
-        return podium("audio", "validate", BENCHMARK, path)
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"answer_prediction": "Tea"},
+        {"answer_prediction": "Tea", "thinking_prediction": None},
+        {"model_output": "Tea"},
+    ],
+)
+def test_answers_with_no_chains_are_scored_for_accuracy_alone(podium, jsonl, model, row):
+    model(lambda: 0.5)
+    files = BENCHMARK, jsonl("team.jsonl", [{"id": "sample-kettle"} | row])
+    for judge in ((), ("--judge", "none")):
+        (entry,) = podium("audio", "score", *files, *judge, "--json").json["submissions"]
+        assert (entry["accuracy"], entry["reasoning"]) == (1 / 12, None)
+    for command in (("score", *files, "--judge", "local"), ("validate", *files)):
+        status, _, err = podium("audio", *command)
+        assert status == 2
+        assert "no row has a `thinking_prediction`" in err
 
-    right = validate("Tea")
-    assert right == validate("Toast")
-    assert right.status == 0
-    assert "11 of 12 items missing" in right.err
+
+def test_mmau_scores_a_submission(podium, jsonl, data):
+    mmau = data / "formats" / "mmau.json"
+    rows = json.loads(mmau.read_text(encoding="utf-8"))
+    path = jsonl("team.jsonl", [prediction_row(row["id"], row["answer"]) for row in rows[3:]])
+    (entry,) = podium("audio", "score", mmau, path, "--json").json["submissions"]
+    assert entry["accuracy"] == entry["official_accuracy"] == 40 / 43
+    assert list(entry["breakdowns"]["modality"]) == ["sound"]
+    assert list(entry["breakdowns"]["category"]) == ["Reasoning"]
 
 
 def test_scoring_without_a_judge_loads_nothing_heavy():

@@ -2,8 +2,16 @@
 
 import typer
 
-from podium.cli.audio import answer, ask, audit, score, train, validate
+from podium.cli.audio import answer, ask, audit, compare, score, train, validate
 
 app = typer.Typer(no_args_is_help=True, help="Make, check and score audio reasoning submissions.")
-for _command in (answer.answer, ask.ask, train.train, validate.validate, score.score, audit.audit):
+for _command in (
+    answer.answer,
+    ask.ask,
+    train.train,
+    validate.validate,
+    score.score,
+    compare.compare,
+    audit.audit,
+):
     app.command()(_command)

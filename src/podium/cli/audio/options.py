@@ -40,6 +40,20 @@ Concurrency = Annotated[
 ]
 
 
+class Protocol(StrEnum):
+    rules = "rules"
+    official = "official"
+
+
+ProtocolChoice = Annotated[
+    Protocol | None,
+    typer.Option(help="The written rules, or the organisers' scripts. [default: rules]"),
+]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="The seed of the five runs. [default: 0]")
+]
+
+
 class Track(StrEnum):
     agent = "agent"
     single = "single"

@@ -1,0 +1,61 @@
+"""What `score` and `compare` share, so that they cannot disagree."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from podium.cli.audio.judging import judging
+from podium.cli.output import say, warn
+from podium.files import Problems
+
+if TYPE_CHECKING:
+    from podium.audio import Benchmark, Results, Rules, Submission
+    from podium.judge import JudgeSettings
+
+
+class Inputs(NamedTuple):
+    benchmark: "Benchmark"
+    entries: list["Submission"]
+    judge: "JudgeSettings | None"
+    """None leaves the choice to Podium."""
+
+
+def read_inputs(
+    benchmark_file: Path,
+    submission_files: Sequence[Path],
+    judge_options: tuple[str | None, str | None, str | None, int | None],
+    rules: "Rules",
+    problems: Problems,
+    *,
+    lenient: bool,
+) -> Inputs:
+    """Read the files and the judge's options. Chains are needed only if a judge is asked for."""
+    from podium import audio
+    from podium.judge import choose_judge
+
+    judge = None
+    with problems.gather():
+        judge = choose_judge(*judge_options)
+    benchmark = audio.read_benchmark(benchmark_file)
+    need_chains = judge is not None and judge.kind != "none"
+    entries = audio.read_submissions(
+        submission_files, benchmark, rules, lenient=lenient, need_chains=need_chains
+    )
+    warn(warning for entry in entries for warning in entry.warnings)
+    return Inputs(benchmark, entries, judge)
+
+
+def score_inputs(inputs: Inputs, rules: "Rules") -> "Results":
+    from podium import audio
+    from podium.audio.scoring import cases_of, check_gradable
+    from podium.judge import default_judge, open_judge
+
+    benchmark, entries, settings = inputs
+    judge = open_judge(settings) if settings else default_judge(benchmark, entries, say)
+    if judge is None:
+        return audio.score(benchmark, entries, rules=rules)
+    check_gradable(benchmark, rules)
+    with judging(judge, cases_of(benchmark, entries, judge.info, rules)) as progress:
+        results = audio.score(benchmark, entries, judge=judge, rules=rules, progress=progress)
+    warn(results.judge_warnings)
+    return results
