@@ -14,4 +14,4 @@ def byte_count(amount: str) -> int | None:
         return None
     unit = amount.lstrip("0123456789.")
     number = Decimal(amount.removesuffix(unit))
-    return int(number * ByteSize.byte_sizes[unit.strip().lower() or "b"])
+    return int(number * int(ByteSize.byte_sizes[unit.strip().lower() or "b"]))

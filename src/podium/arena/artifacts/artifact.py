@@ -12,7 +12,7 @@ from podium.arena.artifacts.dependencies import (
     measure_runtime,
 )
 from podium.arena.artifacts.hub import HubRevision
-from podium.arena.artifacts.members import folder_members, space_taken
+from podium.arena.artifacts.members import Member, folder_members, space_taken
 from podium.arena.artifacts.settings import (
     PIPELINE_FILE,
     PIPELINE_RUNTIME,
@@ -22,6 +22,7 @@ from podium.arena.artifacts.settings import (
 )
 from podium.arena.limits import DEFAULT_LIMITS, Limits
 from podium.arena.served.settings import ServedModel, offered_name
+from podium.arena.workflows.entry import WorkflowEntry, read_lone_workflow, read_workflows
 from podium.files import InputError, Problem, Problems, quote, some
 from podium.files.settings import MAX_SETTINGS_BYTES, parse_settings
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
@@ -42,6 +43,7 @@ class Artifact:
     runtime: Dependency | None = None
     base_models: tuple[Dependency, ...] = ()
     served_models: Mapping[str, ServedModel] = field(default_factory=dict)
+    workflow: WorkflowEntry | None = field(default=None, repr=False)
     kinds: frozenset[str] = field(default=frozenset({"tossup", "bonus"}), repr=False)
     wrapper: str = field(default="", repr=False)
     runtime_bytes: int = 0
@@ -67,7 +69,7 @@ def inspect_artifact(
     limits: Limits = DEFAULT_LIMITS,
     rules: Rules = DEFAULT_RULES,
 ) -> Artifact:
-    """Check and measure a folder, zip or tar, given what the organiser offers.
+    """Check and measure a folder, zip, tar or workflow, given what the organiser offers.
 
     Raises InputError if the artifact is at fault, and HostError if an offered folder is.
     """
@@ -80,6 +82,8 @@ def read_artifact(path: Path, limits: Limits) -> Artifact:
     """The artifact alone, before its runtime and base models are found."""
     if not (path.is_dir() or path.is_file()):
         raise InputError(Problem("is not a file" if path.exists() else "does not exist", path))
+    if workflow := read_lone_workflow(path):
+        return _workflow_artifact(path, path.stem, workflow)
     members, wrapper, files = (
         _list_folder(path) if path.is_dir() else list_archive(path, limits.artifact_bytes, _MARKERS)
     )
@@ -88,11 +92,15 @@ def read_artifact(path: Path, limits: Limits) -> Artifact:
         raise InputError(Problem(cause, path))
     if SETTINGS_FILE in files:
         settings = parse_settings(files[SETTINGS_FILE], path / SETTINGS_FILE, ArtifactSettings)
-    elif PIPELINE_FILE in files:
-        name = path.resolve().name.strip()[:200] or "pipeline"
-        settings = ArtifactSettings(name=name, protocol="pipeline")
     else:
-        raise _no_artifact(path)
+        protocol = "pipeline" if PIPELINE_FILE in files else "workflow"
+        name = path.resolve().name.strip()[:200] or protocol
+        settings = ArtifactSettings(name=name, protocol=protocol)
+    if settings.protocol == "workflow":
+        names = (member.path for member in members if member.kind != "folder")
+        if (workflow := read_workflows(path, names, limits.artifact_bytes)) is None:
+            raise _no_artifact(path)
+        return _workflow_artifact(path, settings.name, workflow)
     kinds = frozenset(settings.tasks)
     artifact = Artifact(path, settings, space_taken(members), kinds=kinds, wrapper=wrapper)
     if settings.protocol != "pipeline":
@@ -107,6 +115,12 @@ def read_artifact(path: Path, limits: Limits) -> Artifact:
         settings=settings.model_copy(update={"runtime": settings.runtime or PIPELINE_RUNTIME}),
         kinds=kinds,
     )
+
+
+def _workflow_artifact(path: Path, name: str, entry: WorkflowEntry) -> Artifact:
+    settings = ArtifactSettings(name=name.strip()[:200] or "workflow", protocol="workflow")
+    kinds = frozenset(workflow.kind for workflow in entry.workflows)
+    return Artifact(path, settings, entry.contents, workflow=entry, kinds=kinds)
 
 
 def check_offered(
@@ -131,13 +145,15 @@ def with_served_models(
     artifact: Artifact, offered: Mapping[str, ServedModel], remedy: str = "none is offered"
 ) -> Artifact:
     """The artifact with the served models that it calls, under the organiser's names for them."""
+    choice = f"the choice is {some(offered, 10)}" if offered else remedy
+    if artifact.workflow:
+        return replace(artifact, served_models=artifact.workflow.served_models(offered, choice))
     found = {}
     with Problems() as problems:
         for wanted in artifact.settings.served_models:
             if name := offered_name(wanted, offered):
                 found[name] = offered[name]
             else:
-                choice = f"the choice is {some(offered, 10)}" if offered else remedy
                 problems.add(f"calls the model {quote(wanted)}, but {choice}", artifact.path)
     return replace(artifact, served_models=found)
 
@@ -161,7 +177,9 @@ def with_dependencies(
 
 def _list_folder(folder: Path) -> Listing:
     if not any((folder / name).exists() for name in _MARKERS):
-        raise _no_artifact(folder)
+        # It may be any folder at all, so only its top is searched for workflows.
+        top = [Member(file.name, "file") for file in folder.glob("*") if file.is_file()]
+        return Listing(top, "", {})
     members, files = folder_members(folder), {}
     for member in members:
         if member.path in _MARKERS and member.kind == "file":
@@ -171,5 +189,6 @@ def _list_folder(folder: Path) -> Listing:
 
 
 def _no_artifact(path: Path) -> InputError:
-    cause = f"has no {SETTINGS_FILE} at its top, nor the {PIPELINE_FILE} of a pipeline folder"
+    others = f"the {PIPELINE_FILE} of a pipeline folder, nor a workflow"
+    cause = f"has no {SETTINGS_FILE} at its top, nor {others}"
     return InputError(Problem(cause, path))

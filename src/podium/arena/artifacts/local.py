@@ -76,6 +76,8 @@ def _read_hub_entry(revision: HubRevision, base_models: Iterable[str], limits: L
 
 def check_secrets_unmounted(artifact: Artifact, questions: Iterable[Path], run: Path) -> None:
     """Refuse questions, or a run's folder, that lie where the system can read them."""
+    if artifact.workflow:
+        return
     mounted = [artifact.path.resolve(), *(part.folder for part in artifact.dependencies)]
     with Problems() as problems:
         for path in (*(file for given in questions for file in question_files(given)), run):

@@ -41,7 +41,7 @@ class ArtifactSettings(BaseModel):
 
     name: _Name
     command: tuple[str, ...] = ()
-    protocol: Literal["lines", "http", "pipeline"] = "lines"
+    protocol: Literal["workflow", "lines", "http", "pipeline"] = "lines"
     port: int = Field(8080, ge=1024, le=65_535)
     runtime: _DependencyName | None = None
     base_models: tuple[_DependencyName, ...] = ()
@@ -57,7 +57,7 @@ class ArtifactSettings(BaseModel):
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:
-        if self.protocol != "pipeline" and not (self.command and self.command[0]):
+        if self.protocol in ("lines", "http") and not (self.command and self.command[0]):
             raise ValueError('`command` is missing; give a list, such as ["python3", "main.py"]')
         line = " ".join(self.command)
         if "\0" in line or len(line) > 10_000:

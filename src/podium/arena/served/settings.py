@@ -11,6 +11,9 @@ from podium.files import quote, read_settings
 from podium.files.byte_counts import byte_count
 from podium.models import base_url
 
+_Count = Annotated[int, Field(ge=1, strict=True)]
+_Seconds = Annotated[float, Field(gt=0, le=1_000_000, strict=True)]
+
 
 class ServedModel(BaseModel):
     """A model behind an OpenAI-compatible endpoint. It holds no key, so it is safe to store.
@@ -25,6 +28,28 @@ class ServedModel(BaseModel):
     model: str = ""
     size: int = Field(ge=0, le=10**15, strict=True)
     key_env: str = ""
+
+    max_tokens: _Count = 2_048
+    """The longest reply."""
+    thinking_tokens: int = Field(14_000, ge=0, strict=True)
+    """How much longer a reply may be once the model has been seen to think before it answers."""
+    calls_per_point: _Count = 32
+    """The calls that a program may make for one decision point or bonus part."""
+    tokens_per_point: _Count = 200_000
+    """The tokens, sent and received, after which a program gets no more calls for that point."""
+    concurrency: _Count = Field(8, le=256)
+    """How many questions a workflow has in flight."""
+    reply_seconds: _Seconds = 300.0
+    """How long the server has for one reply, after which that counts as an outage."""
+    outage_seconds: _Seconds = 900.0
+    """How long an outage is waited out before the run stops."""
+
+    logprobs: bool = True
+    """If false, a workflow that needs log probabilities from this model is refused."""
+    json_schema: bool = True
+    """If false, a step's schema goes in its prompt, for a server that would ignore it."""
+    pictures: bool | None = None
+    """Whether a workflow sends pictures. By default it does, until the server refuses them."""
 
     @field_validator("url")
     @classmethod

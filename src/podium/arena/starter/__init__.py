@@ -14,12 +14,20 @@ from podium.files.problems import causes
 from podium.files.settings import flat_toml
 
 _HERE = Path(__file__).parent
+_TAKEN = "is already there; choose a new or an empty folder"
 # A repository often holds the same weights in other formats too, and all of them would count.
 _MODEL_FILES = ["*.json", "*.jinja", "*.model", "*.safetensors", "*.txt"]
 
 
 def write_starter(folder: Path) -> None:
     _write(folder, _settings(folder), ["player.py", "facts.json"])
+
+
+def write_workflow_starter(folder: Path) -> Path:
+    """A workflow for each task. Returns a `--models` file that serves the model that they call."""
+    check_output_folder(folder, cause=_TAKEN)
+    _write(folder, None, ["workflow/tossup.yaml", "workflow/bonus.yaml", "workflow/models.toml"])
+    return folder / "models.toml"
 
 
 def write_prompted_starter(folder: Path, name: str, model: Path | None) -> Path:
@@ -36,7 +44,7 @@ def write_prompted_starter(folder: Path, name: str, model: Path | None) -> Path:
 
 def _settings(folder: Path, **more: object) -> str:
     """The podium.toml of a new entry in this folder, checked before anything is downloaded."""
-    check_output_folder(folder, cause="is already there; choose a new or an empty folder")
+    check_output_folder(folder, cause=_TAKEN)
     name = "".join(filter(str.isprintable, folder.resolve().name)).strip()[:200] or "starter"
     settings = {"name": name, "command": ["python3", "player.py"], **more}
     try:
@@ -46,11 +54,12 @@ def _settings(folder: Path, **more: object) -> str:
     return flat_toml(settings)
 
 
-def _write(folder: Path, settings: str, files: list[str]) -> None:
+def _write(folder: Path, settings: str | None, files: list[str]) -> None:
     with updating_folder(folder) as draft:
         for file in map(_HERE.joinpath, files):
             shutil.copyfile(file, draft / file.name)
-        (draft / SETTINGS_FILE).write_text(settings, encoding="utf-8")
+        if settings:
+            (draft / SETTINGS_FILE).write_text(settings, encoding="utf-8")
 
 
 def _download(name: str) -> Path:

@@ -15,10 +15,12 @@ from podium.arena.sandbox.launcher import Unsandboxed
 from podium.arena.sandbox.log import Log
 from podium.arena.sandbox.mounts import Mounts
 from podium.arena.sandbox.process import Process
+from podium.arena.served.systems import GatewaySystem
 from podium.arena.systems.interface import Identity, OpenSystem
 from podium.arena.systems.lines import LinesSystem, PipelineSystem
 from podium.arena.systems.objects import ObjectSystem, System
 from podium.arena.systems.programs import ProgramSystem
+from podium.arena.workflows.system import WorkflowSystem
 from podium.arena.workspace import workspace
 from podium.errors import HostError
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
@@ -55,9 +57,17 @@ def _open(source: Artifact | str, limits: Limits, sandbox: bool) -> OpenSystem:
         return _in_workspace(lambda pictures: UrlSystem(source, limits, pictures))
     if not isinstance(source, Artifact):
         raise TypeError("give `open_system` a URL, or what `inspect_artifact` returns")
+    if source.workflow:
+        identity = _identity(source, source.workflow.sha256)
+        return _in_workspace(lambda pictures: WorkflowSystem(source, identity, limits, pictures))
     if sandbox:
         check_sandbox()
-    return _in_workspace(lambda pictures: _program(source, limits, sandbox, pictures))
+
+    def make(pictures: Path) -> OpenSystem:
+        program = _program(source, limits, sandbox, pictures)
+        return GatewaySystem(program, source.served_models) if source.served_models else program
+
+    return _in_workspace(make)
 
 
 def open_object(system: System) -> OpenSystem:
@@ -94,16 +104,7 @@ def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) 
         unpack(artifact.path, limits.artifact_bytes, private / "unpacked")
         folder = private / "unpacked" / artifact.wrapper
     runtime, models = artifact.runtime, artifact.base_models
-    identity = Identity(
-        protocol=artifact.settings.protocol,
-        sha256=content_hash(folder),
-        address=str(artifact.origin) if artifact.origin else None,
-        own_bytes=sum(artifact.contents.values()),
-        runtime={runtime.name: runtime.size_bytes} if runtime else {},
-        base_models={model.name: model.size_bytes for model in models},
-        served_models={name: model.size for name, model in artifact.served_models.items()},
-        served_as={name: model.model or name for name, model in artifact.served_models.items()},
-    )
+    identity = _identity(artifact, content_hash(folder))
     if artifact.origin and artifact.origin.name not in identity.base_models:
         # Its code may load its own files by their hub name. They are counted already.
         models += (Dependency(artifact.origin.name, folder, 0, {"": folder}),)
@@ -115,3 +116,17 @@ def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) 
         return HttpSystem(artifact, identity, launcher, pictures)
     kind = LinesSystem if artifact.settings.protocol == "lines" else PipelineSystem
     return kind(artifact, identity, launcher, pictures)
+
+
+def _identity(artifact: Artifact, sha256: str) -> Identity:
+    runtime, models = artifact.runtime, artifact.base_models
+    return Identity(
+        protocol=artifact.settings.protocol,
+        sha256=sha256,
+        address=str(artifact.origin) if artifact.origin else None,
+        own_bytes=sum(artifact.contents.values()),
+        runtime={runtime.name: runtime.size_bytes} if runtime else {},
+        base_models={model.name: model.size_bytes for model in models},
+        served_models={name: model.size for name, model in artifact.served_models.items()},
+        served_as={name: model.model or name for name, model in artifact.served_models.items()},
+    )

@@ -7,6 +7,7 @@ import typer
 
 from podium import samples
 from podium.cli.output import command_line, say
+from podium.files import InputError
 
 _BASE_MODEL = "Write an entry that prompts this chat model. With no DIR, it is downloaded."
 
@@ -14,13 +15,22 @@ _BASE_MODEL = "Write an entry that prompts this chat model. With no DIR, it is d
 def new(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     base_model: Annotated[str | None, typer.Option(metavar="NAME[=DIR]", help=_BASE_MODEL)] = None,
+    workflow: Annotated[
+        bool, typer.Option("--workflow", help="Write a workflow: prompts for a served model.")
+    ] = False,
 ) -> None:
     """Write a starter entry that plays at once."""
     from podium.arena.runtimes import runtime_folder
-    from podium.arena.starter import write_prompted_starter, write_starter
+    from podium.arena.starter import write_prompted_starter, write_starter, write_workflow_starter
 
     system: list[object] = ["--system", folder]
-    if base_model is None:
+    if workflow and base_model is not None:
+        raise InputError("give --workflow or --base-model, not both")
+    if workflow:
+        models = write_workflow_starter(folder)
+        system += ["--models", models]
+        say(f"A workflow needs a model's server. Start one, and put its address in {models}.")
+    elif base_model is None:
         write_starter(folder)
     else:
         name, _, given = base_model.partition("=")
