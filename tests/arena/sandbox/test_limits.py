@@ -52,9 +52,11 @@ def test_pages_that_forked_workers_share_count_once(arena, run):
     assert results(run) == [["fine"]]
 
 
-def test_memory_that_no_process_is_charged_for_cannot_be_had(arena, run):
-    arena("os.memfd_create('hoard')")
-    assert "Function not implemented" in manifest(run)["first_failures"]["crash"]
+def test_a_python_without_pidfds_runs_the_sandbox(arena, run, monkeypatch):
+    monkeypatch.delattr("os.pidfd_open", raising=False)
+    monkeypatch.delattr("signal.pidfd_send_signal", raising=False)
+    arena(on_cue("time.sleep(60)"), "One.", "Now.", "Two.", call_seconds=1)
+    assert results(run) == [["fine"], ["<timeout>"], ["fine"]]
 
 
 @pytest.mark.parametrize("cgroups", [True, False])

@@ -11,7 +11,7 @@ from PIL import Image
 
 from podium import InputError
 from podium.arena import Limits, inspect_artifact, open_system, play
-from tests.arena.builders import bonus, manifest, package, results, tossup, tossups
+from tests.arena.builders import bonus, manifest, package, results, rows, tossup, tossups
 from tests.arena.entries.brain import look
 
 
@@ -35,6 +35,8 @@ class Handler(BaseHTTPRequestHandler):
             with suppress(OSError):
                 self.wfile.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n-1\r\n")
                 self.wfile.write(bytes(20_000_000))
+        elif text == "Per-call.":
+            self.reply(200, json.dumps({"answer": body["question_text"], "buzz": True}).encode())
         elif text != "Drop.":
             bad = {"Fail.": (500, good), "Html.": (200, b"<p>"), "Moved.": (307, b"")}
             self.reply(*bad.get(text, (200, good)))
@@ -73,9 +75,21 @@ def test_a_server_gets_only_the_steps_so_far_under_an_opaque_id(server, run, tmp
     assert look(base64.b64decode(uri.split(",")[1])) == "768x384#0000ff"
     assert first["qid"] == second["qid"] != part_one["qid"]
     assert part_two["parts"] == [{"number": 2, "question": "B", "images": []}]
+    assert (second["question_text"], second["images"]) == (
+        second["question_runs"][1]["text"],
+        [uri],
+    )
+    assert (part_two["part"], part_two["images"]) == ("B", [])
     assert not {"telling", "Secret"} & set(json.dumps(server.bodies).split('"'))
     assert results(run) == [["fine", "fine"]]
     assert manifest(run)["size_bytes"] is None
+
+
+def test_a_server_may_reply_as_a_pipeline_does(server, run):
+    with open_system(server.url) as system:
+        play(system, tossups("Per-call."), run)
+    [[output]] = [row["run_outputs"] for row in rows(run)]
+    assert (output["guess"], output["buzz"]) == ("Per-call.", True)
 
 
 def test_each_bad_reply_costs_one_point_and_is_not_sent_again(server, run):

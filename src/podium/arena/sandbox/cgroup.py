@@ -43,7 +43,9 @@ class Cgroup:
         if "memory" not in self.enforces:
             return False
         events = (self.folder / "memory.events").read_text().splitlines()
-        return any(line.startswith("oom_kill ") and line != "oom_kill 0" for line in events)
+        counts = dict(map(str.split, events))
+        # `oom` says that it reached its own limit. `oom_kill` counts the machine's kills too.
+        return all(counts.get(event, "0") != "0" for event in ("oom", "oom_kill"))
 
     def remove(self) -> None:
         with suppress(OSError):

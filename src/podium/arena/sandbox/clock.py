@@ -1,9 +1,9 @@
 """The clock that times an entry's calls."""
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 # Whoever waits for a reply reads the clock many times a second. A longer gap means that Podium was
 # not running: it was stopped, or its machine was suspended.
@@ -15,7 +15,7 @@ class Clock:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._last = time.monotonic()
+        self._last = monotonic()
         self._seconds = 0.0
         self._pauses = 0
 
@@ -38,7 +38,7 @@ class Clock:
             self._pauses += change
 
     def _advance(self) -> float:
-        before, self._last = self._last, time.monotonic()
+        before, self._last = self._last, monotonic()
         if not self._pauses:
             self._seconds += min(self._last - before, _LONGEST_STEP)
         return self._seconds

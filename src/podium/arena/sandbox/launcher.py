@@ -9,6 +9,7 @@ from typing import Protocol
 
 from podium.arena.artifacts.dependencies import PACKAGES
 from podium.arena.limits import Limits
+from podium.arena.sandbox.control import Control
 from podium.arena.sandbox.mounts import Mounts, write_hub_cache
 from podium.arena.sandbox.watchdog import Watchdog
 
@@ -24,7 +25,11 @@ PYTHON_ENVIRONMENT = {
 
 
 class Launcher(Protocol):
-    """Starts an entry. `pictures` and `programs` are folders as the entry sees them."""
+    """Starts an entry. `pictures` and `programs` are folders as the entry sees them.
+
+    `disk` is a folder on the host's disk if the entry writes there. `image` tells boot.py which
+    container image to enter, if any.
+    """
 
     sandboxed: bool
     limits: Limits
@@ -33,11 +38,16 @@ class Launcher(Protocol):
     environment: Mapping[str, str]
     rlimits: Mapping[str, int]
     enforcement: Mapping[str, str]
+    disk: Path | None
+    image: Mapping[str, str] | None
 
     def spawn(self, descriptors: Sequence[int], stderr: int) -> subprocess.Popen[bytes]:
         """Start boot.py, handing it the descriptors, of which the first is its control socket."""
 
     def watch(self, pid: int) -> Watchdog | None: ...
+
+    def prepare(self, control: Control) -> list[int]:
+        """Have boot.py finish the sandbox. Returns the descriptors that the watchdog answers."""
 
 
 class Unsandboxed:
@@ -45,12 +55,14 @@ class Unsandboxed:
 
     sandboxed = False
     programs = PROGRAMS
+    image: Mapping[str, str] | None = None
 
     def __init__(self, mounts: Mounts, limits: Limits) -> None:
         self.limits = limits
         self.pictures = mounts.pictures
         self.rlimits: Mapping[str, int] = {}
         self.enforcement: Mapping[str, str] = ARENA_ENFORCES
+        self.disk: Path | None = mounts.workspace
         self._folder = mounts.artifact
         models = mounts.workspace / "models"
         for model in mounts.base_models:
@@ -72,6 +84,9 @@ class Unsandboxed:
 
     def watch(self, pid: int) -> None:
         return None
+
+    def prepare(self, control: Control) -> list[int]:
+        return []
 
 
 def popen(

@@ -1,22 +1,21 @@
 """An entry's process: starting it, watching its limits, and telling why it ended."""
 
-import json
 import os
 import select
 import signal
 import socket
-import struct
 import subprocess
-import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, ExitStack, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 
 from podium.arena.failures import CallError, Cause, host_faults
 from podium.arena.sandbox.bubblewrap import start_error
 from podium.arena.sandbox.clock import Clock
+from podium.arena.sandbox.control import Control
+from podium.arena.sandbox.host_events import HostEvents, stopped_by
 from podium.arena.sandbox.launcher import Launcher
 from podium.arena.sandbox.log import Log
 from podium.arena.sandbox.service import Service
@@ -24,7 +23,7 @@ from podium.arena.sandbox.watchdog import Watchdog
 from podium.errors import HostError
 
 WATCH_SECONDS = 0.05
-_BOOT_SECONDS = 60
+_EXIT_SECONDS = 60
 
 
 class Process:
@@ -53,6 +52,7 @@ class Process:
         self._error: CallError | HostError | None = None
         self._printed = 0
         self._pipes = ExitStack()
+        self._readable = select.poll()
         self._stop = threading.Event()
         started: Future[None] = Future()
         self._supervisor = threading.Thread(target=self._supervise, args=(started,), daemon=True)
@@ -99,7 +99,7 @@ class Process:
         self._error = self._error or error
         self._stop.set()
 
-    def failure(self, patience: float = 1) -> CallError | HostError:
+    def failure(self, patience: float = 2) -> CallError | HostError:
         """End the process, which has stopped answering, and say why it did."""
         self._supervisor.join(patience)
         self.fail(CallError(Cause.CRASH, "it stopped answering"))
@@ -115,9 +115,10 @@ class Process:
     def _supervise(self, started: Future[None]) -> None:
         try:
             with host_faults("run the system"), ExitStack() as cleanup:
+                host = cleanup.enter_context(closing(HostEvents(self._launcher.disk)))
                 process, log = self._start(cleanup)
                 started.set_result(None)
-                self._monitor(process, log)
+                self._monitor(process, log, host)
         except Exception as error:
             fault = error if isinstance(error, HostError) else HostError(repr(error))
             self._error = fault
@@ -125,15 +126,16 @@ class Process:
                 started.set_exception(fault)
 
     def _start(self, cleanup: ExitStack) -> tuple[subprocess.Popen[bytes], int]:
+        launcher = self._launcher
         serving = cleanup.enter_context(ExitStack())
-        control, theirs = socket.socketpair()
-        cleanup.enter_context(control)
+        link, theirs = socket.socketpair()
+        cleanup.enter_context(link)
         with theirs:
-            if self._launcher.sandboxed:
-                control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+            if launcher.sandboxed:
+                link.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             passed = [theirs.fileno(), *(self._relay or ())[:1]]
             stderr = subprocess.STDOUT if self._relay else subprocess.PIPE
-            process = self._launcher.spawn(passed, stderr)
+            process = launcher.spawn(passed, stderr)
         for pipe in filter(None, (process.stdin, process.stdout, process.stderr)):
             self._pipes.enter_context(pipe)
             os.set_blocking(pipe.fileno(), False)
@@ -143,63 +145,67 @@ class Process:
         self.stdin, self.stdout = process.stdin.fileno(), process.stdout.fileno()
         log = (process.stderr or process.stdout).fileno()
 
-        control.settimeout(_BOOT_SECONDS)
-        # The kernel tells the sender's pid as it is known out here.
-        hello, sender, _, _ = control.recvmsg(1, socket.CMSG_SPACE(12))
-        if not hello:
-            process.wait(_BOOT_SECONDS)
+        def died() -> HostError:
+            if (status := process.wait(_EXIT_SECONDS)) < 0:
+                return stopped_by(-status)
             message = " ".join(read_some(log).decode(errors="replace").split())
-            raise start_error(message) if self._launcher.sandboxed else HostError(message)
-        pid = struct.unpack("3i", sender[0][2])[0] if sender else process.pid
-        if watchdog := self._launcher.watch(pid):
+            return start_error(message) if launcher.sandboxed else HostError(message)
+
+        control = Control(link, died)
+        if watchdog := launcher.watch(control.await_hello() or process.pid):
             self._watchdog = watchdog
             cleanup.callback(watchdog.close)
-        added = self._serve(self._service, control, serving) if self._service else {}
-        config = {
-            "command": self._command,
-            "environment": {**self._launcher.environment, **added},
-            "relay": self._relay,
-            "rlimits": self._launcher.rlimits,
-            "sandboxed": self._launcher.sandboxed,
-        }
-        control.sendall(json.dumps(config).encode() + b"\n")
+        for descriptor in launcher.prepare(control):
+            cleanup.callback(os.close, descriptor)
+            self._readable.register(descriptor, select.POLLIN)
+        environment = dict(launcher.environment)
+        if self._service:
+            [descriptor] = control.order("listen", not_on=self._relay[1] if self._relay else 0)
+            listener = serving.enter_context(socket.socket(fileno=descriptor))
+            environment |= serving.enter_context(self._service(listener, self))
+        control.send(
+            command=self._command,
+            environment=environment,
+            image=launcher.image,
+            relay=self._relay,
+            rlimits=launcher.rlimits,
+            sandboxed=launcher.sandboxed,
+        )
         return process, log
 
-    def _serve(
-        self, service: Service, control: socket.socket, serving: ExitStack
-    ) -> Mapping[str, str]:
-        order = {"listen_not_on": self._relay[1] if self._relay else 0}
-        control.sendall(json.dumps(order).encode() + b"\n")
-        if sys.platform == "linux":
-            control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 0)
-        _, descriptors, _, _ = socket.recv_fds(control, 1, 1)
-        if not descriptors:
-            raise HostError("cannot open a port for the system to call")
-        listener = serving.enter_context(socket.socket(fileno=descriptors[0]))
-        listener.set_inheritable(False)
-        return serving.enter_context(service(listener, self))
-
-    def _monitor(self, process: subprocess.Popen[bytes], log: int) -> None:
-        readable = select.poll()
-        readable.register(log, select.POLLIN)
+    def _monitor(self, process: subprocess.Popen[bytes], log: int, host: HostEvents) -> None:
+        self._readable.register(log, select.POLLIN)
         due = time.monotonic() + WATCH_SECONDS
         while not self._stop.is_set() and process.poll() is None:
-            if readable.poll(WATCH_SECONDS * 1000) and not self._take_log(log):
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(WATCH_SECONDS)
+            for descriptor, events in self._readable.poll(WATCH_SECONDS * 1000):
+                if not events & select.POLLIN:
+                    # It is about to end, unless it has only closed its log.
+                    self._readable.unregister(descriptor)
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(WATCH_SECONDS)
+                elif descriptor == log:
+                    self._take_log(log)
+                elif self._watchdog:
+                    self._watchdog.answer(descriptor)
             if time.monotonic() >= due:
                 self.check_limits()
+                host.look()
                 due = time.monotonic() + WATCH_SECONDS
         self._take_log(log)
-        if process.returncode is not None:
-            limit = self._watchdog and self._watchdog.cause_of_death()
-            self.fail(limit or CallError(Cause.CRASH, self._exit_reason(process.returncode)))
+        if process.returncode is not None and self._error is None:
+            self.fail(self._cause_of_death(process.returncode, host))
 
-    def _take_log(self, log: int) -> bool:
+    def _cause_of_death(self, status: int, host: HostEvents) -> CallError | HostError:
+        # bubblewrap's outer process is beyond the entry's reach, and exits with a status.
+        if self._launcher.sandboxed and status < 0:
+            return stopped_by(-status)
+        limit = self._watchdog and self._watchdog.cause_of_death()
+        return limit or host.fault() or CallError(Cause.CRASH, self._exit_reason(status))
+
+    def _take_log(self, log: int) -> None:
         data = read_some(log)
         self._log.write(data)
         self.count_output(len(data))
-        return bool(data)
 
     def _exit_reason(self, status: int) -> str:
         # bubblewrap reports a death by signal as a shell does.

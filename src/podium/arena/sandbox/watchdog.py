@@ -1,23 +1,19 @@
-"""Counting what a sandbox uses, through its own /proc, where none of its processes can hide."""
+"""Holding a sandbox to its limits on memory and processes, and ending it."""
 
 import os
-import re
-import select
 import signal
 import threading
+import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from podium.arena.failures import OUT_OF_RESOURCES, CallError, Cause
+from podium.arena.failures import CallError, Cause
 from podium.arena.limits import Limits
 from podium.arena.sandbox.cgroup import Cgroup
+from podium.arena.sandbox.memory import Memory
+from podium.arena.sandbox.procfs import Procfs
 
-_RESIDENT = re.compile(rb"^(?:RssAnon|RssShmem|VmSwap|VmPTE):\s*(\d+) kB", re.MULTILINE)
-_PROPORTIONAL = re.compile(rb"^(?:Pss_Anon|Pss_Shmem|SwapPss):\s*(\d+) kB", re.MULTILINE)
-_THREADS = re.compile(rb"^Threads:\s*(\d+)", re.MULTILINE)
-_PARENT = re.compile(r"^PPid:\s*(\d+)", re.MULTILINE)
-# An empty file takes none of the scratch folder's bytes, and about this much of the kernel's.
-_BYTES_PER_FILE = 1_000
+_ENDING_SECONDS = 30
 
 
 class Watchdog:
@@ -28,18 +24,20 @@ class Watchdog:
         self._lock = threading.Lock()
         with ExitStack() as held:
 
-            def hold(descriptor: int) -> int:
-                held.callback(os.close, descriptor)
+            def hold(folder: Path) -> int:
+                held.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
                 return descriptor
 
             if cgroup:
                 held.callback(cgroup.remove)
                 cgroup.admit(pid)
             process = Path(f"/proc/{pid}")
-            [init] = _PARENT.findall((process / "status").read_text())
-            self._init = hold(os.pidfd_open(int(init)))
-            self._proc = hold(os.open(process / "root/proc", os.O_RDONLY))
-            self._scratch = hold(os.open(process / "root/tmp", os.O_RDONLY))
+            self._init_pid = Procfs(hold(process)).numbers("status").get(b"PPid", 0)
+            # An open folder of /proc stays with its process, even if the number is used again.
+            self._init = Procfs(hold(Path(f"/proc/{self._init_pid}")))
+            self._proc = Procfs(hold(process / "root/proc"))
+            self._scratch = hold(process / "root/tmp")
+            self._memory = Memory(self._proc, self._scratch)
             # Should the whole machine run out of memory, the kernel picks the entry first.
             with suppress(OSError):
                 (process / "oom_score_adj").write_text("1000")
@@ -50,26 +48,28 @@ class Watchdog:
         with self._lock:
             if self._held is None:
                 return None
-            names = os.listdir(self._proc)  # noqa: PTH208 (a descriptor, not a path)
-            pids = [name for name in names if name.isdigit()]
+            pids = self._proc.pids()
             most = self._limits.processes + 1  # bubblewrap's own, which reaps orphans
             if len(pids) > most:
                 return self._too_many()
-            statuses = dict(map(self._status, pids))
-            threads = sum(_total(_THREADS, status) for status in statuses.values())
-            if threads > most:
+            tasks = self._proc.tasks(pids)
+            if sum(status.get(b"Threads", 0) for status in tasks.values()) > most:
                 return self._too_many()
-            return self._too_large() if self._over_memory(statuses) else None
+            over = self._memory.exceeds(self._limits.memory_bytes, tasks)
+            return self._too_large() if over else None
+
+    def answer(self, notifications: int) -> None:
+        """Count the memory that a call is about to make, and let it go on."""
+        with self._lock:
+            self._memory.shared.answer(notifications)
 
     def cpu_seconds(self) -> float | None:
         with self._lock:
             if self._held is None:
                 return None
-            pids = filter(str.isdigit, os.listdir(self._proc))  # noqa: PTH208
-            rows = (self._read(f"{pid}/stat").rpartition(b")")[2].split() for pid in pids)
-            return sum(int(ticks) for row in rows for ticks in row[11:15]) / os.sysconf(
-                "SC_CLK_TCK"
-            )
+            rows = (_stat_fields(self._proc.read(f"{pid}/stat")) for pid in self._proc.pids())
+            ticks = sum(int(field) for row in rows for field in row[11:15])
+            return ticks / os.sysconf("SC_CLK_TCK")
 
     def cause_of_death(self) -> CallError | None:
         """The limit that a sandbox ran into before it ended by itself, if any."""
@@ -87,47 +87,15 @@ class Watchdog:
                 return
             with self._held, suppress(ProcessLookupError):
                 self._held = None
-                signal.pidfd_send_signal(self._init, signal.SIGKILL)
-                ended = select.poll()
-                ended.register(self._init, select.POLLIN)
-                ended.poll(30_000)
+                if self._init_lives():
+                    os.kill(self._init_pid, signal.SIGKILL)
+                deadline = time.monotonic() + _ENDING_SECONDS
+                while self._init_lives() and time.monotonic() < deadline:
+                    time.sleep(0.001)
 
-    def _over_memory(self, statuses: dict[str, bytes]) -> bool:
-        scratch = os.fstatvfs(self._scratch)
-        room = self._limits.memory_bytes - (scratch.f_files - scratch.f_ffree) * _BYTES_PER_FILE
-        resident = {task: _total(_RESIDENT, status) for task, status in statuses.items()}
-        if sum(resident.values()) * 1024 <= room:
-            return False
-        # Forked workers share their pages. Counting each page once is slow, so it comes second.
-        shares = (
-            _total(_PROPORTIONAL, self._read(f"{task}/smaps_rollup"))
-            or _total(_RESIDENT, self._read(f"{task}/status"))
-            for task in resident
-        )
-        return sum(shares) * 1024 > room
-
-    def _status(self, pid: str) -> tuple[str, bytes]:
-        """A task of the process that shows its memory: the main thread does not, once it ends."""
-        status = self._read(f"{pid}/status")
-        if b"\nRssAnon:" not in status and _total(_THREADS, status) > 1:
-            with suppress(OSError):
-                for thread in Path(f"/proc/self/fd/{self._proc}/{pid}/task").iterdir():
-                    task = f"{pid}/task/{thread.name}"
-                    if b"\nRssAnon:" in (shown := self._read(f"{task}/status")):
-                        return task, shown
-        return pid, status
-
-    def _read(self, path: str) -> bytes:
-        try:
-            descriptor = os.open(path, os.O_RDONLY, dir_fd=self._proc)
-            try:
-                return os.read(descriptor, 1 << 14)
-            finally:
-                os.close(descriptor)
-        except OSError as error:
-            if error.errno in OUT_OF_RESOURCES:
-                raise
-            return b""
+    def _init_lives(self) -> bool:
+        """The kernel ends a namespace's first process only after all the others."""
+        return _stat_fields(self._init.read("stat"))[:1] not in ([], [b"Z"], [b"X"])
 
     def _too_many(self) -> CallError:
         limit = self._limits.processes
@@ -139,5 +107,6 @@ class Watchdog:
         )
 
 
-def _total(pattern: re.Pattern[bytes], text: bytes) -> int:
-    return sum(map(int, pattern.findall(text)))
+def _stat_fields(stat: bytes) -> list[bytes]:
+    """Those after the program's name, which may hold spaces and brackets."""
+    return stat.rpartition(b")")[2].split()

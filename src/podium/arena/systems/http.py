@@ -68,9 +68,13 @@ class _Client:
             raise CallError(Cause.NONSENSE, f"the reply is over {MAX_REPLY_BYTES:,} bytes")
         key = "run_outputs" if kind == "tossup" else "part_outputs"
         try:
-            last = json.loads(text)[key][-1]
-        except (ValueError, RecursionError, LookupError, TypeError):
-            raise CallError(Cause.NONSENSE, f"the reply has no `{key}`: {quote(text)}") from None
+            reply = json.loads(text)
+            last = (
+                reply if key not in reply and reply.keys() & {"answer", "guess"} else reply[key][-1]
+            )
+        except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+            cause = f"the reply has no `{key}` and no `answer`: {quote(text)}"
+            raise CallError(Cause.NONSENSE, cause) from None
         return parse_reply(last, kind)
 
     @_resources_checked()
@@ -256,14 +260,16 @@ def _body(call: Call, folder: Path) -> bytes:
             for name in call.steps[-1].pictures
         }
     steps = [(text, [uris[name] for name in names]) for text, names in call.steps]
-    body: dict[str, object] = {"qid": call.opaque_id}
+    # Some servers read the steps, and others the keys that a pipeline gets for one call.
+    text, images = steps[-1]
+    body: dict[str, object] = {"qid": call.opaque_id, "images": images}
     if call.kind == "tossup":
+        body["question_text"] = text
         body["question_runs"] = [
             {"text": text, "images": images, "is_multimodal": bool(images)}
             for text, images in steps
         ]
     else:
-        [(text, images)] = steps
-        body["leadin"] = call.leadin
+        body |= {"leadin": call.leadin, "part": text}
         body["parts"] = [{"number": call.part_number, "question": text, "images": images}]
     return json.dumps(body).encode()

@@ -110,8 +110,6 @@ class PipelineSystem(LinesSystem):
 
     def prepare(self, kind: Kind, seconds_left: float) -> None:
         task = PIPELINE_TASKS[kind]
-        if kind not in self.artifact.kinds:
-            raise CallError(Cause.ERROR, f"its config.json declares no {task} pipeline")
         if self.process is not None and self._loaded == kind:
             return
         self.stop()
