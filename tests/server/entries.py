@@ -41,6 +41,12 @@ def edit(file, old, new):
     return file
 
 
+def serve_model(file, url, settings=""):
+    with file.open("a") as stream:
+        stream.write(f'[served_models."Lab/small"]\nurl = "{url}"\nsize = "3GB"\n{settings}\n')
+    return file
+
+
 def artifact(extra="pass", script=PLAYER, settings=""):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:

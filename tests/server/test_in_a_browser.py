@@ -2,17 +2,28 @@
 
 import email
 import email.policy
+import json
 import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from aiosmtpd.controller import Controller
 from playwright.sync_api import expect
 
-from tests.server.entries import PLAYER, QUIZ, answers, artifact
+from tests.arena.workflows import builders as workflows
+from tests.judge.servers import fails, faulty
+from tests.server.entries import PLAYER, QUIZ, answers, artifact, competition_files, serve_model
 from tests.server.live import Site, eventually, free_port
 from tests.server.person import Person
 
 NAME = "<b>Ωwls</b>, =1+1"
+SET_PASSWORD = """
+from podium.server.accounts.models import Account
+account = Account.objects.get(email="team0@example.org")
+account.set_password("a long passphrase")
+account.save()
+print("null")
+"""
 
 
 class Mailbox(list):
@@ -136,4 +147,35 @@ def test_from_registration_to_final_ranks(browser, mailbox, sandbox, tmp_path):
         team.follow("Adjudications")
         team.sees("An accepted name.")
         team.look("log")
+        assert "Traceback" not in site.log.read_text()
+
+
+def test_a_workflow_goes_from_upload_to_leaderboard(browser, sandbox, tmp_path):
+    file = competition_files(tmp_path / "files", datetime.now(UTC).date() - timedelta(days=2))[QUIZ]
+    with faulty() as model, Site(tmp_path / "site") as site:
+        model.script += [fails(503), *[workflows.answers("Orion")] * 20]
+        site.serve(serve_model(file, model.url))
+        site.teams(1)
+        site.python(SET_PASSWORD)
+        team = Person(browser, site)
+        team.page.goto(f"/competitions/{QUIZ}/")
+        team.sees("Served models on offer: Lab/small (3 GB).")
+        team.sees("Heavyweight: 2 CPUs, 64 GB of memory")
+        team.look("offers")
+        team.follow("Sign in")
+        team.sign_in("team0@example.org", "a long passphrase")
+
+        unserved = workflows.workflow(workflows.step(model="huge"))
+        team.submit("Systems", ("flow.json", json.dumps(unserved).encode()))
+        team.sees("Lab/huge")
+        team.look("workflow-refused")
+        team.submit("Systems", ("flow.json", json.dumps(workflows.workflow()).encode()))
+        team.sees("Full report")
+        team.look("workflow-submission")
+        team.follow("Your team")
+        team.sees("4 left")
+        team.page.goto(f"/competitions/{QUIZ}/phases/practice/")
+        expect(team.page.locator("tr.ours .score")).to_have_text(f"{15 / 149.94:.4f}")
+        expect(team.page.locator("tr.ours")).to_contain_text("3 GB")
+        team.look("workflow-board")
         assert "Traceback" not in site.log.read_text()

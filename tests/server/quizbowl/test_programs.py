@@ -1,16 +1,29 @@
+import errno
+import itertools
 import json
+import shutil
 
 import pytest
 
 from podium import arena
+from podium.arena.systems import opening
+from podium.arena.systems.lines import LinesSystem
 from podium.server.jobs.evaluation import evaluate
-from podium.server.jobs.lease import Lease
+from podium.server.jobs.lease import STOPPING, Lease
 from podium.server.leaderboards.models import Score
-from podium.server.quizbowl import programs
 from podium.server.services import storage
 from podium.server.submissions.models import Submission
+from tests.arena.builders import manifest
 from tests.server.conftest import IN_FINALS, work
 from tests.server.entries import QUIZ, artifact
+
+
+class Killed(BaseException):
+    pass
+
+
+def manifest_of(pk):
+    return manifest(storage.unpacked(Submission.objects.get(pk=pk).record))
 
 
 def left(owls, competition):
@@ -32,7 +45,6 @@ def test_without_a_sandbox_no_entry_runs(team, monkeypatch, tmp_path):
 
 
 def test_nothing_that_a_sealed_entry_does_reaches_its_team(team, clock, sandbox, monkeypatch):
-    monkeypatch.setattr(programs, "_BATCH", 1)
     clock.set(IN_FINALS)
     owls, seen, write = team(), [], Lease.write
 
@@ -67,26 +79,118 @@ def test_an_entry_that_looks_for_the_key_finds_none(team, clock, sandbox, settin
     assert Submission.objects.get().guesses.get(qid="sample-final-t-1").guess == "[False]"
 
 
-def test_a_run_that_is_cut_off_goes_on_elsewhere_and_asks_only_the_lost_call_again(
-    team, sandbox, monkeypatch
-):
-    class Killed(BaseException):
-        pass
+def scores(pk):
+    return dict(Score.objects.filter(submission=pk).values_list("board", "value"))
 
-    asked, ask = [], arena.systems.lines.LinesSystem.ask
 
-    def counting(system, call, seconds):
-        asked.append(tuple(step.text for step in call.steps))
-        if len(asked) == 5:
+@pytest.fixture
+def disturbed(team, sandbox, monkeypatch):
+    """Submit an entry, past its trial, whose calls go through `hook(count of calls, text)`.
+
+    Gives its team, its id, and the scores of the same entry left undisturbed.
+    """
+
+    def submit(hook):
+        owls, count, ask = team(), itertools.count(1), LinesSystem.ask
+        undisturbed = scores(team("Larks").entered(QUIZ, artifact()))
+        evaluate(pk := owls.submit(QUIZ, artifact()).json()["id"], 0)
+
+        def hooked(system, call, seconds):
+            hook(next(count), call.steps[-1].text)
+            return ask(system, call, seconds)
+
+        monkeypatch.setattr(LinesSystem, "ask", hooked)
+        return owls, pk, undisturbed
+
+    return submit
+
+
+def test_a_run_outlives_any_number_of_workers_while_it_gets_on(disturbed):
+    def kill(count, text):
+        if count in range(2, 26, 4):
             raise Killed
-        return ask(system, call, seconds)
 
-    pk = team().submit(QUIZ, artifact()).json()["id"]
-    evaluate(pk, 0)
-    monkeypatch.setattr(arena.systems.lines.LinesSystem, "ask", counting)
-    with pytest.raises(Killed):
-        evaluate(pk, 1)
+    owls, pk, undisturbed = disturbed(kill)
+    for _ in range(6):
+        with pytest.raises(Killed):
+            evaluate(pk, 1)
     work()
-    manifest = storage.unpacked(Submission.objects.get().record) / "manifest.json"
-    assert json.loads(manifest.read_text())["asked_again"] == 1
-    assert len(asked) - 1 == len(set(asked)) > 30
+    assert (scores(pk), left(owls, QUIZ)) == (undisturbed, 4)
+
+
+def test_a_point_lost_three_times_gives_the_slot_back_until_it_is_resumed(disturbed, organiser):
+    down = [True]
+
+    def outage(count, text):
+        if down and "Barnard" in text:
+            raise arena.HostError("the model is down")
+
+    owls, pk, undisturbed = disturbed(outage)
+    work()
+    assert (owls.shown(pk)["status"], owls.shown(pk)["error"], left(owls, QUIZ)) == (
+        "failed",
+        "",
+        5,
+    )
+    assert "lost 3 times (the model is down)" in organiser.shown(pk)["error"]
+    down.clear()
+    organiser.post(f"/organise/submissions/{pk}/", {"action": "resume"})
+    work()
+    assert (scores(pk), left(owls, QUIZ)) == (undisturbed, 4)
+
+
+def test_a_worker_stops_between_two_calls_of_a_question_and_loses_none(disturbed):
+    _, pk, undisturbed = disturbed(lambda count, text: count == 1 and STOPPING.set())
+    try:
+        evaluate(pk, 1)
+    finally:
+        STOPPING.clear()
+    assert not Submission.objects.get(pk=pk).checkpoints.filter(name="tossup.jsonl").exists()
+    work()
+    assert (scores(pk), manifest_of(pk)["asked_again"]) == (undisturbed, 0)
+
+
+@pytest.mark.parametrize("free", [0, 50_000_000])
+def test_a_full_disk_is_waited_out_for_longer_than_any_other_fault(disturbed, monkeypatch, free):
+    """With some room, only the entry does not fit."""
+    waits, usage, unpack = [], shutil.disk_usage, opening.unpack
+
+    def fill(count, text):
+        if count == 1:
+            waits.extend(range(20))
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    def unpack_if_room(*arguments):
+        if waits:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return unpack(*arguments)
+
+    owls, pk, undisturbed = disturbed(fill)
+    monkeypatch.setattr(opening, "unpack", unpack_if_room)
+    monkeypatch.setattr(STOPPING, "wait", lambda seconds: waits.pop() < 0)
+    monkeypatch.setattr(
+        shutil, "disk_usage", lambda path: usage(path)._replace(free=free if waits else 10**12)
+    )
+    evaluate(pk, 1)
+    assert (scores(pk), left(owls, QUIZ), waits) == (undisturbed, 4, [])
+
+
+def test_an_entry_too_large_for_an_empty_disk_does_not_hold_the_lane(team, sandbox, monkeypatch):
+    def too_large(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    usage, owls = shutil.disk_usage, team()
+    monkeypatch.setattr(opening, "unpack", too_large)
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: usage(path)._replace(free=10**15))
+    assert (owls.shown(owls.entered(QUIZ, artifact()))["status"], left(owls, QUIZ)) == ("failed", 5)
+
+
+def test_an_entry_that_crashes_on_tossups_uses_no_slot_unless_it_says_so(team, clock, sandbox):
+    clock.set(IN_FINALS)
+    owls, crash = team(), "assert asked['type'] == 'bonus', 'no tossups yet'"
+    shown = owls.shown(owls.entered(QUIZ, artifact(crash)))
+    assert (shown["status"], left(owls, QUIZ)) == ("rejected", 3)
+    assert "no answer to a tossup" in shown["error"]
+    assert "Traceback" in shown["error"]
+    shown = owls.shown(owls.entered(QUIZ, artifact(crash, settings='tasks = ["bonus"]')))
+    assert (shown["status"], left(owls, QUIZ)) == ("accepted", 2)

@@ -60,6 +60,11 @@ def test_boards_awards_submissions_and_adjudications_are_as_they_were(upgraded):
 def test_the_evaluation_that_was_under_way_is_finished_in_one_slot(upgraded):
     shown = upgraded.get(LARKS, f"submissions/{THEN['running']}")
     assert (shown["status"], shown["uses_quota"]) == ("scored", True)
+    sign_in(upgraded, *THEN["organiser"])
+    record = upgraded.http.get(f"/submissions/{THEN['running']}/files/record").raise_for_status()
+    run = json.loads(zipfile.ZipFile(io.BytesIO(record.content)).read("manifest.json"))
+    # The worker was killed in a call. An undisturbed run has 6 x 2 tossup calls and 18 parts.
+    assert (run["answers"], run["asked_again"], run["interrupted"]) == (30, 1, 0)
     assert upgraded.get(OWLS, f"submissions/{THEN['waiting']}")["status"] == "queued"
 
 

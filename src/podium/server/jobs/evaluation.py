@@ -9,7 +9,8 @@ from django.utils import timezone
 from podium.server.competitions.kinds import kind_of
 from podium.server.competitions.models import Edition
 from podium.server.competitions.protocols import RunsPrograms
-from podium.server.jobs.lease import Evaluates, Lease, LeaseLost, Paused
+from podium.server.jobs import disk
+from podium.server.jobs.lease import Evaluates, GaveUp, Lease, LeaseLost, Paused
 from podium.server.leaderboards import scores
 from podium.server.submissions.lanes import lane_for
 from podium.server.submissions.models import Status
@@ -22,15 +23,19 @@ logger = logging.getLogger(__name__)
 
 def evaluate(submission_id: str, turn: int) -> None:
     """Safe to repeat on any worker: it starts from the submission's row and checkpoints."""
-    with suppress(LeaseLost):
+    with suppress(LeaseLost, Paused):
+        disk.wait_for_room()
         lease = Lease.take(submission_id, turn)
         try:
             lease.pause_if_stopping()
-            _work(lease)
+            disk.with_room(lambda: _work(lease))
         except Paused:
             lease.write(attempts=0)
         except LeaseLost:
             return
+        except GaveUp as error:
+            logger.error("Evaluating submission %s failed: %s", submission_id, error)
+            _fail(lease, str(error))
         except Exception as error:
             logger.exception("Evaluating submission %s failed", submission_id)
             lease.write(error=f"{type(error).__name__}: {error}")
@@ -38,22 +43,27 @@ def evaluate(submission_id: str, turn: int) -> None:
 
 
 def _work(lease: Lease) -> None:
+    lease.reload()
     submission = lease.submission
     if submission.attempts > MOST_ATTEMPTS:
-        # The slot comes back, unless this is a rescoring and the team has had its score.
-        error = submission.error or f"Its worker died {MOST_ATTEMPTS} times."
-        counted = submission.scored_at is not None
-        lease.write(status=Status.FAILED, error=error, counted=counted, lease=None)
+        _fail(lease, submission.error or f"Its worker died {MOST_ATTEMPTS} times.")
     elif submission.status == Status.TRIAL:
         _trial(lease)
     else:
         _score(lease)
 
 
+def _fail(lease: Lease, error: str) -> None:
+    # The slot comes back, unless this is a rescoring and the team has had its score.
+    counted = lease.submission.scored_at is not None
+    lease.write(status=Status.FAILED, error=error, counted=counted, lease=None)
+
+
 def _trial(lease: Lease) -> None:
     phase = lease.submission.phase
     kind = cast(RunsPrograms, kind_of(phase))
     if (failure := kind.run_trial(phase.edition, lease.submission)) is not None:
+        lease.pause_if_stopping()  # Whatever stops this worker may have stopped the entry too.
         lease.write(status=Status.REJECTED, error=failure, counted=False, lease=None)
     else:
         lane, turn = lane_for(phase, Status.QUEUED), lease.submission.turn + 1
@@ -79,6 +89,5 @@ def _run_batches(lease: Lease, edition: Edition) -> None:
     if isinstance(kind := kind_of(lease.submission.phase), Evaluates):
         with closing(kind.evaluate(lease, edition)) as batches:
             for progress in batches:
-                if progress > lease.submission.progress:
-                    lease.write(progress=progress, attempts=1)
+                lease.advance(progress)
                 lease.pause_if_stopping()

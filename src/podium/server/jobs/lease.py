@@ -30,6 +30,10 @@ class Paused(Exception):
     """The work was put down at a point where nothing is lost."""
 
 
+class GaveUp(Exception):
+    """The work keeps meeting one fault of the host, so another try must wait for an organiser."""
+
+
 class Lease:
     def __init__(self, submission: Submission) -> None:
         self.submission = submission
@@ -42,6 +46,13 @@ class Lease:
                 raise LeaseLost
             return cls(rows.select_related("phase__competition").get())
 
+    def reload(self) -> None:
+        """Forget any change that a failed transaction took back."""
+        mine = Submission.objects.filter(pk=self.submission.pk, lease=self.submission.lease)
+        if (found := mine.select_related("phase__competition").first()) is None:
+            raise LeaseLost
+        self.submission = found
+
     def write(self, **fields: object) -> None:
         """Change the submission. In a transaction, this also holds the lease until the end."""
         mine = Submission.objects.filter(pk=self.submission.pk, lease=self.submission.lease)
@@ -50,6 +61,11 @@ class Lease:
         for name, value in fields.items():
             if name != "lease":
                 setattr(self.submission, name, value)
+
+    def advance(self, progress: float) -> None:
+        """Note the share of the work that is done. More than before forgives earlier attempts."""
+        if progress > self.submission.progress:
+            self.write(progress=progress, attempts=1)
 
     def pause_if_stopping(self) -> None:
         if STOPPING.is_set():

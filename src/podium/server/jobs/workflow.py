@@ -14,11 +14,17 @@ from podium.server.jobs.evaluation import MOST_ATTEMPTS, evaluate
 from podium.server.submissions.models import UNFINISHED, Submission
 
 _ALIVE = ("ENQUEUED", "PENDING", "DELAYED")
+_running: set[str] = set()
+"""The workflows that have a thread in this process."""
 
 
 @DBOS.workflow(name="evaluate", max_recovery_attempts=None)
 def _workflow(submission_id: str, turn: int) -> None:
-    _step(submission_id, turn)
+    _running.add(name := _name(submission_id, turn))
+    try:
+        _step(submission_id, turn)
+    finally:
+        _running.discard(name)
 
 
 # Workflows in the tables name their steps. One that an earlier release began may replay this
@@ -36,6 +42,10 @@ def _step(submission_id: str, turn: int) -> None:
         evaluate(submission_id, turn)
 
 
+def _name(submission_id: object, turn: int) -> str:
+    return f"{submission_id}.{turn}"
+
+
 class Reconciler:
     """Gives every unfinished submission a live workflow.
 
@@ -46,6 +56,7 @@ class Reconciler:
     def __init__(self, lanes: Collection[str]) -> None:
         self._lanes = list(lanes)
         self._known: set[str] = set()
+        self._threadless: set[str] = set()
         self._next_sweep = 0.0
 
     def reconcile(self) -> None:
@@ -58,7 +69,7 @@ class Reconciler:
         """Give each unfinished row a workflow. An id that DBOS has seen starts nothing new."""
         rows = Submission.objects.filter(status__in=UNFINISHED, lane__in=self._lanes)
         for pk, turn, lane, received_at in rows.values_list("pk", "turn", "lane", "received_at"):
-            if (name := f"{pk}.{turn}") in self._known:
+            if (name := _name(pk, turn)) in self._known:
                 continue
             # By the minute received, so that one that a stopping worker put down keeps its place.
             minute = int(received_at.timestamp() // 60)
@@ -78,3 +89,15 @@ class Reconciler:
         # Asked second: a worker beats before it takes a job, so one that has just come is in it.
         if dead := owners.difference(heartbeats.living().values_list("pk", flat=True)):
             DBOS.recover_workflows(sorted(dead))
+        mine = (w for w in alive if w.status == "PENDING" and w.executor_id == DBOS.executor_id)
+        self._free_lanes({workflow.workflow_id for workflow in mine} - _running)
+
+    def _free_lanes(self, threadless: set[str]) -> None:
+        """Cancel the workflows whose end DBOS could not write down, as on a full disk.
+
+        Each would hold its lane for as long as this worker lives. One that is only just starting
+        or ending looks the same, but not for two sweeps in a row.
+        """
+        for name in threadless & self._threadless:
+            DBOS.cancel_workflow(name)
+        self._threadless = threadless

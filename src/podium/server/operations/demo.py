@@ -17,6 +17,7 @@ from podium.server.jobs.evaluation import evaluate
 from podium.server.organiser import loading
 from podium.server.quizbowl.adjudication import desk
 from podium.server.quizbowl.adjudication.decisions import case_key
+from podium.server.quizbowl.programs import SandboxedPrograms
 from podium.server.quizbowl.rooms.opening import DEMO_COMPETITION
 from podium.server.services import storage
 from podium.server.submissions.lanes import lane_for
@@ -95,10 +96,11 @@ def _add_entries(player: Path) -> None:
 
 
 def _played(player: Path) -> str:
-    """It is Podium's own code, so it needs no sandbox, and the demo has its opponent anywhere."""
+    """It is Podium's own code, so the demo can have its opponent even with no sandbox."""
+    sandbox = SandboxedPrograms().check_host() is None
     with (
         storage.scratch() as run,
-        arena.open_system(arena.inspect_artifact(player), sandbox=False) as system,
+        arena.open_system(arena.inspect_artifact(player), sandbox=sandbox) as system,
     ):
         arena.play(system, quizbowl.read_questions(samples.PACKET), run)
         return storage.store_folder(run, "records")

@@ -9,7 +9,7 @@ from django.db import transaction
 from podium.files import InputError, Problem, Problems
 from podium.server.accounts import registration
 from podium.server.competitions.checking import Prepared, PreparedPhase, prepare
-from podium.server.competitions.definition import Definition, PhaseTable
+from podium.server.competitions.definition import Definition, KindSettings, PhaseTable
 from podium.server.competitions.kinds import kind_named
 from podium.server.competitions.models import Competition, Edition, Phase
 from podium.server.competitions.protocols import RunsPrograms
@@ -46,7 +46,7 @@ def _edition(prepared: Prepared, phase: PreparedPhase) -> Edition:
     digest = storage.digest(phase.folder)
     known = Phase.objects.filter(competition__slug=prepared.definition.slug, slug=phase.table.slug)
     if (current := known.first()) and current.edition.digest == digest:
-        if current.edition.settings == prepared.settings:
+        if _settings(current.edition, prepared.definition.kind) == prepared.settings:
             return current.edition
         key, handouts = current.edition.key, current.edition.handouts
     else:
@@ -63,6 +63,12 @@ def _edition(prepared: Prepared, phase: PreparedPhase) -> Edition:
         fingerprints=phase.contents.fingerprints,
         subjects=phase.contents.subjects,
     )
+
+
+def _settings(edition: Edition, kind: str) -> dict[str, Any]:
+    """As they would be stored today, so that a setting that is new in this release is no change."""
+    settings: KindSettings = kind_named(kind).settings_type.of(edition)
+    return settings.model_dump(mode="json")
 
 
 def _competition(definition: Definition[Any], path: Path, problems: Problems) -> Competition:
@@ -114,9 +120,8 @@ def _phase(
     for name, value in (fields | {"edition": edition}).items():
         setattr(phase, name, value)
     phase.save()
-    changed = {
-        name for name, value in edition.settings.items() if value != before.settings.get(name)
-    }
+    now, then = (_settings(each, competition.kind) for each in (edition, before))
+    changed = {name for name in now if now[name] != then[name]}
     if edition.digest == before.digest and changed.issubset(kind.unscored_settings):
         if edition != before:
             edition.scorer = before.scorer

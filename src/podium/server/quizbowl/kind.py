@@ -14,7 +14,6 @@ from podium.quizbowl.rules import SizeClass
 from podium.quizbowl.scoring import COLUMNS, contender
 from podium.report import write_html
 from podium.report.quizbowl_tables import class_title
-from podium.report.terminal import size_text
 from podium.server.competitions.kinds import (
     Board,
     Column,
@@ -29,6 +28,7 @@ from podium.server.competitions.protocols import ExportsRecords, HasRooms, Locat
 from podium.server.quizbowl.adjudication.cases import Adjudicating
 from podium.server.quizbowl.adjudication.decisions import in_force, write_log
 from podium.server.quizbowl.definition import QuizBowlPhase, Settings
+from podium.server.quizbowl.instructions import instructions
 from podium.server.quizbowl.key import PACKETS, read_key, write_key
 from podium.server.quizbowl.programs import SandboxedPrograms
 from podium.server.quizbowl.rooms import opening
@@ -58,12 +58,14 @@ class QuizBowl(
 ):
     settings_type = Settings
     phase_type = QuizBowlPhase
-    suffixes = (".tar.gz", ".tar.xz", ".tar.bz2", ".tgz", ".tar", ".zip")
-    unscored_settings = ("limits", "runtimes", "base_models")
+    suffixes = (".tar.gz", ".tar.xz", ".tar.bz2", ".tgz", ".tar", ".zip", ".json", ".yaml", ".yml")
+    unscored_settings = ("limits", "runtimes", "base_models", "served_models")
 
     def locate_paths(self, settings: Settings, base: Path) -> Settings:
         update: dict[str, dict[str, Path]] = {"runtimes": {}, "base_models": {}}
         with Problems() as problems:
+            with problems.gather():
+                settings.limits.check_classes(settings.scoring)
             for table, folders in update.items():
                 for name, path in getattr(settings, table).items():
                     folders[name] = (base / path).resolve()
@@ -77,18 +79,7 @@ class QuizBowl(
         return write_key([base / path for path in phase.questions], key, settings.scoring)
 
     def instructions(self, edition: Edition) -> str:
-        settings = Settings.of(edition)
-        limits = settings.limits
-        return (
-            "Submit a zip or tar of a folder with a podium.toml, or of a Hugging Face pipeline. "
-            "`podium quizbowl new` writes one that plays, and `podium quizbowl play` and "
-            "`podium quizbowl score` give the score that this site would.\n\n"
-            f"It runs with no network, {limits.cpus} CPUs, {size_text(limits.memory_bytes)} of "
-            f"memory and {limits.call_seconds:g} s a call. It is tried on a public question first, "
-            "and uses no quota if it fails there.\n\n"
-            f"Runtimes on offer: {', '.join(settings.runtimes) or 'none'}. "
-            f"Base models on offer: {', '.join(settings.base_models) or 'none'}."
-        )
+        return instructions(Settings.of(edition))
 
     def boards(self, edition: Edition) -> Sequence[Board]:
         rules = Settings.of(edition).scoring
@@ -105,9 +96,8 @@ class QuizBowl(
 
     def validate(self, edition: Edition, entry: Path) -> Sequence[str]:
         settings = Settings.of(edition)
-        check_offered(
-            read_artifact(entry, settings.limits), settings.runtimes, settings.base_models
-        )
+        artifact = read_artifact(entry, settings.limits)
+        check_offered(artifact, settings.runtimes, settings.base_models, settings.served_models)
         return ()
 
     def score(self, phase: Phase, submission: Submitted) -> Outcome:
@@ -147,7 +137,8 @@ class QuizBowl(
         folder = storage.unpacked(submission.record)
         [run] = quizbowl.read_runs(questions, folder)
         warnings = tuple(text.replace(folder.name, submission.name, 1) for text in run.warnings)
-        run = replace(run, name=submission.name, warnings=warnings)
+        # The site seals every entry. Only its demo, where it has no sandbox, plays Podium's own.
+        run = replace(run, name=submission.name, warnings=warnings, unsandboxed=False)
         rules = Settings.of(phase.edition).scoring
         return quizbowl.score(questions, [run], adjudications=in_force(phase), rules=rules)
 

@@ -2,22 +2,20 @@
 
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from itertools import islice
 
-from podium import arena, quizbowl, samples
-from podium.arena.runs.folder import LOG
+from podium import arena
+from podium.arena.failures import LostTooOftenError
+from podium.arena.runs.journal import JOURNAL
+from podium.arena.trial import try_system
 from podium.files import InputError
 from podium.quizbowl.run_rows import MANIFEST
 from podium.server.competitions.kinds import Submitted
 from podium.server.competitions.models import Edition
 from podium.server.competitions.protocols import RunsPrograms
-from podium.server.jobs.lease import Evaluates, Lease
+from podium.server.jobs.lease import Evaluates, GaveUp, Lease
 from podium.server.quizbowl.definition import Settings
 from podium.server.quizbowl.key import read_key
 from podium.server.services import storage
-
-_BATCH = 10
-_LOG_TAIL = 2_000
 
 
 class SandboxedPrograms(RunsPrograms, Evaluates):
@@ -29,60 +27,63 @@ class SandboxedPrograms(RunsPrograms, Evaluates):
         return None
 
     def run_trial(self, edition: Edition, submission: Submitted) -> str | None:
-        sample = quizbowl.read_questions(samples.PACKET)
-        first = quizbowl.Questions(
-            dict(islice(sample.tossups.items(), 1)), dict(islice(sample.bonuses.items(), 1))
-        )
-        limits = Settings.of(edition).limits
+        settings = Settings.of(edition)
         try:
-            with (
-                self._system(submission, edition, limits) as system,
-                storage.scratch() as run,
-            ):
-                summary = arena.play(system, first, run)
-                log = (run / LOG).read_bytes()[-_LOG_TAIL:] if (run / LOG).exists() else b""
+            with _opened(submission, settings, settings) as system:
+                trial = try_system(system)
         except InputError as error:
             return "\n".join(problem.cause for problem in error.problems)
-        if summary.answered:
-            return None
-        causes = [f"{cause}: {detail}" for cause, detail in summary.first_failures.items()]
-        return "\n".join([*causes, "", log.decode(errors="replace")]).strip()
+        return trial.failure and f"{trial.failure}\n\n{trial.log}".strip()
 
     def evaluate(self, lease: Lease, edition: Edition) -> Generator[float]:
-        if lease.submission.record:
-            return
-        # A run ends on the terms on which it began, even if the key is corrected meanwhile.
-        begun = lease.begun_edition(edition)
-        settings, questions = Settings.of(begun), read_key(begun.key)
-        with (
-            storage.scratch() as run,
-            self._system(lease.submission, edition, settings.limits) as system,
-        ):
-            for name, data in lease.checkpoints():
-                with (run / name).open("wb" if name == MANIFEST else "ab") as file:
-                    file.write(data)
-            while True:
-                summary = arena.play(
-                    system,
-                    questions,
-                    run,
-                    rules=settings.scoring,
-                    stop_after=_BATCH,
-                    progress=lambda *_: lease.pause_if_stopping(),
-                    replica=lease.checkpoint,
-                )
-                if summary.complete:
-                    return lease.save_record(run)
-                yield summary.played / summary.questions
+        if not lease.submission.record:
+            try:
+                _play(lease, edition)
+            except LostTooOftenError as error:
+                raise GaveUp(str(error)) from None
+        yield 1.0
 
-    @contextmanager
-    def _system(
-        self, submission: Submitted, edition: Edition, limits: arena.Limits
-    ) -> Iterator[arena.OpenSystem]:
-        offered = Settings.of(edition)
-        with storage.fetched(submission.entry) as entry:
-            artifact = arena.inspect_artifact(
-                entry, runtimes=offered.runtimes, base_models=offered.base_models, limits=limits
+
+def _play(lease: Lease, edition: Edition) -> None:
+    def replica(name: str, data: bytes) -> None:
+        lease.checkpoint(name, data)
+        # Once calls are being made, the run counts its own losses, point by point.
+        if name == JOURNAL and lease.submission.attempts > 1:
+            lease.write(attempts=1)
+
+    # A run ends on the terms on which it began, even if the key is corrected meanwhile.
+    begun = lease.begun_edition(edition)
+    terms = Settings.of(begun)
+    with storage.scratch() as run:
+        for name, data in lease.checkpoints():
+            with (run / name).open("wb" if name == MANIFEST else "ab") as file:
+                file.write(data)
+        with _opened(lease.submission, Settings.of(edition), terms) as system:
+            arena.play(
+                system,
+                read_key(begun.key),
+                run,
+                rules=terms.scoring,
+                progress=lambda played, total: lease.advance(played / total),
+                between_calls=lease.pause_if_stopping,
+                replica=replica,
             )
-            with arena.open_system(artifact, limits=limits) as system:
-                yield system
+        lease.save_record(run)
+
+
+@contextmanager
+def _opened(
+    submission: Submitted, offered: Settings, terms: Settings
+) -> Iterator[arena.OpenSystem]:
+    """Folders and servers are found where they are `offered` today, since they may have moved."""
+    with storage.fetched(submission.entry) as entry:
+        artifact = arena.inspect_artifact(
+            entry,
+            runtimes=offered.runtimes,
+            base_models=offered.base_models,
+            served_models=offered.served_models,
+            limits=terms.limits,
+            rules=terms.scoring,
+        )
+        with arena.open_system(artifact, limits=terms.limits, rules=terms.scoring) as system:
+            yield system
