@@ -129,7 +129,7 @@ class AudioReasoning(
 
     def evaluate(self, lease: Lease, edition: Edition) -> Generator[float]:
         settings = Settings.of(edition)
-        if (judge := replies.loaded_judge(settings.judge)) is None:
+        if (judge := replies.loaded_judge(replies.judge_settings(edition, settings.judge))) is None:
             return
         replies.pin_judge(edition, judge.info)
         benchmark, entry = read_key(edition.key), self._entry(lease.submission, edition)
@@ -141,14 +141,15 @@ class AudioReasoning(
             yield min(1, (start + _BATCH) / len(ids))
 
     def score(self, phase: Phase, submission: Submitted) -> Outcome:
-        [card] = self._results(submission, phase.edition).submissions
+        [card] = self._results(self._entry(submission, phase.edition), phase.edition).submissions
         totals = card.totals
         place = Contender(card.name, totals.score, card.resamples, totals.accuracy)
         columns = {"accuracy": totals.accuracy, "official_accuracy": totals.official_accuracy}
         return Outcome({"overall": place}, columns)
 
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
-        write_html(path, audio=self._results(submission, phase.edition), title=str(phase))
+        entry = self._scored_entry(submission, phase.edition)
+        write_html(path, audio=self._results(entry, phase.edition), title=str(phase))
 
     def finalising_warnings(self, phase: Phase) -> Iterator[str]:
         if (judge := phase.edition.scorer) and judge["estimate"]:
@@ -160,12 +161,12 @@ class AudioReasoning(
         for name, submission in entries.items():
             suffix = "".join(Path(submission.entry).suffixes)
             storage.copy(submission.entry, folder / "submissions" / f"{name}{suffix}")
-            entry = [self._entry(submission, edition)]
+            entry = [self._scored_entry(submission, edition)]
             if judge := replies.replay(edition, benchmark, entry, settings.scoring):
                 cache = CachedJudge(judge, folder=folder / "cache" / "judge")
                 audio.assess(benchmark, entry, cache, rules=settings.scoring)
         write_settings(folder / "rules.toml", settings.scoring)
-        write_settings(folder / "judge.toml", settings.judge)
+        write_settings(folder / "judge.toml", replies.judge_settings(edition, settings.judge))
         return (
             f"PODIUM_CACHE=cache podium audio score {BENCHMARK} submissions/* "
             "--rules rules.toml --judge judge.toml --lenient"
@@ -178,11 +179,14 @@ class AudioReasoning(
             entry = audio.read_submission(path, benchmark, rules=rules, lenient=True)
         return audio.Submission(submission.name, entry.predictions, tuple(submission.warnings))
 
-    def _results(self, submission: Submitted, edition: Edition) -> audio.Results:
+    def _scored_entry(self, submission: Submitted, edition: Edition) -> audio.Submission:
+        entry, rules = self._entry(submission, edition), Settings.of(edition).scoring
+        return replies.judged_part(edition, read_key(edition.key), entry, rules)
+
+    def _results(self, entry: audio.Submission, edition: Edition) -> audio.Results:
         benchmark, rules = read_key(edition.key), Settings.of(edition).scoring
-        entry = [self._entry(submission, edition)]
-        judge = replies.replay(edition, benchmark, entry, rules)
-        return audio.score(benchmark, entry, judge=judge, rules=rules)
+        judge = replies.replay(edition, benchmark, [entry], rules)
+        return audio.score(benchmark, [entry], judge=judge, rules=rules)
 
 
 def _judge_warnings(judge: JudgeSettings) -> Iterator[str]:
