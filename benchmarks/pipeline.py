@@ -34,7 +34,7 @@ def main(runtime: Path) -> bool:
     print(f"size: {artifact.size_bytes:,} bytes ({ORGANISERS_GIGABYTES} GB by the organisers)")
     print(f"limits: {limits.memory_bytes:,} bytes and {limits.call_seconds:g} s a call")
     print(f"{summary.played} questions in {seconds:.0f} s, for {card['points']} points")
-    print(f"calls answered: {summary.answered}; failures: {summary.first_failures or 'none'}")
+    print(f"calls answered: {summary.answers}; failures: {summary.first_failures or 'none'}")
     sized = round(artifact.size_bytes / 1e9, 2) == ORGANISERS_GIGABYTES
     return sized and summary.complete and not summary.failures
 

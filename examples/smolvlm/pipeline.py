@@ -44,11 +44,12 @@ class VisionPipeline(Pipeline):
         text = {"type": "text", "text": f"{clues}\nAnswer with only a name."}
         turn = {"role": "user", "content": [*[{"type": "image"}] * len(pictures), text]}
         prompt = self.processor.apply_chat_template([turn], add_generation_prompt=True)
-        return self.processor(text=prompt, images=pictures or None, return_tensors="pt")
+        inputs = self.processor(text=prompt, images=pictures or None, return_tensors="pt")
+        return inputs.to(self.model.dtype)
 
     def _forward(self, inputs):
         output = self.model.generate(
-            **inputs.to(self.model.dtype),
+            **inputs,
             do_sample=False,
             max_new_tokens=ANSWER_TOKENS,
             output_logits=True,
