@@ -62,12 +62,12 @@ def test_a_wrong_key_or_model_is_the_hosts_and_the_error_hides_the_server(
     assert manifest(run)["failures"] == {}
 
 
-def test_a_server_that_has_never_answered_gets_only_a_short_wait(played, monkeypatch):
-    monkeypatch.setattr("podium.arena.served.client.FIRST_CONTACT_SECONDS", 0.1)
+def test_a_server_that_has_never_answered_may_get_a_shorter_wait(played):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{unheard.getsockname()[1]}/v1"
         with pytest.raises(HostError, match=r"has not worked for 0\.1 s.* cannot be reached"):
-            played(workflow(), url=f"http://127.0.0.1:{unheard.getsockname()[1]}/v1")
+            played(workflow(), url=url, first_contact_seconds=0.1)
 
 
 def test_a_request_that_a_working_server_refuses_is_the_entrys(played, run):
@@ -118,9 +118,23 @@ def test_a_schema_goes_in_the_prompt_for_a_server_that_takes_none(played, server
     assert results(run) == [["Paris"]]
 
 
-def test_a_refusal_of_log_probabilities_is_a_clear_error(played):
+@pytest.mark.parametrize("status", [400, 403])
+def test_a_refusal_of_log_probabilities_is_a_clear_error(played, status):
     with pytest.raises(HostError, match="gives no log probabilities"):
-        played(workflow(buzzer={"prob_threshold": 0.5}), fails(400, "no 'logprobs'"), HELLO)
+        played(workflow(buzzer={"prob_threshold": 0.5}), *[fails(status, "no logprobs"), HELLO] * 2)
+
+
+@pytest.mark.parametrize("refusal", [fails(400, "At most 1 image"), fails(413, "Too large")])
+def test_a_refusal_of_the_questions_own_pictures_is_the_hosts(played, tmp_path, refusal):
+    Image.new("RGB", (8, 8)).save(tmp_path / "clue.png")
+    questions = [tossup("t", tmp_path / "clue.png", "Go.")]
+    with pytest.raises(HostError, match="should take pictures"):
+        played(workflow(step(inputs=["question_images"])), refusal, HELLO, questions=questions)
+
+
+def test_a_passing_404_from_a_proxy_costs_nothing(played, run):
+    played(workflow(), fails(404), HELLO, answers())
+    assert results(run) == [["Paris"]]
 
 
 def test_a_text_only_model_plays_without_pictures_unless_it_should_take_them(

@@ -23,9 +23,6 @@ from podium.models import (
 )
 from podium.models.endpoint import Messages
 
-FIRST_CONTACT_SECONDS = 30
-"""The wait for a server that has never answered, whose URL is more likely wrong than down."""
-
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.25, 15.0
 _CRASHES_TO_BLAME = 6
 _FEWEST_TOKENS = 256
@@ -34,7 +31,7 @@ _PROBE: Messages = [{"role": "user", "content": "Say hello."}]
 # Servers agree on no codes for these, so their words are matched.
 _NO_PICTURES = re.compile(
     r"(image|vision|multi-?modal)\w*( inputs?)? (is|are) (not|only) supported"
-    r"|not support (image|vision|multi-?modal)|not a multi-?modal|unknown variant .image_url",
+    r"|(not|that) support (image|vision|multi-?modal)|not a multi-?modal|variant .image_url",
     re.IGNORECASE,
 )
 _TOO_MANY_TOKENS = re.compile(r"max_(completion_)?tokens|in the completion|output tokens")
@@ -156,7 +153,7 @@ class ServedClient:
         self, messages: Messages, parameters: Mapping[str, object], on_outage: Callable[[], None]
     ) -> ChatReply:
         """Wait out an outage. An EndpointError from here may be this request's own fault."""
-        began, pause, crashes = None, _FIRST_PAUSE, 0
+        began, pause, crashes, denied = None, _FIRST_PAUSE, 0, False
         while not self._closed.is_set():
             try:
                 return self._once(messages, parameters)
@@ -175,8 +172,13 @@ class ServedClient:
                 self._wait(error, time.monotonic() - began, pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
             except EndpointError as error:
-                cause = f"{self.title} is not set up rightly: {self._reason(error)}"
-                raise HostError(cause) from None
+                # A 403 or a 404 can be about one request too, as when it asks for `logprobs`.
+                if not self._answers_others(1):
+                    cause = f"{self.title} is set up wrongly: {self._reason(error)}"
+                    raise HostError(cause) from None
+                if denied:
+                    raise
+                denied = True
         raise HostError(f"the call to {self.title} was stopped")
 
     def _answers_others(self, calls: int) -> bool:
@@ -192,7 +194,7 @@ class ServedClient:
         self._has_answered |= error.status is not None
         patience = self.model.outage_seconds
         if not self._has_answered:
-            patience = min(patience, FIRST_CONTACT_SECONDS)
+            patience = min(patience, self.model.first_contact_seconds or patience)
         if waited >= patience:
             raise HostError(
                 f"{self.title} has not worked for {patience:g} s: {self._reason(error)}. "

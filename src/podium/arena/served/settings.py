@@ -43,6 +43,8 @@ class ServedModel(BaseModel):
     """How long the server has for one reply, after which that counts as an outage."""
     outage_seconds: _Seconds = 900.0
     """How long an outage is waited out before the run stops."""
+    first_contact_seconds: _Seconds | None = None
+    """A shorter wait for a server that has not answered at all yet."""
 
     logprobs: bool = True
     """If false, a workflow that needs log probabilities from this model is refused."""
@@ -96,8 +98,16 @@ class _ModelsFile(BaseModel):
 
 
 def read_served_models(path: str | Path) -> dict[str, ServedModel]:
-    """The `served_models` table of a TOML file. Raises InputError."""
-    return read_settings(Path(path), _ModelsFile).served_models
+    """The `served_models` table of a TOML file. Raises InputError.
+
+    Somebody is waiting here, as nobody is on a site, so a mistyped URL is given up on soon.
+    """
+    return {
+        name: model.model_copy(
+            update={"first_contact_seconds": model.first_contact_seconds or 30.0}
+        )
+        for name, model in read_settings(Path(path), _ModelsFile).served_models.items()
+    }
 
 
 def offered_name(name: str, offered: Mapping[str, object]) -> str | None:

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from podium import extras
 from podium.arena.artifacts.settings import PIPELINE_RUNTIME, SETTINGS_FILE, ArtifactSettings
-from podium.files import InputError, Problem, quote
+from podium.files import InputError, Problem
 from podium.files.atomic import updating_folder
 from podium.files.folders import check_output_folder
 from podium.files.problems import causes
 from podium.files.settings import flat_toml
+from podium.models import ModelError
+from podium.models.hub import download
 
 _HERE = Path(__file__).parent
 _TAKEN = "is already there; choose a new or an empty folder"
@@ -63,12 +64,7 @@ def _write(folder: Path, settings: str | None, files: list[str]) -> None:
 
 
 def _download(name: str) -> Path:
-    extras.require("judge", "Downloading a base model")
-    from huggingface_hub import snapshot_download
-
     try:
-        return Path(snapshot_download(name, allow_patterns=_MODEL_FILES, ignore_patterns="*/*"))
-    except Exception as error:  # The hub's client has many, with no one base class.
-        cause = str(error).strip().partition("\n")[0]
-        advice = "A folder is given as --base-model NAME=DIR"
-        raise InputError(f"the hub has not given {quote(name)}: {cause} {advice}") from error
+        return download(name, _MODEL_FILES, ignored=["*/*"])
+    except ModelError as error:
+        raise InputError(*error.problems, "a folder is given as --base-model NAME=DIR") from None

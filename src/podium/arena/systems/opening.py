@@ -15,12 +15,10 @@ from podium.arena.sandbox.launcher import Unsandboxed
 from podium.arena.sandbox.log import Log
 from podium.arena.sandbox.mounts import Mounts
 from podium.arena.sandbox.process import Process
-from podium.arena.served.systems import GatewaySystem
 from podium.arena.systems.interface import Identity, OpenSystem
 from podium.arena.systems.lines import LinesSystem, PipelineSystem
 from podium.arena.systems.objects import ObjectSystem, System
 from podium.arena.systems.programs import ProgramSystem
-from podium.arena.workflows.system import WorkflowSystem
 from podium.arena.workspace import workspace
 from podium.errors import HostError
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
@@ -58,6 +56,8 @@ def _open(source: Artifact | str, limits: Limits, sandbox: bool) -> OpenSystem:
     if not isinstance(source, Artifact):
         raise TypeError("give `open_system` a URL, or what `inspect_artifact` returns")
     if source.workflow:
+        from podium.arena.workflows.system import WorkflowSystem
+
         identity = _identity(source, source.workflow.sha256)
         return _in_workspace(lambda pictures: WorkflowSystem(source, identity, limits, pictures))
     if sandbox:
@@ -65,7 +65,11 @@ def _open(source: Artifact | str, limits: Limits, sandbox: bool) -> OpenSystem:
 
     def make(pictures: Path) -> OpenSystem:
         program = _program(source, limits, sandbox, pictures)
-        return GatewaySystem(program, source.served_models) if source.served_models else program
+        if not source.served_models:
+            return program
+        from podium.arena.served.systems import GatewaySystem
+
+        return GatewaySystem(program, source.served_models)
 
     return _in_workspace(make)
 

@@ -146,7 +146,7 @@ class Buzzer(Part):
     """When a tossup workflow commits."""
 
     confidence_threshold: float = Field(0.5, ge=0, le=1)
-    prob_threshold: float | None = Field(None, ge=0, le=1)
+    prob_threshold: FiniteFloat | None = None
     method: Literal["AND", "OR"] = "AND"
 
     @field_validator("method", mode="before")

@@ -86,9 +86,10 @@ class StepCaller:
             return "temperature"
         if "response_format" in sent and _ABOUT_SCHEMAS.search(reason):
             return "json_schema"
-        if pictures and isinstance(refusal, NoPicturesError):
-            if not self._client.model.pictures:
-                return "pictures"
+        if pictures and isinstance(refusal, NoPicturesError) and not self._client.model.pictures:
+            return "pictures"
+        if pictures and re.search("image|modal|answered 413", reason, re.IGNORECASE):
+            # The pictures, their number and their size are the host's.
             raise HostError(f"{self._client.title} should take pictures, but {reason}")
         raise CallError(Cause.ERROR, f"{self._where}: {self._client.title} refused it: {reason}")
 

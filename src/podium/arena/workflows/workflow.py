@@ -52,7 +52,7 @@ class Workflow:
 
     def needs_probability(self, step: Step) -> bool:
         gives_answer = self.outputs.answer in map(step.variable, step.output_fields)
-        return gives_answer and bool(self.buzzer and self.buzzer.prob_threshold)
+        return gives_answer and bool(self.buzzer and (self.buzzer.prob_threshold or 0) > 0)
 
 
 def is_workflow(document: object) -> bool:

@@ -14,7 +14,9 @@ from podium.cli.output import command_line, print_json, progress_bar, say, steps
 from podium.cli.quizbowl import options
 from podium.files import Problems, read_settings
 
-_SYSTEM = "`lightweight`, `middleweight`, a trained player, an artifact, a pipeline or a URL."
+_SYSTEM = (
+    "`lightweight`, `middleweight`, a trained player, an artifact, a workflow, a pipeline or a URL."
+)
 
 
 def play(

@@ -1,17 +1,16 @@
 """`podium quizbowl score`."""
 
-import re
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from pydantic import ByteSize, TypeAdapter
 
 from podium.cli.destinations import check_outputs
 from podium.cli.output import print_json, say, warn
 from podium.files import Problems, quote, read_settings
+from podium.files.byte_counts import byte_count
 
 
 class _Verdicts(StrEnum):
@@ -84,16 +83,8 @@ def _sizes(pairs: Iterable[str], problems: Problems) -> dict[str, int]:
     sizes: dict[str, int] = {}
     for pair in pairs:
         name, _, amount = pair.rpartition("=")
-        if (size := _byte_count(amount)) is None or not name:
+        if (size := byte_count(amount)) is None or not name:
             problems.add(f"--size takes NAME=BYTES, such as tiny=120MB, not {quote(pair)}")
         elif sizes.setdefault(name, size) != size:
             problems.add(f"--size gives {name} two sizes")
     return sizes
-
-
-def _byte_count(amount: str) -> int | None:
-    amount = re.sub(r"(?<=\d)[,_](?=\d{3}(?!\d))", "", amount.strip())
-    # pydantic reads only the start of the text, so it would take "1,5 GB" for one byte.
-    if not re.fullmatch(r"\d{1,18}(\s*B|(\.\d+)?\s*([kKMGT]i?B|[kmgt]b))?", amount):
-        return None
-    return int(TypeAdapter(ByteSize).validate_python(amount))

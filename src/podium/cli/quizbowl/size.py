@@ -11,7 +11,8 @@ from podium.files import read_settings
 
 def size(
     artifact: Annotated[
-        str, typer.Argument(help="A folder, zip or tar, hf:NAME, `lightweight` or `middleweight`.")
+        str,
+        typer.Argument(help="An artifact, a workflow, hf:NAME, `lightweight` or `middleweight`."),
     ],
     runtime: options.Runtime = None,
     base_model: options.BaseModels = None,
