@@ -64,8 +64,8 @@ def test_a_workflow_is_scored_at_the_size_of_its_model(team, server, entry, call
     ("bad", "cause"),
     [
         (step("Guess", model="huge"), "Lab/huge"),
-        (step("Guess", inputs=("Guess.answer",)), "Guess"),
-        (step("Guess", inputs=("question",)), "question"),
+        (step("Guess", inputs=("question_text", "Guess.answer")), "Guess"),
+        (step("Guess", inputs=("question_text", "clue")), "clue"),
     ],
 )
 def test_a_bad_workflow_is_refused_before_it_uses_quota(team, server, bad, cause):
