@@ -18,7 +18,8 @@ PREFIX = "podium-entry-"
 def workspace() -> Iterator[Path]:
     """A folder that is locked while it is in use, so that an unlocked one can be deleted."""
     for folder in old_folders(Path(tempfile.gettempdir())):
-        with suppress(OSError), locked(folder):
+        # An image that was being unpacked may be nested too deep to remove.
+        with suppress(OSError, RecursionError), locked(folder):
             shutil.rmtree(folder)
     folder = Path(tempfile.mkdtemp(prefix=PREFIX)).resolve()
     try:

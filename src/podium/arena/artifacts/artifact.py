@@ -20,6 +20,8 @@ from podium.arena.artifacts.settings import (
     ArtifactSettings,
     pipeline_kinds,
 )
+from podium.arena.images.image import Image
+from podium.arena.images.manifests import IMAGE_MARKERS, is_image
 from podium.arena.limits import DEFAULT_LIMITS, Limits
 from podium.arena.served.settings import ServedModel, offered_name
 from podium.arena.workflows.entry import WorkflowEntry, read_lone_workflow, read_workflows
@@ -27,7 +29,7 @@ from podium.files import InputError, Problem, Problems, quote, some
 from podium.files.settings import MAX_SETTINGS_BYTES, parse_settings
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
 
-_MARKERS = (SETTINGS_FILE, PIPELINE_FILE)
+_MARKERS = (SETTINGS_FILE, PIPELINE_FILE, *IMAGE_MARKERS)
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Artifact:
     wrapper: str = field(default="", repr=False)
     runtime_bytes: int = 0
     origin: HubRevision | None = None
+    image: Image | None = field(default=None, repr=False)
 
     @property
     def dependencies(self) -> list[Dependency]:
@@ -69,7 +72,7 @@ def inspect_artifact(
     limits: Limits = DEFAULT_LIMITS,
     rules: Rules = DEFAULT_RULES,
 ) -> Artifact:
-    """Check and measure a folder, zip, tar or workflow, given what the organiser offers.
+    """Check and measure a folder, zip, tar, workflow or image, given what the organiser offers.
 
     Raises InputError if the artifact is at fault, and HostError if an offered folder is.
     """
@@ -79,17 +82,21 @@ def inspect_artifact(
 
 
 def read_artifact(path: Path, limits: Limits) -> Artifact:
-    """The artifact alone, before its runtime and base models are found."""
+    """The artifact alone, before its runtime and base models are found or its image unpacked."""
     if not (path.is_dir() or path.is_file()):
         raise InputError(Problem("is not a file" if path.exists() else "does not exist", path))
     if workflow := read_lone_workflow(path):
         return _workflow_artifact(path, path.stem, workflow)
-    members, wrapper, files = (
+    members, wrapper, files = listing = (
         _list_folder(path) if path.is_dir() else list_archive(path, limits.artifact_bytes, _MARKERS)
     )
     if link := next((member for member in members if member.leads_outside), None):
         cause = f"the link {quote(link.path)} leaves the artifact; put the file itself there"
         raise InputError(Problem(cause, path))
+    if is_image(files):
+        image = Image(path, listing, limits.artifact_bytes)
+        kinds = frozenset(image.settings.tasks)
+        return Artifact(path, image.settings, image.packed_contents, kinds=kinds, image=image)
     if SETTINGS_FILE in files:
         settings = parse_settings(files[SETTINGS_FILE], path / SETTINGS_FILE, ArtifactSettings)
     else:
@@ -103,11 +110,14 @@ def read_artifact(path: Path, limits: Limits) -> Artifact:
         return _workflow_artifact(path, settings.name, workflow)
     kinds = frozenset(settings.tasks)
     artifact = Artifact(path, settings, space_taken(members), kinds=kinds, wrapper=wrapper)
-    if settings.protocol != "pipeline":
-        return artifact
+    return _pipeline_artifact(artifact, files) if settings.protocol == "pipeline" else artifact
+
+
+def _pipeline_artifact(artifact: Artifact, files: Mapping[str, bytes]) -> Artifact:
+    path, settings = artifact.path, artifact.settings
     if PIPELINE_FILE not in files:
         raise InputError(Problem(f"is a pipeline, and so needs a {PIPELINE_FILE}", path))
-    kinds &= pipeline_kinds(files[PIPELINE_FILE], path / PIPELINE_FILE)
+    kinds = artifact.kinds & pipeline_kinds(files[PIPELINE_FILE], path / PIPELINE_FILE)
     if not kinds:
         raise InputError(Problem(f"its {PIPELINE_FILE} has no pipeline for its `tasks`", path))
     return replace(
@@ -164,7 +174,12 @@ def with_dependencies(
     base_models: Mapping[str, str | Path],
     rules: Rules,
 ) -> Artifact:
-    """The artifact with the base models that it names, and its runtime if that is given."""
+    """The artifact with the base models that it names, and its runtime if that is given.
+
+    An image has neither, and is measured here, unpacked.
+    """
+    if artifact.image:
+        return replace(artifact, contents=artifact.image.unpacked.contents)
     runtime, models = artifact.settings.runtime or "", dict.fromkeys(artifact.settings.base_models)
     found = measure_runtime(runtime, Path(runtimes[runtime])) if runtime in runtimes else None
     return replace(
@@ -189,6 +204,6 @@ def _list_folder(folder: Path) -> Listing:
 
 
 def _no_artifact(path: Path) -> InputError:
-    others = f"the {PIPELINE_FILE} of a pipeline folder, nor a workflow"
+    others = f"the {PIPELINE_FILE} of a pipeline folder, nor a workflow or a container image"
     cause = f"has no {SETTINGS_FILE} at its top, nor {others}"
     return InputError(Problem(cause, path))

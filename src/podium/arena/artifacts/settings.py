@@ -1,6 +1,7 @@
 """An artifact's podium.toml, and the config.json of a pipeline folder."""
 
 import json
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -43,6 +44,7 @@ class ArtifactSettings(BaseModel):
     command: tuple[str, ...] = ()
     protocol: Literal["workflow", "lines", "http", "pipeline"] = "lines"
     port: int = Field(8080, ge=1024, le=65_535)
+    healthcheck_path: str = "/health"
     runtime: _DependencyName | None = None
     base_models: tuple[_DependencyName, ...] = ()
     served_models: tuple[_Name, ...] = ()
@@ -54,6 +56,13 @@ class ArtifactSettings(BaseModel):
         if isinstance(value, str):
             raise ValueError(f"should be a list, such as {json.dumps(value[:80].split())}")
         return value
+
+    @field_validator("healthcheck_path")
+    @classmethod
+    def _is_a_route(cls, route: str) -> str:
+        if not re.fullmatch(r"[!-~]{1,200}", route) or "://" in route:
+            raise ValueError(f"should be a route such as /health, not {quote(route)}")
+        return "/" + route.removeprefix("/")
 
     @model_validator(mode="after")
     def _can_be_run(self) -> Self:

@@ -46,15 +46,20 @@ class _Client:
     """One connection a request and no retry, proxy or redirect: a clue goes once, to one place."""
 
     def __init__(
-        self, connect: Callable[[float], socket.socket], host: str, prefix: str, clock: Clock
+        self,
+        connect: Callable[[float], socket.socket],
+        host: str,
+        prefix: str,
+        clock: Clock,
+        health: str = "/health",
     ) -> None:
-        self.clock = clock
+        self.clock, self.health = clock, health
         self._connect, self._host, self._prefix = connect, host, prefix
 
     def unhealthy(self, seconds: float) -> str | None:
         """What is wrong with the server, or None if it is ready."""
         try:
-            status, _ = self._request("GET", "/health", None, seconds)
+            status, _ = self._request("GET", self.health, None, seconds)
         except _UNREACHABLE as error:
             return getattr(error, "strerror", None) or str(error) or "no reply"
         return None if status == 200 else f"status {status}"
@@ -230,7 +235,9 @@ class HttpSystem(ProgramSystem):
                 raise
             return link
 
-        self._client = _Client(connect, f"localhost:{self.artifact.settings.port}", "", self.clock)
+        settings = self.artifact.settings
+        host = f"localhost:{settings.port}"
+        self._client = _Client(connect, host, "", self.clock, settings.healthcheck_path)
         return socket.create_server(path, family=socket.AF_UNIX)
 
 
@@ -240,9 +247,9 @@ def _await_health(client: _Client, seconds: float, running: Callable[[], bool]) 
         if (found := client.unhealthy(left)) is None:
             return None
         if (fault := found) in _NO_SUCH_ROUTE:
-            return f"it has no GET /health ({fault})"
+            return f"it has no GET {client.health} ({fault})"
         time.sleep(_POLL_SECONDS)
-    return f"GET /health gave no 200 in {seconds:.4g} s ({fault})"
+    return f"GET {client.health} gave no 200 in {seconds:.4g} s ({fault})"
 
 
 def _read_within_bounds(response: HTTPResponse) -> bytes:

@@ -21,6 +21,7 @@ from podium.arena.systems.objects import ObjectSystem, System
 from podium.arena.systems.programs import ProgramSystem
 from podium.arena.workspace import workspace
 from podium.errors import HostError
+from podium.files import InputError, Problem
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
 
 
@@ -103,16 +104,23 @@ def _in_workspace(make: Callable[[Path], OpenSystem]) -> OpenSystem:
 
 
 def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) -> ProgramSystem:
-    private, folder = pictures.parent, artifact.path.resolve()
-    if not folder.is_dir():
+    private, folder, image = pictures.parent, artifact.path.resolve(), artifact.image
+    if image and not sandbox:
+        cause = "is a container image, which plays only in the sandbox; leave out --no-sandbox"
+        raise InputError(Problem(cause, artifact.path))
+    if image:
+        folder = image.unpacked.folder
+    elif not folder.is_dir():
         unpack(artifact.path, limits.artifact_bytes, private / "unpacked")
         folder = private / "unpacked" / artifact.wrapper
     runtime, models = artifact.runtime, artifact.base_models
-    identity = _identity(artifact, content_hash(folder))
+    identity = _identity(artifact, image.sha256 if image else content_hash(folder))
     if artifact.origin and artifact.origin.name not in identity.base_models:
         # Its code may load its own files by their hub name. They are counted already.
         models += (Dependency(artifact.origin.name, folder, 0, {"": folder}),)
-    mounts = Mounts(folder, pictures, private, runtime, models)
+    mounts = Mounts(
+        folder, pictures, private, runtime, models, image.unpacked.config if image else None
+    )
     launcher = Sandbox(mounts, limits) if sandbox else Unsandboxed(mounts, limits)
     if artifact.settings.protocol == "http":
         from podium.arena.systems.http import HttpSystem

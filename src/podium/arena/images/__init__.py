@@ -1,0 +1,1 @@
+"""Container images as entries: `docker save` and OCI archives, with no Docker."""
