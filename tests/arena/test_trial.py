@@ -3,7 +3,7 @@ import pytest
 from podium.arena import HostError, Limits, inspect_artifact, open_system, play
 from podium.arena.systems.lines import LinesSystem
 from podium.arena.trial import try_system
-from tests.arena.builders import bonus, results, rows, tossups, write_entry
+from tests.arena.builders import bonus, tossups, write_entry
 
 NO_TOSSUPS = "assert request['type'] == 'bonus', 'no tossups'"
 
@@ -54,11 +54,9 @@ def test_each_task_is_tried(tried, kind):
 def test_an_entry_may_say_that_it_plays_one_task(tried, tmp_path, run):
     assert tried(NO_TOSSUPS, settings='tasks = ["bonus"]').failure is None
     with open_system(inspect_artifact(tmp_path / "entry")) as system:
-        assert play(system, [*tossups("A."), bonus("b", "B")], run).restarts == 0
-    assert (results(run), rows(run, "bonus")[0]["part_outputs"][0]["guess"]) == (
-        [["<error>"]],
-        "fine",
-    )
+        summary = play(system, [*tossups("A."), bonus("b", "B")], run)
+    assert (summary.complete, summary.played, summary.answers, summary.failures) == (True, 1, 1, {})
+    assert summary.warnings == ("the system does not play tossups, so they are left out",)
 
 
 def test_a_fault_of_the_host_is_no_verdict(tried, monkeypatch):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from podium import samples
 from podium.arena.failures import CallError, Cause, host_faults
-from podium.arena.runs.redaction import KINDS, RedactedQuestion, Spool
+from podium.arena.runs.redaction import KINDS, PLURALS, RedactedQuestion, Spool
 from podium.arena.runs.reveal import Reveal
 from podium.arena.systems.interface import Kind, OpenSystem
 from podium.quizbowl.packets import read_questions
@@ -25,7 +25,6 @@ _LOOKS = 15
 # Another try would take as long, and end alike.
 _DECISIVE = (Cause.START, Cause.TIMEOUT)
 _LOG_BYTES = 2_000
-_PLURALS = {"tossup": "tossups", "bonus": "bonuses"}
 
 
 class Trial(NamedTuple):
@@ -82,7 +81,7 @@ def _explained(error: CallError, kind: Kind, system: OpenSystem, log: str) -> st
     own_settings = system.identity.protocol in ("lines", "http")
     if own_settings and len(system.kinds) > 1 and error.cause not in _DECISIVE:
         [other] = system.kinds - {kind}
-        lines.append(f'If it plays only {_PLURALS[other]}, put tasks = ["{other}"] in podium.toml.')
+        lines.append(f'If it plays only {PLURALS[other]}, put tasks = ["{other}"] in podium.toml.')
     return "\n".join(lines)
 
 

@@ -8,7 +8,7 @@ import sys
 import pytest
 from PIL import Image
 
-from podium import samples
+from podium import InputError, samples
 from podium.arena import inspect_artifact, open_system, play
 from podium.files.pictures import load_picture
 from podium.quizbowl import read_questions
@@ -123,7 +123,5 @@ def test_a_pipeline_without_a_task_is_not_started_for_it(bwrap, tmp_path, run):
     config = {"custom_pipelines": {"quizbowl-tossup": {}}}
     (tmp_path / "entry/config.json").write_text(json.dumps(config))
     artifact = inspect_artifact(tmp_path / "entry", runtimes={"transformers": tmp_path / "runtime"})
-    with open_system(artifact) as system:
-        summary = play(system, [bonus("b1", "One.", "Two.")], run)
-    assert (summary.failures, summary.restarts) == ({"error": 2}, 0)
-    assert "declares no quizbowl-bonus" in summary.first_failures["error"]
+    with open_system(artifact) as system, pytest.raises(InputError, match="plays no bonuses"):
+        play(system, [bonus("b1", "One.", "Two.")], run)

@@ -44,6 +44,20 @@ for _ in steps:
 os._exit(0)
 """
 
+# DBOS's database is full just as the first workflow ends.
+FORGETFUL_WORKER = """
+from dbos._sys_db import SystemDatabase
+from podium.server.jobs.worker import work
+def update(self, workflow, *more, first=[], real=SystemDatabase.update_workflow_outcome, **named):
+    first.append(workflow)
+    if workflow == first[0]:
+        print("the disk is full", flush=True)
+        raise OSError
+    return real(self, workflow, *more, **named)
+SystemDatabase.update_workflow_outcome = update
+work(["audio"])
+"""
+
 
 @pytest.fixture
 def waiting(tmp_path):
@@ -83,6 +97,15 @@ def test_a_failed_attempt_is_retried_in_the_same_workflow(waiting):
     for pk in sent:
         site.scored(token, pk)
     assert query(site, "SELECT DISTINCT turn FROM server_submission") == [(0,)]
+
+
+def test_a_workflow_whose_end_could_not_be_written_does_not_hold_its_lane(waiting):
+    site, token, sent = waiting
+    worker = site.start("manage", "shell", "--no-imports", "-c", FORGETFUL_WORKER)
+    for pk in sent:
+        site.scored(token, pk)
+    assert worker.poll() is None
+    assert "disk is full" in site.log.read_text()
 
 
 def test_a_submission_that_is_queued_again_keeps_its_place(waiting):

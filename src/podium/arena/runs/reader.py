@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from podium.arena.failures import CallError, Cause, LostTooOftenError, ends_the_process
 from podium.arena.runs.folder import RunFolder
 from podium.arena.runs.journal import MOST_LOSSES, Point
-from podium.arena.runs.redaction import RedactedQuestion, Spool
+from podium.arena.runs.redaction import KINDS, PLURALS, RedactedQuestion, Spool
 from podium.arena.runs.reveal import Reveal
 from podium.arena.runs.scheduling import Pending
 from podium.arena.runs.totals import Outcome, RunSummary
@@ -49,7 +49,11 @@ class Reader:
         self._warnings = list(folder.manifest.warnings)
         self._checkpointed = time.monotonic()
         self._usage = dict(system.usage)
-        self.total = sum(spool.counts.values())
+        self.kinds = [kind for kind in KINDS if kind in system.kinds]
+        self.total = sum(spool.counts[kind] for kind in self.kinds)
+        for kind in KINDS:
+            if spool.counts[kind] and kind not in self.kinds:
+                self._warn(f"the system does not play {PLURALS[kind]}, so they are left out")
         if spool.missing and not self.played:
             more = spool.missing - len(spool.first_missing)
             names = ", ".join(spool.first_missing) + (f" and {more:,} more" if more else "")
@@ -57,7 +61,7 @@ class Reader:
 
     @property
     def played(self) -> int:
-        return sum(self._folder.played.values())
+        return sum(self._folder.played[kind] for kind in self.kinds)
 
     def checkpoint(self) -> RunSummary:
         self._count_tokens()
@@ -112,8 +116,6 @@ class Reader:
         if reason := self._totals.exhausted():
             self._system.stop()
             return Outcome(_failed(Cause.NOT_ASKED), detail=reason)
-        if point[0] not in self._system.kinds:
-            return Outcome(_failed(Cause.ERROR), detail=f"it declares no quizbowl-{point[0]} task")
         self._check_losses(point, qid)
         if forgotten:
             self._remind(reveal, point[0], forgotten)

@@ -15,6 +15,7 @@ from podium.quizbowl.questions import Bonus, Tossup
 from podium.quizbowl.rules import Rules
 
 KINDS: tuple[Kind, ...] = ("tossup", "bonus")
+PLURALS = {"tossup": "tossups", "bonus": "bonuses"}
 
 
 class Clue(NamedTuple):

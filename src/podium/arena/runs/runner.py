@@ -9,12 +9,13 @@ from podium.arena.failures import host_faults
 from podium.arena.runs.folder import Replica, RunFolder
 from podium.arena.runs.manifest import new_manifest, read_manifest, resumable_manifest
 from podium.arena.runs.reader import Calls, Reader, Row
-from podium.arena.runs.redaction import KINDS, Spool
+from podium.arena.runs.redaction import KINDS, PLURALS, Spool
 from podium.arena.runs.scheduling import SeveralAtOnce, one_at_a_time
 from podium.arena.runs.totals import RunSummary
 from podium.arena.systems.interface import OpenSystem
 from podium.arena.systems.objects import System
 from podium.arena.systems.opening import open_object
+from podium.files import InputError
 from podium.quizbowl.questions import Bonus, Questions, Tossup
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
 from podium.quizbowl.run_rows import MANIFEST
@@ -50,6 +51,9 @@ def play(
         system = _under_recorded_limits(system, Path(out), replica, held)
         spool = held.enter_context(closing(Spool(rules)))
         spool.add(questions)
+        given = [kind for kind in KINDS if spool.counts[kind]]
+        if given and system.kinds.isdisjoint(given):
+            raise InputError(f"the system plays no {PLURALS[given[0]]}, and there is nothing else")
         manifest = new_manifest(system, spool, rules, every_point)
         folder = RunFolder(Path(out), manifest, held, replica)
         reader = Reader(system, spool, folder, rules, between_calls or (lambda: None))
@@ -91,7 +95,7 @@ def _remaining(
 ) -> Iterator[Calls]:
     unplayed = (
         (kind, place, question)
-        for kind in KINDS
+        for kind in reader.kinds
         for place, question in enumerate(spool.read(kind, folder.played[kind]), folder.played[kind])
     )
     for count, each in enumerate(unplayed):

@@ -26,7 +26,7 @@ class Figures:
 _MESSAGES = {
     "accepted": "It started on a public question. Nothing more is shown until the release.",
     Status.TRIAL: "It will be tried on a public question.",
-    Status.REJECTED: "It did not start on a public question, and used no quota.",
+    Status.REJECTED: "It failed its trial on a public question, and used no quota.",
     Status.FAILED: "The site failed to evaluate it, and the organiser can resume it.",
 }
 
