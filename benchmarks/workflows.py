@@ -61,8 +61,8 @@ def workflow_seconds(folder: Path, url: str, in_flight: int) -> float:
         with open_system(inspect_artifact(folder / "entry", served_models=served)) as system:
             summary = play(system, questions, run)
         seconds = time.perf_counter() - began
-    assert summary.answered == summary.tokens[MODEL].calls == TOSSUPS * POINTS
-    return seconds / summary.answered
+    assert summary.answers == summary.tokens[MODEL]["calls"] == TOSSUPS * POINTS
+    return seconds / summary.answers
 
 
 def direct_seconds(url: str) -> float:

@@ -34,5 +34,5 @@ def test_a_real_server_plays_typed_steps_and_both_thresholds(program, tmp_path, 
     assert output["guess"], json.dumps(output)
     assert output["buzz"] is True
     assert output["confidence"] in (0, 1)
-    assert summary.tokens["Lab/small"].calls == 2
+    assert summary.tokens["Lab/small"]["calls"] == 2
     assert "refuses pictures" in summary.warnings[0]
