@@ -86,32 +86,38 @@ class _Client:
     def _request(
         self, method: str, route: str, body: bytes | None, seconds: float
     ) -> tuple[int, bytes]:
-        deadline = self.clock.now() + seconds
-        with closing(HTTPConnection("")) as connection, self._connect(seconds) as link:
-            connection.sock = link
+        with self._deadline(seconds) as watch, closing(HTTPConnection("")) as connection:
+            connection.sock = self._connect(seconds)
             # A socket's own time-out starts again with each byte, so a trickle would outlast it.
-            link.settimeout(None)
-            with socket.socket(fileno=os.dup(link.fileno())) as handle:
-                done = threading.Event()
-                timer = threading.Thread(target=self._hang_up_at, args=(deadline, handle, done))
-                timer.start()
-                try:
-                    headers = {"Host": self._host, "Content-Type": "application/json"}
-                    connection.request(method, self._prefix + route, body, headers)
-                    with connection.getresponse() as response:
-                        return response.status, _read_within_bounds(response)
-                finally:
-                    done.set()
-                    timer.join()
-                    if self.clock.now() >= deadline:
-                        raise TimeoutError("no reply in time")
+            connection.sock.settimeout(None)
+            watch(connection.sock)
+            headers = {"Host": self._host, "Content-Type": "application/json"}
+            connection.request(method, self._prefix + route, body, headers)
+            with connection.getresponse() as response:
+                return response.status, _read_within_bounds(response)
 
-    def _hang_up_at(self, deadline: float, link: socket.socket, done: threading.Event) -> None:
-        while (left := deadline - self.clock.now()) > 0:
-            if done.wait(min(left, WATCH_SECONDS)):
-                return
-        with suppress(OSError):
-            link.shutdown(socket.SHUT_RDWR)
+    @contextmanager
+    def _deadline(self, seconds: float) -> Iterator[Callable[[socket.socket], None]]:
+        """Hang up on the socket that it is given once the time is over, and raise TimeoutError."""
+        deadline, done = self.clock.now() + seconds, threading.Event()
+        handles: list[socket.socket] = []
+
+        def hang_up() -> None:
+            while not done.wait(WATCH_SECONDS):
+                if self.clock.now() >= deadline and handles:
+                    with suppress(OSError):
+                        handles[0].shutdown(socket.SHUT_RDWR)
+
+        (timer := threading.Thread(target=hang_up, daemon=True)).start()
+        try:
+            yield lambda link: handles.append(socket.socket(fileno=os.dup(link.fileno())))
+        finally:
+            done.set()
+            timer.join()
+            for handle in handles:
+                handle.close()
+            if self.clock.now() >= deadline:
+                raise TimeoutError("no reply in time")
 
 
 class UrlSystem(OpenSystem):
