@@ -17,7 +17,7 @@ _DOUBT = re.compile(
     re.IGNORECASE,
 )
 _DENIAL = re.compile(
-    rf"(?:{_NOT}(?! only)|不(?![过過])|[没沒]|[别別][选選]|[并並]非|排除|\bnon-$"
+    rf"(?:{_NOT}(?! only)|不(?![过過同断斷难難少])|[没沒]|[别別][选選]|[并並]非|排除|\bnon-$"
     r"|\b(?:no|without)\b(?! (?:a )?(?:doubt|question))"
     r"|\b(?:neither|nor|except|(?:rul(?:es?|ed|ing) out|eliminat\w+|exclud\w+|reject\w*)"
     r"|instead of|(?:rather|other) than|anything but)\b)"
