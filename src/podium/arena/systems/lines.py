@@ -113,8 +113,8 @@ class PipelineSystem(LinesSystem):
         if self.process is not None and self._loaded == kind:
             return
         self.stop()
-        command = ["python3", f"{self.launcher.programs}/pipeline.py", task]
-        self.start(command)
+        adapter = f"{self.launcher.programs}/pipeline.py"
+        self.start(["python3", adapter, task, str(self.limits.memory_bytes)])
         self._loaded, self._fresh, self._partial = kind, True, b""
         self.round_trip(b"", min(self.limits.start_seconds, seconds_left))
 
