@@ -7,6 +7,7 @@ import json
 import re
 import shutil
 import sqlite3
+import subprocess
 import sys
 import tempfile
 from contextlib import closing
@@ -186,6 +187,24 @@ def write_run(out, scratch):
         shutil.copy(scratch / "whole" / name, out / "whole")
 
 
+def write_own_run(out, scratch):
+    """The same for the Lightweight player, and the files of its packed folder."""
+
+    def quizbowl_command(*arguments):
+        words = ["quizbowl", *arguments, "--system", "lightweight"]
+        subprocess.run([sys.executable, "-m", "podium", *map(str, words)], check=True)
+
+    play = ("play", "--questions", samples.PACKET, "--out")
+    quizbowl_command(*play, out / "lightweight-half-played", "--stop-after", 5)
+    quizbowl_command(*play, scratch / "lightweight")
+    (out / "lightweight-whole").mkdir()
+    for name in ("tossup.jsonl", "bonus.jsonl"):
+        shutil.copy(scratch / "lightweight" / name, out / "lightweight-whole")
+    quizbowl_command("pack", "--out", packed := scratch / "packed")
+    files = sorted(str(file.relative_to(packed)) for file in packed.rglob("*") if file.is_file())
+    (out / "lightweight-files.txt").write_text("\n".join(files) + "\n")
+
+
 def write_commands(out):
     flags = {
         name: sorted(flag for each in command.params for flag in each.opts if flag[:2] == "--")
@@ -201,4 +220,5 @@ if __name__ == "__main__":
     write_commands(folder)
     with tempfile.TemporaryDirectory() as temporary:
         write_run(folder, Path(temporary))
+        write_own_run(folder, Path(temporary))
         write_site(folder, Path(temporary))

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 LIGHTWEIGHT, MIDDLEWEIGHT = NAMES = "lightweight", "middleweight"
 
+_FIRST_RELEASE_CODE_BYTES = {LIGHTWEIGHT: 61_145, MIDDLEWEIGHT: 130_675}
+
 
 def is_middleweight(system: str) -> bool:
     built = system != LIGHTWEIGHT and Path(system, "middleweight.json").is_file()
@@ -66,15 +68,14 @@ def pack(
 
 
 @contextmanager
-def as_artifact(system: str, progress: Progress) -> Iterator[Path]:
-    """Podium's own player or a trained one, packed as an entrant would. Else the path as given."""
-    if not is_player(system):
-        yield Path(system)
-        return
+def packed(system: str, progress: Progress) -> Iterator[tuple[Path, Path, int]]:
+    """Pack a player as an entrant would. Yield the entry, its weights and its size under 0.1.0."""
+    kind = MIDDLEWEIGHT if is_middleweight(system) else LIGHTWEIGHT
     with TemporaryDirectory() as scratch:
-        entry = Path(scratch, MIDDLEWEIGHT if is_middleweight(system) else LIGHTWEIGHT)
-        pack(system, entry, Format.PODIUM, progress)
-        yield entry
+        size = pack(system, entry := Path(scratch, kind), Format.PODIUM, progress)
+        [card] = entry.rglob(CARD)
+        code = entries.counted_bytes(entry, "*.py")
+        yield entry, card.parent, size - code + _FIRST_RELEASE_CODE_BYTES[kind]
 
 
 @contextmanager

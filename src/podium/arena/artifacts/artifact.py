@@ -33,6 +33,16 @@ _MARKERS = (SETTINGS_FILE, PIPELINE_FILE, *IMAGE_MARKERS)
 
 
 @dataclass(frozen=True)
+class OwnPlayer:
+    """One of Podium's players, packed just now in `folder`. An upgrade may change its code."""
+
+    folder: Path
+    weights: Path
+    first_release_bytes: int
+    """Its size with the code of release 0.1.0, whose runs record no hash of the weights."""
+
+
+@dataclass(frozen=True)
 class Artifact:
     """What `inspect_artifact` found. `contents` gives its own bytes by top-level file or folder.
 
@@ -50,6 +60,7 @@ class Artifact:
     wrapper: str = field(default="", repr=False)
     runtime_bytes: int = 0
     origin: HubRevision | None = None
+    own_player: OwnPlayer | None = field(default=None, repr=False)
     image: Image | None = field(default=None, repr=False)
 
     @property

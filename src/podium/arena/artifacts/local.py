@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from podium.arena.artifacts.artifact import (
     Artifact,
+    OwnPlayer,
     read_artifact,
     with_dependencies,
     with_served_models,
@@ -27,7 +28,7 @@ logger = logging.getLogger("podium.arena")
 
 
 def inspect_local_artifact(
-    source: Path | HubRevision,
+    source: Path | HubRevision | OwnPlayer,
     runtime: Path | None,
     base_models: Mapping[str, Path],
     limits: Limits = DEFAULT_LIMITS,
@@ -42,6 +43,8 @@ def inspect_local_artifact(
     """
     if isinstance(source, HubRevision):
         artifact = _read_hub_entry(source, base_models, limits)
+    elif isinstance(source, OwnPlayer):
+        artifact = replace(read_artifact(source.folder, limits), own_player=source)
     else:
         artifact = read_artifact(source, limits)
     name, path = artifact.settings.runtime, artifact.path

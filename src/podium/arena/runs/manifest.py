@@ -50,7 +50,7 @@ class Manifest(BaseModel):
 
     def differences(self, earlier: "Manifest") -> Iterator[str]:
         """What forbids carrying on with an earlier run."""
-        if _without_sizes(self.system) != _without_sizes(earlier.system):
+        if not self._same_system(earlier):
             yield f"another system, or other contents of it ({earlier.name})"
         if self.questions != earlier.questions and self.longest_step == earlier.longest_step:
             yield "other questions or pictures"
@@ -60,10 +60,23 @@ class Manifest(BaseModel):
             if now[name] != then[name]:
                 yield f"{name} = {json.dumps(then[name])}, not {json.dumps(now[name])}"
 
+    def _same_system(self, earlier: "Manifest") -> bool:
+        now, then = self.system, earlier.system
+        if _without_sizes(now) == _without_sizes(then):
+            return True
+        # Podium's own player is known by its weights, since its code changes with an upgrade.
+        if now.weights_sha256 is None:
+            return False
+        if "weights_sha256" in then.model_fields_set:
+            return now.weights_sha256 == then.weights_sha256
+        return (self.name, now.first_release_bytes) == (earlier.name, then.own_bytes)
+
     def continuing(self, earlier: "Manifest") -> "Manifest":
         """The earlier run's manifest, and so its size too, with this machine added."""
         hosts = earlier.hosts + [host for host in self.hosts if host not in earlier.hosts]
-        return earlier.model_copy(update={"hosts": hosts})
+        weights = self.system.weights_sha256 or earlier.system.weights_sha256
+        system = earlier.system.model_copy(update={"weights_sha256": weights})
+        return earlier.model_copy(update={"hosts": hosts, "system": system})
 
     def to_json(self, summary: RunSummary) -> str:
         fields: dict[str, Any] = self.model_dump() | {"updated": _now()}
@@ -113,7 +126,7 @@ def resumable_manifest(run: Path) -> Manifest | None:
 def _without_sizes(system: Identity) -> dict[str, Any]:
     """A size follows the rule of the day, and an organiser's estimate. The hash does not."""
     sizes = ("runtime", "base_models", "served_models")
-    fields = system.model_dump(exclude={"own_bytes"})
+    fields = system.model_dump(exclude={"own_bytes", "weights_sha256"})
     return fields | {key: sorted(fields[key]) for key in sizes}
 
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from podium.arena.failures import CallError, Cause
 from podium.arena.limits import Limits
@@ -62,6 +62,9 @@ class Identity(BaseModel):
     base_models: dict[str, int] = {}
     served_models: dict[str, int] = {}
     served_as: dict[str, str] = {}
+    weights_sha256: str | None = None
+    """Only Podium's own players have this and the next. See `OwnPlayer`."""
+    first_release_bytes: int | None = Field(None, exclude=True)
 
 
 class OpenSystem(ABC):

@@ -131,7 +131,7 @@ def _program(artifact: Artifact, limits: Limits, sandbox: bool, pictures: Path) 
 
 
 def _identity(artifact: Artifact, sha256: str) -> Identity:
-    runtime, models = artifact.runtime, artifact.base_models
+    runtime, models, player = artifact.runtime, artifact.base_models, artifact.own_player
     return Identity(
         protocol=artifact.settings.protocol,
         sha256=sha256,
@@ -141,4 +141,6 @@ def _identity(artifact: Artifact, sha256: str) -> Identity:
         base_models={model.name: model.size_bytes for model in models},
         served_models={name: model.size for name, model in artifact.served_models.items()},
         served_as={name: model.model or name for name, model in artifact.served_models.items()},
+        weights_sha256=content_hash(player.weights) if player else None,
+        first_release_bytes=player.first_release_bytes if player else None,
     )

@@ -1,6 +1,7 @@
 """The player's code and weights in one folder or archive, in a form that a competition takes."""
 
 import shutil
+from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,9 @@ Files = dict[str, Path | bytes]
 """Each path in an entry, with the file to copy there or with its contents."""
 
 _CODE = Path(lightweight.__file__).parent
+
+RETIRED_MODULES = ("hearing.py", "reading.py")
+"""What earlier releases packed. They are deleted by name, since other files may be the user's."""
 
 
 class Format(StrEnum):
@@ -53,8 +57,10 @@ def pack(
     files: Files = {code + module.name: module for module in modules}
     files |= {f"{code}{SHIPPED.name}/{file}": weights / file for file in FILES}
     if format is Format.HUGGINGFACE:
-        return write_entry(out, {**files, **model_files(modules)})
-    return write_entry(out, files | settings_file(name, format, ["-m", _CODE.name]))
+        files |= model_files(modules)
+    else:
+        files |= settings_file(name, format, ["-m", _CODE.name])
+    return write_entry(out, files, [code + module for module in RETIRED_MODULES])
 
 
 def check_destination(out: Path, format: Format, marker: str | None = None) -> None:
@@ -73,17 +79,26 @@ def settings_file(name: str, format: Format, arguments: list[str]) -> Files:
     return {"podium.toml": flat_toml(settings).encode()}
 
 
-def write_entry(out: Path, files: Files) -> int:
-    """Write the folder or archive `out`, and return its size by the rules."""
+def write_entry(out: Path, files: Files, outdated: Sequence[str]) -> int:
+    """Write the folder or archive `out`, and return its size by the rules.
+
+    `outdated` has the patterns of files that an earlier pack may have left in the folder.
+    """
     if not names_an_archive(out):
-        return _write_folder(out, files)
+        return _write_folder(out, files, outdated)
     with TemporaryDirectory() as scratch:
-        size = _write_folder(entry := Path(scratch, "entry"), files)
+        size = _write_folder(entry := Path(scratch, "entry"), files, outdated)
         write_archive(entry, out)
     return size
 
 
-def _write_folder(entry: Path, files: Files) -> int:
+def counted_bytes(entry: Path, pattern: str = "*") -> int:
+    """The arena measures any artifact, but not on Windows. Plain files need only this."""
+    files = filter(Path.is_file, entry.rglob(pattern))
+    return sum(file.stat().st_size + len(bytes(file.relative_to(entry))) for file in files)
+
+
+def _write_folder(entry: Path, files: Files, outdated: Sequence[str]) -> int:
     with updating_folder(entry) as draft:
         for place, source in files.items():
             (draft / place).parent.mkdir(parents=True, exist_ok=True)
@@ -91,13 +106,10 @@ def _write_folder(entry: Path, files: Files) -> int:
                 (draft / place).write_bytes(source)
             else:
                 shutil.copyfile(source, draft / place)
-    # An earlier pack may have left the Middleweight player's libraries for another Python.
-    for libraries in entry.glob("libraries.*.tar.xz"):
-        if libraries.name not in files:
-            libraries.unlink()
-    # The arena measures any artifact, but not on Windows. Plain files need only this.
-    written = filter(Path.is_file, entry.rglob("*"))
-    return sum(file.stat().st_size + len(bytes(file.relative_to(entry))) for file in written)
+    for old in [file for pattern in outdated for file in entry.glob(pattern)]:
+        if old.relative_to(entry).as_posix() not in files:
+            old.unlink()
+    return counted_bytes(entry)
 
 
 def _code_folder(format: Format) -> str:

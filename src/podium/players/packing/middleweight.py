@@ -25,6 +25,12 @@ _CODE = (
     "players/middleweight/*.npz",
 )
 _EMPTIED = ("podium/__init__.py", "podium/files/__init__.py", "podium/players/__init__.py")
+_RETIRED_MODULES = ("asking.py", "knowledge.py", "lists.py", "sessions.py", "sight.py")
+_OUTDATED = (
+    "libraries.*.tar.xz",  # Those for another Python.
+    *(f"podium/players/lightweight/{module}" for module in entries.RETIRED_MODULES),
+    *(f"podium/players/middleweight/{module}" for module in _RETIRED_MODULES),
+)
 _PACKAGES = ("numpy", "onnxruntime", "pillow")
 _UNUSED = re.compile(
     r"(^|/)(\.\.|__pycache__|tests?|testing|f2py|distutils|include|_examples|random)/"
@@ -77,7 +83,7 @@ def pack(
 
         if library := cpp_library():
             files[f"{LIBRARIES}/{library.name}"] = library
-    return entries.write_entry(out, files)
+    return entries.write_entry(out, files, _OUTDATED)
 
 
 def _write_libraries(folder: Path) -> None:
