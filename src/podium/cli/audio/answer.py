@@ -19,7 +19,7 @@ def answer(
         Path, typer.Argument(metavar="BENCHMARK", help="The items, with or without their answers.")
     ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The submission to write or resume.")],
-    track: options.TrackChoice = options.Track.agent,
+    track: options.TrackChoice = "agent",
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Answer only the first N items.")
     ] = None,
@@ -55,8 +55,8 @@ def answer(
         items = read_questions(benchmark_file)
 
     folder = audio or benchmark_file.parent
-    with open_writer(out, track.value, settings.model_dump(mode="json"), items) as writer:
-        guesses = track is options.Track.agent
+    with open_writer(out, track, settings.model_dump(mode="json"), items) as writer:
+        guesses = track == "agent"
         run = Run(writer, folder, lambda: open_contestant(settings), guesses, lambda w: warn([w]))
         try:
             with progress_bar("Answering") as progress:

@@ -17,7 +17,7 @@ def ask(
     clip_file: Annotated[Path, typer.Argument(metavar="CLIP", help="WAV, FLAC, MP3, Ogg or M4A.")],
     question: Annotated[str, typer.Argument(metavar="QUESTION")],
     choices: Annotated[list[str], typer.Argument(metavar="CHOICE...")],
-    track: options.TrackChoice = options.Track.agent,
+    track: options.TrackChoice = "agent",
     settings_file: options.SettingsFile = None,
     model: options.ContestantModel = None,
     endpoint: options.EndpointUrl = None,

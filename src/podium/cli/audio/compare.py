@@ -30,7 +30,7 @@ def compare(
     from podium import audio
     from podium.report.audio_comparison import print_audio_comparison
 
-    rules = audio.read_rules(rules_file, protocol=protocol and protocol.value, seed=seed)
+    rules = audio.read_rules(rules_file, protocol=protocol, seed=seed)
     files = [first] if first.resolve() == second.resolve() else [first, second]
     judge = judge_choice, model, revision, concurrency
     with Problems() as problems:

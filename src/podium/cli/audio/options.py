@@ -1,8 +1,7 @@
 """The arguments and options that several commands share."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -38,28 +37,17 @@ Revision = Annotated[
 Concurrency = Annotated[
     int | None, typer.Option(metavar="N", help="Calls to an endpoint at once. [default: 8]")
 ]
-
-
-class Protocol(StrEnum):
-    rules = "rules"
-    official = "official"
-
-
 ProtocolChoice = Annotated[
-    Protocol | None,
+    Literal["rules", "official"] | None,
     typer.Option(help="The written rules, or the organisers' scripts. [default: rules]"),
 ]
 Seed = Annotated[
     int | None, typer.Option(metavar="N", help="The seed of the five runs. [default: 0]")
 ]
 
-
-class Track(StrEnum):
-    agent = "agent"
-    single = "single"
-
-
-TrackChoice = Annotated[Track, typer.Option(help="An agent with tools, or one model in one pass.")]
+TrackChoice = Annotated[
+    Literal["agent", "single"], typer.Option(help="An agent with tools, or one model in one pass.")
+]
 SettingsFile = Annotated[
     Path | None,
     typer.Option("--settings", metavar="FILE", help="TOML, with [agent] and [single] tables."),

@@ -37,7 +37,7 @@ def score(
     from podium import audio
     from podium.report.audio_tables import print_audio
 
-    rules = audio.read_rules(rules_file, protocol=protocol and protocol.value, seed=seed)
+    rules = audio.read_rules(rules_file, protocol=protocol, seed=seed)
     with Problems() as problems:
         check_outputs([items, html], [benchmark_file, *submission_files, rules_file], problems)
         judge = judge_choice, model, revision, concurrency

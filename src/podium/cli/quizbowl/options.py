@@ -13,6 +13,10 @@ _PLAYER_HELP = "`lightweight`, `middleweight`, or a folder that `train` wrote."
 _INDEX_HELP = "A package index or a folder of wheels, in place of the public indexes."
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Questions = Annotated[
+    list[Path],
+    typer.Option(metavar="PATH...", help="Packets, folders of packets, or JSON(L) files."),
+]
 Player = Annotated[str, typer.Option("--system", metavar="SYSTEM", help=_PLAYER_HELP)]
 Rules = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A TOML file of other steps or size caps.")

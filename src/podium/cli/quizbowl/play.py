@@ -20,10 +20,7 @@ _SYSTEM = (
 
 
 def play(
-    questions: Annotated[
-        list[Path],
-        typer.Option(metavar="PATH...", help="Packets, folders of packets, or JSON(L) files."),
-    ],
+    questions: options.Questions,
     system: Annotated[str, typer.Option("--system", metavar="SYSTEM", help=_SYSTEM)],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The run to write, or to resume.")],
     runtime: options.Runtime = None,

@@ -1,21 +1,18 @@
 """`podium quizbowl score`."""
 
 from collections.abc import Iterable
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from podium.cli.destinations import check_outputs
 from podium.cli.output import print_json, say, warn
+from podium.cli.quizbowl import options
 from podium.files import Problems, quote, read_settings
 from podium.files.byte_counts import byte_count
 
-
-class _Verdicts(StrEnum):
-    MATCHER = "matcher"
-    RECORDED = "recorded"
+_VERDICTS = "Judge with the matcher, or trust each row's `correct`."
 
 
 def _file(help: str) -> object:
@@ -23,16 +20,11 @@ def _file(help: str) -> object:
 
 
 def score(
-    questions: Annotated[
-        list[Path],
-        typer.Option(metavar="PATH...", help="Packets, folders of packets, or JSON(L) files."),
-    ],
+    questions: options.Questions,
     runs: Annotated[
         list[Path], typer.Option(metavar="DIR...", help="Run folders, or folders of runs.")
     ],
-    verdicts: Annotated[
-        _Verdicts, typer.Option(help="Judge with the matcher, or trust each row's `correct`.")
-    ] = _Verdicts.MATCHER,
+    verdicts: Annotated[Literal["matcher", "recorded"], typer.Option(help=_VERDICTS)] = "matcher",
     adjudications: Annotated[Path | None, _file("A CSV of decisions on guesses.")] = None,
     size: Annotated[
         list[str] | None,
@@ -42,7 +34,7 @@ def score(
     human_buzzes: Annotated[Path | None, _file("A CSV of human buzzes, for the report.")] = None,
     review: Annotated[Path | None, _file("Write the verdicts to review as CSV.")] = None,
     html: Annotated[Path | None, _file("Write the report as one HTML page.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: options.Json = False,
 ) -> None:
     """Score and rank recorded runs."""
     from podium import quizbowl
@@ -65,7 +57,7 @@ def score(
             asked = with_human_buzzes(asked, human_buzzes) if human_buzzes else asked
         played = quizbowl.read_runs(asked, *runs)
     results = quizbowl.score(
-        asked, played, sizes=sizes, adjudications=decisions, verdicts=verdicts.value, rules=settings
+        asked, played, sizes=sizes, adjudications=decisions, verdicts=verdicts, rules=settings
     )
     warn(results.warnings)
     if review:
