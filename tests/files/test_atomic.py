@@ -47,6 +47,14 @@ def test_a_replaced_file_keeps_its_permissions_and_its_links(tmp_path):
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == ("é\r\n".encode(), 0o600)
 
 
+def test_a_file_is_synced_unless_the_writer_declines(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "fsync", (synced := []).append)
+    replace_file(tmp_path / "cached", "reply", sync=False)
+    assert (synced, (tmp_path / "cached").read_text()) == ([], "reply")
+    replace_file(tmp_path / "kept", "decision")
+    assert len(synced) == 1
+
+
 def test_a_pipe_is_written_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)

@@ -23,8 +23,11 @@ def can_replace(path: Path) -> bool:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield an empty file to write. It takes the place of `path` if the block ends well."""
+def replacing(path: Path, *, sync: bool = True) -> Iterator[Path]:
+    """Yield an empty file to write. It takes the place of `path` if the block ends well.
+
+    Without `sync` it is far quicker, but a power failure may leave the file cut short.
+    """
     if _is_stream(path):
         yield path
         return
@@ -36,7 +39,8 @@ def replacing(path: Path) -> Iterator[Path]:
             if target.exists():
                 shutil.copymode(target, draft)
             yield draft
-            _sync(draft)
+            if sync:
+                _sync(draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -49,9 +53,9 @@ def replacing_text(path: Path) -> Iterator[TextIO]:
         yield stream
 
 
-def replace_file(path: Path, contents: str | bytes) -> None:
+def replace_file(path: Path, contents: str | bytes, *, sync: bool = True) -> None:
     """Write a whole file. Text is written as UTF-8."""
-    with replacing(path) as draft:
+    with replacing(path, sync=sync) as draft:
         draft.write_bytes(contents.encode() if isinstance(contents, str) else contents)
 
 

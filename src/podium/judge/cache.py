@@ -66,7 +66,7 @@ class CachedJudge:
             pass  # Never judged, or cut short by a power failure.
         reply = case.checked(self.judge.assess(case))
         path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path, json.dumps(reply_to_json(reply)))
+        replace_file(path, json.dumps(reply_to_json(reply)), sync=False)
         return reply
 
     def _path(self, case: Case) -> Path:
