@@ -10,7 +10,7 @@ from podium.server.accounts.access import team_of
 from podium.server.competitions.access import API_PHASE, phase_named
 from podium.server.quizbowl.adjudication import desk
 from podium.server.quizbowl.adjudication.access import with_public_log, with_public_verdicts
-from podium.server.quizbowl.adjudication.cases import case_totals, summaries
+from podium.server.quizbowl.adjudication.cases import case_totals, open_cases, summaries
 from podium.server.quizbowl.adjudication.models import Decision
 from podium.server.web.access import require_organiser
 from podium.server.web.api import ANYONE, Page, gives
@@ -62,9 +62,9 @@ class ProtestIn(Schema):
 def cases(
     request: HttpRequest, competition: str, phase: str, page: Query[Page], open: bool = False
 ) -> Any:
-    """The guesses that points hang on, most points first. `open` keeps those awaiting the desk."""
+    """The guesses that points hang on, most points first. `open` gives the desk's, in its order."""
     found = with_public_verdicts(request, phase_named(competition, phase))
-    totals = list(case_totals(found, only_open=open)[page.rows])
+    totals = list((open_cases(found) if open else case_totals(found))[page.rows])
     shared = ("case", "qid", "part", "guess", "verdict", "reason")
     return [
         {"points": each.points, "systems": each.systems}

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum
 
+from podium.quizbowl.adjudications import Case
 from podium.server.competitions.kinds import Outcome, Submitted
 from podium.server.competitions.models import Phase
 from podium.server.competitions.protocols import Adjudicated, WarnsOfFinalising
@@ -16,6 +17,7 @@ from podium.server.quizbowl.adjudication.decisions import (
     standing_decisions,
 )
 from podium.server.quizbowl.adjudication.models import Protest, ScoredGuess
+from podium.server.quizbowl.adjudication.review import ranks_at_stake, review_of
 
 
 @dataclass(frozen=True)
@@ -29,35 +31,46 @@ class CaseSummary:
     question: str
     answer_line: str
     protests: list[str]
+    why: str
+    moves_rank: bool
 
 
 def case_totals(
-    phase: Phase, *, only_open: bool = False, having: Mapping[str, object] | None = None
+    phase: Phase, *, having: Mapping[str, object] | None = None
 ) -> QuerySet[ScoredGuess, Any]:
     """Cases with their totals, those that move most points first. `having` filters guesses."""
-    guesses = ScoredGuess.objects.filter(phase=phase, submission__disqualification="")
+    guesses = _at_stake(phase)
     if having:
         guesses = guesses.filter(case__in=guesses.filter(**having).values("case"))
-    if only_open:
-        # From the log too, since a guess learns of a decision only when it is rescored.
-        closed = [d.case for d in standing_decisions(phase) if d.last_position is None]
-        doubts = guesses.filter(doubtful=True, adjudicated=False).exclude(case__in=closed)
-        protests = Protest.objects.filter(phase=phase, decision=None)
-        guesses = guesses.filter(
-            Q(case__in=doubts.values("case"))
-            | Q(case__in=protests.values("case"))
-            | Q(case__in=[d.case for d in outdated_decisions(phase)])
-        )
     totals = guesses.values("case").annotate(total=Sum("points"), systems=Count("pk"))
     return totals.order_by("-total", "case")
+
+
+def open_cases(phase: Phase) -> list[dict[str, Any]]:
+    """The totals of the cases that await the desk, each with `why`.
+
+    Protests and decisions on a changed answer come first, and then the review in its order.
+    """
+    asked = [*Protest.objects.filter(phase=phase, decision=None), *outdated_decisions(phase)]
+    first = case_totals(phase).filter(case__in={each.case for each in asked})
+    found = {total["case"]: total for total in first}
+    # From the log, since a guess learns of a decision only when it is rescored.
+    closed = {d.case for d in standing_decisions(phase) if d.last_position is None}
+    for row in review_of(phase).rows:
+        if (key := case_key(row.case)) not in closed:
+            total = {"case": key, "total": row.points, "systems": row.systems}
+            found[key] = total | {"why": row.why, "moves_rank": row.could_change_rank}
+    return list(found.values())
+
+
+def _at_stake(phase: Phase) -> QuerySet[ScoredGuess]:
+    return ScoredGuess.objects.filter(phase=phase, points__gt=0, submission__disqualification="")
 
 
 def summaries(phase: Phase, totals: Sequence[dict[str, Any]]) -> list[CaseSummary]:
     keys = [total["case"] for total in totals]
     guesses = list(
-        ScoredGuess.objects.filter(phase=phase, case__in=keys).order_by(
-            "adjudicated", "-doubtful", "position"
-        )
+        _at_stake(phase).filter(case__in=keys).order_by("adjudicated", "-doubtful", "position")
     )
     protests = list(Protest.objects.filter(phase=phase, case__in=keys, decision=None))
     found = []
@@ -67,13 +80,22 @@ def summaries(phase: Phase, totals: Sequence[dict[str, Any]]) -> list[CaseSummar
             positions = sorted({guess.position for guess in own if guess.position})
             reasons = [protest.reason for protest in protests if protest.case == total["case"]]
             found.append(
-                CaseSummary(own[0], total["total"], total["systems"], positions, *asked, reasons)
+                CaseSummary(
+                    own[0],
+                    total["total"],
+                    total["systems"],
+                    positions,
+                    *asked,
+                    reasons,
+                    total.get("why", ""),
+                    total.get("moves_rank", False),
+                )
             )
     return found
 
 
 def open_case_count(phase: Phase) -> int:
-    return case_totals(phase, only_open=True).count()
+    return len(open_cases(phase))
 
 
 class Adjudicating(Adjudicated, WarnsOfFinalising):
@@ -85,19 +107,11 @@ class Adjudicating(Adjudicated, WarnsOfFinalising):
             ScoredGuess(
                 submission_id=submission.pk,
                 phase=phase,
-                case=case_key(call.case),
-                qid=call.qid,
-                part=call.part,
-                guess=call.output.guess,
-                position=call.position,
-                points=float(worth),
-                verdict=(call.adjudication or call.ruling).verdict,
-                reason=(call.adjudication or call.ruling).reason,
-                doubtful=call.doubtful,
-                adjudicated=call.adjudication is not None,
+                case=case_key(Case.of(each.qid, each.part, each.guess)),
+                **each._asdict(),
             )
-            for call, worth in outcome.cases
-            if call.output.guess.strip()
+            for each in outcome.cases
+            if each.guess.strip()
         )
 
     def reset_cases(self, phase: Phase) -> list[str]:
@@ -108,7 +122,8 @@ class Adjudicating(Adjudicated, WarnsOfFinalising):
 
     def finalising_warnings(self, phase: Phase) -> Iterator[str]:
         if count := open_case_count(phase):
-            open_cases = f"Cases still open at the desk: {count:,}."
-            yield f"{open_cases} The present verdicts on them would stand."
+            waiting = f"Cases still open at the desk: {count:,}."
+            yield f"{waiting} The present verdicts on them would stand."
+            yield from ranks_at_stake(phase)
         if phase.protests_end and phase.takes_protests:
             yield f"Teams can protest until {phase.protests_end:%Y-%m-%d %H:%M} UTC."

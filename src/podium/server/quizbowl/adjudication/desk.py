@@ -77,7 +77,7 @@ def protest(phase: Phase, case: str, team: Team, reason: str) -> Protest:
 
 
 def _any_guess(phase: Phase, case: str) -> ScoredGuess:
-    if (guess := ScoredGuess.objects.filter(phase=phase, case=case).first()) is None:
+    if (guess := ScoredGuess.objects.filter(phase=phase, case=case, points__gt=0).first()) is None:
         raise Refusal("no submission in this phase made that guess", status=404)
     return guess
 

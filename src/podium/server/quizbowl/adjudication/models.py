@@ -24,7 +24,7 @@ class Guess(models.Model):
 
 
 class ScoredGuess(Guess):
-    """One submission's commit or bonus answer."""
+    """A submission's `review.ScoredGuess`. One with no points is only evidence for the review."""
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="guesses")
     position = models.PositiveIntegerField(null=True)
@@ -33,6 +33,8 @@ class ScoredGuess(Guess):
     reason = AnyText()
     doubtful = models.BooleanField()
     adjudicated = models.BooleanField()
+    confidence = models.FloatField(null=True)
+    last = models.BooleanField(default=True)
 
     class Meta:
         db_table = "server_stake"

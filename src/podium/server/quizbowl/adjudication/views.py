@@ -14,7 +14,7 @@ from podium.server.competitions.access import phase_view
 from podium.server.competitions.models import Phase
 from podium.server.quizbowl.adjudication import desk
 from podium.server.quizbowl.adjudication.access import with_public_log, with_public_verdicts
-from podium.server.quizbowl.adjudication.cases import case_totals, summaries
+from podium.server.quizbowl.adjudication.cases import case_totals, open_cases, summaries
 from podium.server.quizbowl.adjudication.decisions import standing_decisions, write_log
 from podium.server.quizbowl.adjudication.forms import DecisionForm, ProtestForm
 from podium.server.quizbowl.adjudication.models import Decision, Protest
@@ -33,14 +33,14 @@ def desk_page(request: HttpRequest, phase: Phase) -> HttpResponse:
         desk.decide(phase, by=request.user.pk, **given)
         return redirect(request.path)
     if one := request.GET.get("case"):
-        totals = case_totals(phase, having={"case": one if one.isalnum() else ""})
+        totals = list(case_totals(phase, having={"case": one if one.isalnum() else ""}))
     else:
-        totals = case_totals(phase, only_open=True)
+        totals = open_cases(phase)
     values = {
         "phase": phase,
         "one": one,
-        "count": totals.count(),
-        "cases": summaries(phase, list(totals[:_DESK_PAGE])),
+        "count": len(totals),
+        "cases": summaries(phase, totals[:_DESK_PAGE]),
         "latest": next(reversed(standing_decisions(phase)), None),
     }
     return render(request, "adjudication/desk.html", values)
