@@ -31,6 +31,10 @@ def upgraded(request, tmp_path_factory, program):
         site.serve("--no-worker")
         site.start("worker", "--only", "quizbowl")
         site.scored(LARKS, THEN["running"])
+        for token in (OWLS, LARKS):  # Today's matcher scores the open phase again.
+            for shown in site.get(token, "submissions"):
+                if shown["competition"] == "sample-quiz-bowl":
+                    site.scored(token, shown["id"])
         yield site
         assert "Traceback" not in site.log.read_text()
 

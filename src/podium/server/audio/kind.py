@@ -34,7 +34,12 @@ from podium.server.competitions.kinds import (
     write_settings,
 )
 from podium.server.competitions.models import Edition, Phase
-from podium.server.competitions.protocols import LocatesPaths, Reports, WarnsOfFinalising
+from podium.server.competitions.protocols import (
+    HasMatcher,
+    LocatesPaths,
+    Reports,
+    WarnsOfFinalising,
+)
 from podium.server.jobs.lease import Evaluates, Lease
 from podium.server.services import storage
 
@@ -61,7 +66,7 @@ class AudioPhase(PhaseTable):
 
 
 class AudioReasoning(
-    Kind[Settings, AudioPhase], LocatesPaths, Evaluates, Reports, WarnsOfFinalising
+    Kind[Settings, AudioPhase], LocatesPaths, Evaluates, HasMatcher, Reports, WarnsOfFinalising
 ):
     settings_type = Settings
     phase_type = AudioPhase
@@ -139,6 +144,9 @@ class AudioReasoning(
             batch = benchmark.subset(ids[start : start + _BATCH])
             replies.judge_batch(batch, entry, judge, settings.scoring)
             yield min(1, (start + _BATCH) / len(ids))
+
+    def matcher_version(self) -> str:
+        return audio.matcher_version()
 
     def score(self, phase: Phase, submission: Submitted) -> Outcome:
         [card] = self._results(self._entry(submission, phase.edition), phase.edition).submissions

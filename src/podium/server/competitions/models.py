@@ -77,6 +77,8 @@ class Phase(models.Model):
     awards = models.JSONField(default=list)
     revision = models.PositiveIntegerField(default=0)
     """Goes up with anything that outdates a score that is being worked out."""
+    matchers = models.JSONField(default=list)
+    """The versions of the matcher that have scored its edition. The last gave today's scores."""
 
     class Meta:
         ordering = ("opens",)

@@ -29,6 +29,12 @@ class RunsPrograms(Protocol):
 
 
 @runtime_checkable
+class HasMatcher(Protocol):
+    def matcher_version(self) -> str:
+        """A text that changes when an answer may be judged otherwise. No board mixes two."""
+
+
+@runtime_checkable
 class Reports(Protocol):
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
         """Write a submission's full report as HTML, answers included."""

@@ -10,6 +10,7 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NoReturn
 
 from dbos import DBOS, DBOSPortableJSONSerializer
@@ -53,6 +54,8 @@ def work(kinds: Sequence[str], *, until_input_ends: bool = False) -> NoReturn:
     # Not DBOS schedules, which would write a workflow for each tick.
     _every(1, mail.deliver)
     _every(1, _refresh_stale)
+    for lane in set(lanes).intersection(registry.packages()):
+        _every(5, partial(scores.follow_upgrade, lane))
     _every(600, rate_limits.forget_old)
     for kind in map(kind_named, registry.packages()):
         if isinstance(kind, HasRooms):

@@ -7,12 +7,13 @@ from fractions import Fraction
 from django.db import transaction
 from django.db.models import F
 
-from podium.server.competitions.kinds import Outcome, kind_of
+from podium.server.competitions.kinds import Outcome, kind_named, kind_of
 from podium.server.competitions.models import Edition, Phase
-from podium.server.competitions.protocols import Adjudicated
+from podium.server.competitions.protocols import Adjudicated, HasMatcher
 from podium.server.leaderboards.models import Score
 from podium.server.submissions.lanes import lane_for
 from podium.server.submissions.models import Status, Submission
+from podium.server.web.refusals import Refusal
 
 
 def save_score(submission: Submission, phase: Phase, confirm: Callable[[], bool]) -> bool:
@@ -23,7 +24,8 @@ def save_score(submission: Submission, phase: Phase, confirm: Callable[[], bool]
     kind = kind_of(phase)
     outcome = kind.score(phase, submission)
     with transaction.atomic():
-        if (held := phase.locked()).revision != phase.revision or not confirm():
+        held = phase.locked()
+        if held.revision != phase.revision or _change_matcher(held) or not confirm():
             return False
         if isinstance(kind, Adjudicated):
             kind.save_cases(held, submission, outcome)
@@ -40,7 +42,9 @@ def refresh(submission: Submission) -> None:
 
 def start_again(phase: Phase, edition: Edition) -> list[str]:
     """Put a locked phase on a new edition. Old scores go at once, so that no board mixes two."""
-    Phase.objects.filter(pk=phase.pk).update(edition=edition, revision=F("revision") + 1)
+    Phase.objects.filter(pk=phase.pk).update(
+        edition=edition, revision=F("revision") + 1, matchers=[]
+    )
     phase.scores.all().delete()
     had_a_score = phase.submissions.filter(status__in=(Status.SCORED, Status.FAILED)).exclude(
         scored_at=None
@@ -55,6 +59,22 @@ def start_again(phase: Phase, edition: Edition) -> list[str]:
     )
     notes = kind.reset_cases(phase) if isinstance(kind := kind_of(phase), Adjudicated) else []
     return [f"rescoring {count:,} submissions", *notes]
+
+
+def follow_upgrade(kind: str) -> None:
+    """Rescore each phase that is not final, if this process has a newer matcher than its board.
+
+    A phase with a judge waits for its next score, which proves that the judge is still to be had.
+    """
+    if not isinstance(matching := kind_named(kind), HasMatcher):
+        return
+    phases = Phase.objects.filter(
+        competition__kind=kind, finalised_at=None, edition__scorer__isnull=True
+    )
+    for phase in phases:
+        if phase.matchers and matching.matcher_version() not in phase.matchers:
+            with phase.unfinalised() as held:
+                _change_matcher(held)
 
 
 def choose_best(phase: Phase, **only: object) -> None:
@@ -77,6 +97,26 @@ def choose_best(phase: Phase, **only: object) -> None:
 
 def current_phase(submission: Submission) -> Phase:
     return Phase.objects.select_related("competition", "edition").get(pk=submission.phase_id)
+
+
+def _change_matcher(phase: Phase) -> bool:
+    """Make this process's matcher that of a locked phase, and say whether that began a rescore.
+
+    It never goes back to an earlier one, or two unlike workers would take turns for ever.
+    """
+    if not isinstance(kind := kind_of(phase), HasMatcher):
+        return False
+    if [version := kind.matcher_version()] == phase.matchers[-1:]:
+        return False
+    if version in phase.matchers:
+        raise Refusal(
+            "this machine has an earlier matcher than the board. Install the same Podium on the "
+            "server and every worker, and rescore the phase"
+        )
+    if phase.matchers:
+        start_again(phase, phase.edition)
+    Phase.objects.filter(pk=phase.pk).update(matchers=[*phase.matchers, version])
+    return bool(phase.matchers)
 
 
 def _write(submission: Submission, phase: Phase, outcome: Outcome) -> None:

@@ -10,6 +10,7 @@ from podium.arena.artifacts.artifact import check_offered, read_artifact
 from podium.files import Problems
 from podium.files.atomic import replacing_text
 from podium.quizbowl.adjudications import write_adjudications
+from podium.quizbowl.answers import matcher_version
 from podium.quizbowl.rules import SizeClass
 from podium.quizbowl.scoring import COLUMNS, contender
 from podium.report import write_html
@@ -24,9 +25,16 @@ from podium.server.competitions.kinds import (
     write_settings,
 )
 from podium.server.competitions.models import Edition, Phase
-from podium.server.competitions.protocols import ExportsRecords, HasRooms, LocatesPaths, Reports
+from podium.server.competitions.protocols import (
+    ExportsRecords,
+    HasMatcher,
+    HasRooms,
+    LocatesPaths,
+    Reports,
+)
 from podium.server.quizbowl.adjudication.cases import Adjudicating
 from podium.server.quizbowl.adjudication.decisions import in_force, write_log
+from podium.server.quizbowl.adjudication.earlier_matcher import kept_verdicts
 from podium.server.quizbowl.definition import QuizBowlPhase, Settings
 from podium.server.quizbowl.instructions import instructions
 from podium.server.quizbowl.key import PACKETS, read_key, write_key
@@ -52,6 +60,7 @@ class QuizBowl(
     SandboxedPrograms,
     Adjudicating,
     LocatesPaths,
+    HasMatcher,
     Reports,
     HasRooms,
     ExportsRecords,
@@ -100,20 +109,25 @@ class QuizBowl(
         check_offered(artifact, settings.runtimes, settings.base_models, settings.served_models)
         return ()
 
+    def matcher_version(self) -> str:
+        return matcher_version()
+
     def score(self, phase: Phase, submission: Submitted) -> Outcome:
-        card = self._results(phase, submission).systems[submission.name]
+        card = self._results(phase, submission, in_force(phase)).systems[submission.name]
         boards = {each.value: found for each in SizeClass if (found := contender(card, each))}
         columns = {key: getattr(card, key) for key in (*COLUMNS, "size_bytes")}
-        return Outcome(boards, columns, list(card.stakes()))
+        return Outcome(boards, columns, card.guesses())
 
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
-        write_html(path, quizbowl=self._results(phase, submission), title=str(phase))
+        decided = [*in_force(phase), *kept_verdicts(phase, [submission])]
+        write_html(path, quizbowl=self._results(phase, submission, decided), title=str(phase))
 
     def export(self, phase: Phase, entries: Mapping[str, Submitted], folder: Path) -> str:
         for name, submission in entries.items():
             shutil.copytree(storage.unpacked(submission.record), folder / "runs" / name)
         write_settings(folder / "rules.toml", Settings.of(phase.edition).scoring)
-        write_adjudications(folder / "adjudications.csv", in_force(phase))
+        decided = [*in_force(phase), *kept_verdicts(phase, entries.values())]
+        write_adjudications(folder / "adjudications.csv", decided)
         return (
             f"podium quizbowl score --questions {PACKETS} --runs runs "
             "--adjudications adjudications.csv --rules rules.toml"
@@ -132,7 +146,9 @@ class QuizBowl(
     def delete_old_rooms(self) -> None:
         opening.forget_old()
 
-    def _results(self, phase: Phase, submission: Submitted) -> quizbowl.Results:
+    def _results(
+        self, phase: Phase, submission: Submitted, decided: Sequence[quizbowl.Adjudication]
+    ) -> quizbowl.Results:
         questions = read_key(phase.edition.key)
         folder = storage.unpacked(submission.record)
         [run] = quizbowl.read_runs(questions, folder)
@@ -140,7 +156,7 @@ class QuizBowl(
         # The site seals every entry. Only its demo, where it has no sandbox, plays Podium's own.
         run = replace(run, name=submission.name, warnings=warnings, unsandboxed=False)
         rules = Settings.of(phase.edition).scoring
-        return quizbowl.score(questions, [run], adjudications=in_force(phase), rules=rules)
+        return quizbowl.score(questions, [run], adjudications=decided, rules=rules)
 
 
 KIND = QuizBowl()

@@ -1,11 +1,3 @@
-import io
-import json
-import os
-import subprocess
-import sys
-import zipfile
-from pathlib import Path
-
 import pytest
 
 from podium.server.accounts.models import Enrolment
@@ -14,38 +6,15 @@ from podium.server.organiser.loading import load
 from podium.server.quizbowl.adjudication import desk
 from podium.server.quizbowl.adjudication.models import Decision
 from podium.server.submissions.models import Submission
-from tests.server.conftest import AFTERWARDS, IN_FINALS, body, path, work
-from tests.server.entries import AUDIO, PLAYER, QUIZ, answers, artifact, edit
-
-FINAL = f"{QUIZ}/final"
-API = f"/api{path(FINAL)}"
-
-
-@pytest.fixture
-def final(team, clock, sandbox):
-    """Owls lead Larks by a bonus part, and Larks have a tossup that only a person can give them."""
-    clock.set(IN_FINALS)
-    owls, larks = team("Owls"), team("Larks", "secondary")
-    owls.entered(QUIZ, artifact(script=PLAYER.replace("Lima city of the viceroys", "Quito")))
-    rival = PLAYER.replace("Lima city of the viceroys", "Rimaq").replace("helium", "neon")
-    larks.entered(QUIZ, artifact(script=rival))
-    clock.set(AFTERWARDS)
-    return owls, larks
-
-
-def case(organiser, guess):
-    return next(c["case"] for c in organiser.get(f"{API}cases").json() if c["guess"] == guess)
-
-
-def decide(organiser, guess, verdict, **more):
-    return organiser.send(
-        f"{API}adjudications", case=case(organiser, guess), verdict=verdict, **more
-    )
+from tests.server.conftest import path, work
+from tests.server.entries import AUDIO, QUIZ, answers, edit
+from tests.server.quizbowl.adjudication.steps import API, FINAL, case, decide, recomputed
 
 
 def test_the_desk_groups_doubts_and_names_no_system(final, organiser):
-    [doubt] = organiser.get(f"{API}cases", {"open": True}).json()
-    assert (doubt["guess"], doubt["systems"], doubt["points"]) == ("Lear", 2, 6.66)
+    waiting = organiser.get(f"{API}cases", {"open": True}).json()
+    [doubt] = [each for each in waiting if each["guess"] == "Lear"]
+    assert (doubt["systems"], doubt["points"]) == (2, 6.66)
     page = organiser.get(f"/organise{path(FINAL)}desk/").text
     assert "Goneril" in page
     assert not any(name in page for name in ("Owls", "Larks", "player"))
@@ -87,7 +56,7 @@ def test_a_last_position_leaves_later_commits_alone(final, organiser):
 
 def test_a_protest_opens_a_case_only_in_its_window(final, organiser, clock, team):
     owls, larks = final
-    protest = {"case": case(organiser, "Rimaq"), "reason": "It is the Quechua name."}
+    protest = {"case": case(organiser, "Mercury"), "reason": "It is also a metal."}
     assert larks.send(f"{API}protests", **protest).status_code == 409
     organiser.act(FINAL, "release")
     assert [larks.send(f"{API}protests", **protest).status_code for _ in range(2)] == [201, 409]
@@ -96,11 +65,11 @@ def test_a_protest_opens_a_case_only_in_its_window(final, organiser, clock, team
     def open_cases():
         return [each["guess"] for each in organiser.get(f"{API}cases", {"open": True}).json()]
 
-    assert open_cases() == ["Rimaq", "Lear"]
-    decide(organiser, "Rimaq", "reject")
-    assert open_cases() == ["Lear"]
-    decide(organiser, "Rimaq", "reversed")
-    assert open_cases() == ["Rimaq", "Lear"]
+    assert open_cases()[0] == "Mercury"
+    decide(organiser, "Mercury", "accept")
+    assert "Mercury" not in open_cases()
+    decide(organiser, "Mercury", "reversed")
+    assert open_cases()[0] == "Mercury"
     clock.set("2026-02-17 12:00:01")
     assert owls.send(f"{API}protests", **protest).status_code == 409
 
@@ -117,7 +86,8 @@ def test_finalising_warns_then_sets_the_awards_and_holds_the_ranks(
     decide(organiser, "Rimaq", "accept")
     assert "still being scored: 1" in finalise(despite=1).text
     scores.refresh(Submission.objects.get(stale=True))
-    assert "still open at the desk: 1" in finalise().text
+    waiting = organiser.get(f"{API}cases", {"open": True}).json()
+    assert f"still open at the desk: {len(waiting)}." in finalise().text
     assert finalise(despite=1).status_code == 302
 
     assert {award["title"]: award["teams"] for award in anyone.board(FINAL)["awards"]} == {
@@ -170,15 +140,6 @@ def test_new_limits_leave_the_board_alone(final, organiser, files):
         1
     ].endswith("updated")
     assert len(organiser.ranks(FINAL, live=True)) == 2
-
-
-def recomputed(organiser, phase, track, folder):
-    zipfile.ZipFile(
-        io.BytesIO(body(organiser.get(f"/organise{path(phase)}export.zip")))
-    ).extractall(folder)
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-    script = ["sh", folder / track / "recompute.sh", "--json"]
-    return json.loads(subprocess.check_output(script, env=environment))
 
 
 def test_the_export_gives_the_same_table_on_the_command_line(final, organiser, tmp_path):

@@ -89,6 +89,8 @@ def test_a_person_who_is_as_early_as_a_system_goes_first(table):
         (["Mary Shelley"], True),
         (["Mary"], True),
         (["Percy"], False),
+        (["Percy Mary"], False),
+        (["Mary or Percy"], False),
         ([""], False),
         (["Shelley", "Shelley"], False),
     ],

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from podium.quizbowl import Adjudication, Questions, Rules, Verdict
 from podium.quizbowl.adjudications import TOSSUP, folded
 from podium.quizbowl.questions import Answer, Bonus, Part, Tossup
-from podium.quizbowl.referee import Referee
+from podium.quizbowl.referee import Call, Referee
 from podium.quizbowl.runs import Output
 
 LONGEST_ANSWER = 300
@@ -120,22 +120,32 @@ class TurnQuestion:
         return {at: picture for at, picture in shown if picture}
 
     def verdict(self, guess: str, position: int = 0) -> Verdict:
-        if self.is_tossup:
-            call = self.referee.tossup(self.tossup, Output(position, guess), position)
-        else:
-            call = self.referee.part(self.bonus, self.part, Output(self.ref.part, guess))
+        call = self._call(guess, position)
         return (call.adjudication or call.ruling).verdict
 
     def judge_typed(
         self, guess: str, prompted: Sequence[str], position: int = 0
     ) -> tuple[str, Verdict]:
-        """Judge a person's answer. After a prompt on "Henry", "VIII" is "Henry VIII"."""
+        """Judge a person's answer. After a prompt on "Henry", "VIII" is "Henry VIII".
+
+        Each joining is another try. So a reply of several words, which could name two answers,
+        wins by a joining only if every word belongs, and then no rival line can take it too.
+        """
+        if self.verdict(guess, position) is Verdict.ACCEPT:
+            return guess, Verdict.ACCEPT
         line = folded(self.answer.parsed.text)
         joined = sorted(_joinings(guess, prompted), key=lambda whole: folded(whole) not in line)
-        for whole in (guess, *joined):
-            if self.verdict(whole, position) is Verdict.ACCEPT:
+        for whole in joined:
+            call = self._call(whole, position)
+            sure = call.adjudication or guess.isalnum() or not call.ruling.close
+            if call.correct_human and sure:
                 return whole, Verdict.ACCEPT
         return guess, self.verdict(guess, position)
+
+    def _call(self, guess: str, position: int) -> Call:
+        if self.is_tossup:
+            return self.referee.tossup(self.tossup, Output(position, guess), position)
+        return self.referee.part(self.bonus, self.part, Output(self.ref.part, guess))
 
 
 def _joinings(guess: str, prompted: Sequence[str]) -> Iterator[str]:

@@ -1,0 +1,43 @@
+import csv
+import io
+
+from tests.server.conftest import IN_FINALS, path
+from tests.server.entries import PLAYER, QUIZ, artifact
+from tests.server.quizbowl.adjudication.steps import API, FINAL, recomputed
+
+
+def open_guesses(organiser):
+    return [each["guess"] for each in organiser.get(f"{API}cases", {"open": True}).json()]
+
+
+def test_the_desk_has_the_rows_of_the_review_file_in_its_order(final, organiser, podium, tmp_path):
+    recomputed(organiser, FINAL, "systems", tmp_path)
+    folder, review = tmp_path / "systems", tmp_path / "review.csv"
+    inputs = ("--questions", folder / "packets", "--runs", folder / "runs")
+    assert podium("quizbowl", "score", *inputs, "--review", review).status == 0
+    rows = list(csv.DictReader(io.StringIO(review.read_text(encoding="utf-8-sig"))))
+    at_the_desk = organiser.get(f"{API}cases", {"open": True}).json()
+    assert [(each["qid"], each["part"], each["points"]) for each in at_the_desk] == [
+        (row["qid"], int(row["part"]), float(row["points"])) for row in rows
+    ]
+    assert "Rimaq" in open_guesses(organiser)
+    page = organiser.get(f"/organise{path(FINAL)}desk/").text
+    assert rows[0]["why"].replace("'", "&#x27;") in page
+    assert "could change a rank" in page
+
+
+def test_the_finalise_page_names_the_ranks_that_could_change_until_none_can(final, organiser):
+    def page():
+        return organiser.get(f"/organise{path(FINAL)}finalise/").text
+
+    assert "Heavyweight (any size): Owls (1–2), Larks (1–2)." in page()
+    for each in organiser.get(f"{API}cases", {"open": True}).json():
+        organiser.send(f"{API}adjudications", case=each["case"], verdict=each["verdict"])
+    assert "could change" not in page()
+
+
+def test_a_last_guess_that_earns_nothing_is_evidence_and_no_case(team, clock, sandbox, organiser):
+    clock.set(IN_FINALS)
+    team().entered(QUIZ, artifact(script=PLAYER.replace('"commit": "commit"', '"buzz": False')))
+    cases = organiser.get(f"{API}cases").json()
+    assert {each["part"] for each in cases} == {1, 2, 3}
