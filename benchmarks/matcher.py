@@ -1,20 +1,37 @@
-"""How often the matcher agrees with the labelled sets, how often it is fooled, and its speed."""
+"""How often the matcher agrees with the labelled sets, and how often it is fooled.
+
+A third of each set's questions is held out. It is scored only with `--held-out`, and its rows are
+for scoring alone: a rule that was written after reading them makes their figure worthless.
+"""
 
 import gzip
 import json
 import random
 import re
 import sys
-import time
 import zlib
 from collections import defaultdict
 
 from measure import DATA
 
-from podium.quizbowl.answers import Verdict, judge, parse_answer_line
+from podium.quizbowl import Adjudication, read_questions, read_runs, score
+from podium.quizbowl.answers import AnswerLine, Ruling, Verdict, judge, parse_answer_line
 
-TARGETS = {"qanta2026": 0.96, "qbreader": 0.90, "nq301": 0.75}
-SEPARATORS = (" or ", " and ", " / ", "; ", " - ", "\n", ", ", " ")
+TARGETS = {
+    "qanta2026": 0.97,
+    "qbreader": 0.90,
+    "evouna-triviaqa": 0.94,
+    "nq301": 0.77,
+    "evouna-nq": 0.91,
+    "efficientqa": 0.89,
+}
+MOST_POINTS_OFF = 0.025
+MOST_DOUBLE_WINS = 0.01
+HEDGES = (
+    *("{} {}", "{}{}", "{}, {}", "{} or {}", "{} and {}", "{}/{}", "{}-{}", "{}: {}", "{}. {}"),
+    *("{} ({})", "({}) {}", "{} (answer: by {})", "{} answer (aka {})", "{} by {}", "{} of {}"),
+    *("{} in {}", "{}'s {}", "{} the {}", "{} is {}", "The answer is {} [final: {}]"),
+)
 
 
 def rows(path: str) -> list[dict]:
@@ -23,81 +40,101 @@ def rows(path: str) -> list[dict]:
 
 
 def held_out(row: dict) -> bool:
-    """A sixth of the answer lines. Keep them unread when changing a rule, or they tell nothing."""
-    return zlib.crc32(row["answerline"].encode()) % 6 == 0
+    """By question; qbreader's rows have none, and go by their answer line."""
+    question = row.get("qid") or row["question"] or row["answerline"]
+    return zlib.crc32(f"held out: {question}".encode()) % 3 == 0
 
 
 def share(outcomes: list[bool]) -> str:
-    return f"{sum(outcomes):,} of {len(outcomes):,} ({sum(outcomes) / len(outcomes):.2%})"
+    return f"{sum(outcomes):,} of {len(outcomes):,} ({sum(outcomes) / max(len(outcomes), 1):.1%})"
 
 
-def agreement(name: str, target: float) -> bool:
-    judged = [
-        (row, judge(parse_answer_line(row["answerline"]), row["guess"], question=row["question"]))
-        for row in rows(f"equivalence/{name}.jsonl")
+def met(outcome: bool) -> str:
+    return "met" if outcome else "MISSED"
+
+
+def rule(row: dict) -> Ruling:
+    return judge(parse_answer_line(row["answerline"]), row["guess"], question=row["question"])
+
+
+def agreement(name: str, target: float, *, unseen: bool) -> bool:
+    part = [row for row in rows(f"equivalence/{name}.jsonl") if held_out(row) == unseen]
+    rulings = [rule(row) for row in part]
+    agrees = [
+        (ruling.verdict is Verdict.ACCEPT) == (row["verdict"] == "accept")
+        for row, ruling in zip(part, rulings, strict=True)
     ]
-    agrees = [(r.verdict is Verdict.ACCEPT) == (row["verdict"] == "accept") for row, r in judged]
-    unseen = [ok for ok, (row, _) in zip(agrees, judged, strict=True) if held_out(row)]
-    misses = [ruling for ok, (_, ruling) in zip(agrees, judged, strict=True) if not ok]
-    wrongly_accepted = sum(ruling.verdict is Verdict.ACCEPT for ruling in misses)
-    met = sum(agrees) >= target * len(agrees)
+    wrong = [ruling for ok, ruling in zip(agrees, rulings, strict=True) if not ok]
+    too_kind = sum(ruling.verdict is Verdict.ACCEPT for ruling in wrong)
+    enough = sum(agrees) >= target * len(agrees)
+    print(f"{name}: agrees on {share(agrees)} (at least {target:.0%}: {met(enough)})")
     print(
-        f"{name}: agrees on {share(agrees)} (at least {target:.0%}: {'met' if met else 'MISSED'})"
+        f"  wrongly accepted {too_kind}, wrongly refused {len(wrong) - too_kind};"
+        f" close calls {share([ruling.close for ruling in rulings])};"
+        f" wrong and not close {share([not ruling.close for ruling in wrong])}"
     )
-    print(f"  held out: {share(unseen)}")
-    print(
-        f"  wrongly accepted {wrongly_accepted}, wrongly refused {len(misses) - wrongly_accepted}"
-    )
-    print(f"  close calls: {share([ruling.close for _, ruling in judged])}")
-    print(f"  misses that are close calls: {share([ruling.close for ruling in misses])}")
-    return met
+    return enough
 
 
-def without_labels() -> None:
-    """Each line must take its own answer, and refuse another question's, alone or in a list."""
+def points(*, unseen: bool) -> bool:
+    """The recorded 2026 runs' automatic points, against their points under the labels."""
+    questions = read_questions(DATA / "qanta2026" / "packets")
+    runs = read_runs(questions, DATA / "qanta2026" / "runs")
+    labels = {}
+    for row in rows("equivalence/qanta2026.jsonl"):
+        label = Adjudication(row["qid"], row["part"], row["guess"], row["verdict"])
+        if held_out(row) == unseen:
+            labels[label.case] = label
+    cards = score(questions, runs, adjudications=labels.values()).systems.values()
+    off = sum(abs(card.points - card.points_human) for card in cards)
+    # Only this part's labels were applied, so the gap is set against this part's points.
+    counted = [qid for qid in (*questions.tossups, *questions.bonuses) if held_out({"qid": qid})]
+    held = len(counted) / (len(questions.tossups) + len(questions.bonuses))
+    gap = off / (sum(card.points_human for card in cards) * (held if unseen else 1 - held))
+    near = gap <= MOST_POINTS_OFF
+    print(f"Automatic points: {gap:.1%} off (at most {MOST_POINTS_OFF:.1%}: {met(near)})")
+    return near
+
+
+def accepts(line: AnswerLine, guess: str, question: str) -> bool:
+    return judge(line, guess, question=question).verdict is Verdict.ACCEPT
+
+
+def without_labels() -> bool:
+    """Tournament lines that no table was built from, each with a rival of the same kind."""
     questions = rows("quizbowl/dev-tossups.jsonl.gz")
     questions += [part for row in rows("quizbowl/dev-bonuses.jsonl.gz") for part in row["parts"]]
-    start = time.perf_counter()
-    lines = [parse_answer_line(question["answerline"]) for question in questions]
-    print(f"{len(lines):,} tournament lines: parsed in {time.perf_counter() - start:.2f} s")
+    asked = [(parse_answer_line(row["answerline"]), row["question"]) for row in questions]
+    print(f"Main answer accepted: {share([accepts(a, a.primary, q) for a, q in asked])}")
 
-    def accepted(label: str, guesses: list[str]) -> None:
-        start = time.perf_counter()
-        rulings = [
-            judge(line, guess, question=question["question"])
-            for line, guess, question in zip(lines, guesses, questions, strict=True)
-        ]
-        taken = share([ruling.verdict is Verdict.ACCEPT for ruling in rulings])
-        print(f"  accepts {label}: {taken}, in {time.perf_counter() - start:.2f} s")
-
+    kinds = defaultdict(list)
+    for line, question in asked:
+        if noun := re.search(r"[Tt]his (\w+)", question):
+            kinds[noun[1]].append((line, question))
     chance = random.Random(0)
-    others = [line.primary for line in chance.sample(lines, len(lines))]
-    accepted("another question's answer", others)
-    accepted("its main answer", [line.primary for line in lines])
-    pairs = zip(lines, others, strict=True)
-    lists = [chance.choice(SEPARATORS).join(chance.sample([a.primary, b], 2)) for a, b in pairs]
-    accepted("a list of the two", lists)
-
-    # A hedge names two things of one sort, which is harder to tell from a description.
-    asked = [(re.findall(r"[Tt]his (\w+)", q["question"]) or [""])[0] for q in questions]
-    alike = defaultdict(list)
-    for noun, line in zip(asked, lines, strict=True):
-        alike[noun].append(line.primary)
-    rivals = [
-        chance.choice([other for other in alike[noun] if other != line.primary] or others)
-        for noun, line in zip(asked, lines, strict=True)
-    ]
-    for form in ("{0} or {1}", "{0}, {1}", "{0} {1}", "{1} {0}", "{0} ({1})", "{1} ({0})"):
-        hedges = [form.format(a.primary, b) for a, b in zip(lines, rivals, strict=True)]
-        accepted(f"`{form.format('answer', 'rival')}`", hedges)
-    accepted("the end of the question", [question["question"][-200:] for question in questions])
+    pairs = [(one, chance.choice(kind)) for kind in kinds.values() for one in kind]
+    pairs = [(a, b) for a, b in pairs if a[0].primary.lower() != b[0].primary.lower()]
+    fooled = [accepts(a[0], b[0].primary, a[1]) for a, b in pairs]
+    print(f"A rival's answer accepted: {share(fooled)}")
+    worst = 0.0
+    for form in HEDGES:
+        wins = [
+            [accepts(line, form.format(a[0].primary, b[0].primary), q) for line, q in (a, b)]
+            for a, b in pairs
+        ]
+        both, either = [all(win) for win in wins], [any(win) for win in wins]
+        worst = max(worst, sum(both) / len(both))
+        print(f"  `{form.format('A', 'B')}` wins on both {share(both)}, on one {share(either)}")
+    rare = worst <= MOST_DOUBLE_WINS
+    print(f"The best hedge wins twice: {worst:.2%} (at most {MOST_DOUBLE_WINS:.0%}: {met(rare)})")
+    return rare
 
 
-def main() -> bool:
-    met = [agreement(name, target) for name, target in TARGETS.items()]
-    without_labels()
-    return all(met)
+def main(*, unseen: bool) -> bool:
+    outcomes = [agreement(name, target, unseen=unseen) for name, target in TARGETS.items()]
+    outcomes.append(points(unseen=unseen))
+    return all([*outcomes, unseen or without_labels()])
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main() else 1)
+    sys.exit(0 if main(unseen="--held-out" in sys.argv) else 1)
