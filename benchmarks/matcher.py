@@ -116,6 +116,9 @@ def without_labels() -> bool:
     pairs = [(a, b) for a, b in pairs if a[0].primary.lower() != b[0].primary.lower()]
     fooled = [accepts(a[0], b[0].primary, a[1]) for a, b in pairs]
     print(f"A rival's answer accepted: {share(fooled)}")
+    # Where one line takes the other's answer, the two are not rivals.
+    pairs = [(a, b) for (a, b), taken in zip(pairs, fooled, strict=True) if not taken]
+    pairs = [(a, b) for a, b in pairs if not accepts(b[0], a[0].primary, b[1])]
     worst = 0.0
     for form in HEDGES:
         wins = [
@@ -130,10 +133,25 @@ def without_labels() -> bool:
     return rare
 
 
+def other_names() -> None:
+    """Each alternative of those lines, tried on the main answer alone."""
+    outcomes = defaultdict(list)
+    for row in rows("quizbowl/dev-tossups.jsonl.gz"):
+        alone = parse_answer_line(re.split(r"\s[\[(]", row["answerline"])[0])
+        for other in parse_answer_line(row["answerline"]).alternatives:
+            if not (other.main or other.timing):
+                outcomes[other.verdict].append(accepts(alone, other.text, row["question"]))
+    for verdict in Verdict:
+        print(f"Listed under `{verdict}`, accepted when unlisted: {share(outcomes[verdict])}")
+
+
 def main(*, unseen: bool) -> bool:
     outcomes = [agreement(name, target, unseen=unseen) for name, target in TARGETS.items()]
     outcomes.append(points(unseen=unseen))
-    return all([*outcomes, unseen or without_labels()])
+    if not unseen:
+        other_names()
+        outcomes.append(without_labels())
+    return all(outcomes)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ def main() -> bool:
         again, ten = best(score(REAL), score(tenfold(Path(scratch))), repeats=3)
     return all(
         [
-            check("Scoring ÷ parsing", once.seconds, parsing.seconds, "s", at_most=20),
+            check("Scoring ÷ parsing", once.seconds, parsing.seconds, "s", at_most=12),
             check("Time, tenfold input", ten.seconds, again.seconds, "s", at_most=12),
             check("Memory, tenfold input", ten.megabytes, again.megabytes, "MB", at_most=12),
         ]

@@ -1,5 +1,7 @@
 import gzip
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,7 +28,8 @@ noise = st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=14).map
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: f"{case['kind']}: {case['guess']}")
 def test_cases_that_have_tripped_other_checkers(rule, case):
-    assert (rule(case["answerline"], case["guess"]).verdict == "accept") == case["accept"]
+    ruling = rule(case["answerline"], case["guess"], question=case.get("question", ""))
+    assert (ruling.verdict == "accept") == case["accept"]
 
 
 @pytest.mark.parametrize(
@@ -71,6 +74,11 @@ def test_a_listed_prompt_or_rejection_beats_a_looser_accept(rule):
         ("{Oslo}", "Oslo fjord", True),
         ("{sleep} [accept equivalents]", "slumber", True),
         ("{sleep} [accept equivalents]", "I don't know", False),
+        ("{solar wind}", "wind", True),
+        ("{vessic} acid", "vessicate", True),
+        ("{triiodide}", "I3-", True),
+        ("{feeding the geese}", "giving birds bread", True),
+        ("{Henry VIII}", "Henry VII", False),
         ("", "Oslo", True),
         ("", "ERROR", False),
     ],
@@ -83,6 +91,15 @@ def test_a_reason_names_the_alternative_that_decided(rule):
     assert (
         rule("{hail} [prompt on {ice}]", "Ice").reason == "The answer line only prompts on “ice”."
     )
+
+
+def test_an_everyday_guess_loads_no_dictionary():
+    script = (
+        "import sys; from podium.quizbowl import match\n"
+        "for guess in ('Oslo', 'nuclei', 'Copenhagan', 'Lima, Peru'): match('nucleus', guess)\n"
+        "sys.exit('simplemma' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
 @given(noise, noise, noise, st.lists(noise, max_size=2))
@@ -101,7 +118,7 @@ def test_a_huge_line_is_cut_to_a_bounded_size(scrap):
 
 
 @pytest.mark.parametrize(
-    ("name", "least"), [("qanta2026", 0.96), ("qbreader", 0.90), ("nq301", 0.75)]
+    ("name", "least"), [("qanta2026", 0.97), ("qbreader", 0.90), ("nq301", 0.75)]
 )
 def test_rulings_agree_with_the_labelled_sets(rule, data, name, least):
     agrees = [

@@ -71,6 +71,11 @@ def test_directives_give_their_verdict(rule, directives, verdict):
         ("<i>{Sink or Swim}</i>", "sink or swim", "Swim"),
         ("{U}nion of {S}oviet {S}ocialist {R}epublics", "USSR", "Union"),
         ("AC/DC", "ACDC", "DC"),
+        ("AND gate", "AND gate", "OR gate"),
+        ("OR gate", "OR gate", "AND gate"),
+        ("car, automobile, motor vehicle", "automobile", "motor"),
+        ("{fall} (or {capture}) of {Troy}", "capture of Troy", "capture"),
+        ("{Red Moon IV}: {Ashfall} (Accept either underlined part)", "Ashfall", "Moon"),
         ("Eat, Pray, Love", "eat pray love", "Love"),
         ("Ringo Starr (Richard Starkey)", "Richard Starkey", "Richard"),
         ("Mercury (planet)", "Mercury", "planet"),
@@ -110,6 +115,12 @@ def test_an_alternative_marked_after_is_a_prompt_until_then(rule):
     line = "{oak gall}s [accept {gall}s after “oak” is read; prompt on {gall}s]"
     assert rule(line, "galls", revealed="Wasps cause these").verdict == "prompt"
     assert rule(line, "galls", revealed="Wasps cause these on oaks").verdict == "accept"
+
+
+def test_an_alternative_may_turn_into_a_prompt_once_it_is_read(rule):
+    line = "{Sri Lanka} [accept {Ceylon} until read, but prompt afterwards]"
+    assert rule(line, "Ceylon", revealed="This island").verdict == "accept"
+    assert rule(line, "Ceylon", revealed="Once Ceylon, it").verdict == "prompt"
 
 
 def test_partial_answers_earn_a_prompt_only_where_the_line_says_so(rule):

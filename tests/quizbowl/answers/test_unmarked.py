@@ -10,6 +10,10 @@ import pytest
         ("San Antonio Spurs", "Name the team.", "Spurs", "Antonio"),
         ("Oprah Winfrey", "Identify these famous figures.", "Winfrey", "famous"),
         ("a wooden roller coaster", "What was built here?", "roller coaster", "coaster"),
+        ("Mira Voskuil", "Name this protagonist.", "Mira", "Petra Voskuil"),
+        ("Anne Orne and John Tull", "Name these explorers.", "Orne and Tull", "Tull"),
+        ("the botanist Petra Voskuil", "Who found it?", "Petra Voskuil", "botanist"),
+        ("five starting pitchers", "How many does a team have?", "five", "pitchers"),
         ("9 November 1989", "When did the wall fall?", "1989", "March 1989"),
     ],
 )

@@ -1,13 +1,14 @@
 """Pairing the words of a guess with the words of one alternative."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
 from podium.quizbowl.answers.english import ABBREVIATIONS
-from podium.quizbowl.answers.likeness import Likeness, likeness
+from podium.quizbowl.answers.likeness import Leeway, Likeness, likeness
 from podium.quizbowl.answers.line import Alternative
-from podium.quizbowl.answers.sorts import PLACES, sort_of
-from podium.quizbowl.answers.words import Word, Words, content, initials
+from podium.quizbowl.answers.places import sizes
+from podium.quizbowl.answers.words import Word, Words, content, initials, sounds
 
 _LONGEST_COMPOUND = 8
 
@@ -27,25 +28,43 @@ class Fit(NamedTuple):
     reordered: bool
 
 
-def align(alternative: Alternative, guess: Words, *, word_forms: bool = False) -> Fit:
+def with_sounds(alternative: Alternative) -> Alternative:
+    words = alternative.words
+    keys = sounds(words) | {word.stem[:2] for word in words if word.stem}
+    keys |= {word.text[0] for word in words[:1]} | {initials(words), initials(words)[:2]}
+    return alternative._replace(sounds=frozenset(keys))
+
+
+def fits(alternatives: Iterable[Alternative], guess: Words, leeway: Leeway) -> list[Fit]:
+    """The guess, paired with each alternative that it could have anything in common with."""
+    keys = sounds(guess)
+    if len(guess) > 1:
+        keys.update((initials(guess), initials(guess)[:2]))
+    alike = (each for each in alternatives if not each.sounds.isdisjoint(keys))
+    return [align(each, guess, range(len(guess)), leeway) for each in alike]
+
+
+def align(alternative: Alternative, guess: Words, within: range, leeway: Leeway) -> Fit:
+    """Only the words at the places `within` are paired."""
     if [word.text for word in alternative.words] == [word.text for word in guess]:
         return Fit(alternative, frozenset(range(len(guess))), (), (), (), Likeness.SAME, False)
-    pairs = _Pairs(alternative.words, guess)
+    pairs = _Pairs(alternative.words, guess[within.start : within.stop])
     pairs.pair_equals(glue=False)
     if pairs.open():
         pairs.pair_compounds()
-        pairs.pair_alike(word_forms=word_forms, name=alternative.name)
+        pairs.pair_alike(leeway, name=alternative.name)
         if alternative.name:
             pairs.pair_initials()
     pairs.pair_acronym()
     order = [pairs.places[at] for at in sorted(pairs.places)]
-    scrambled = pairs.scrambled()
+    scrambled = not alternative.joined and pairs.scrambled()
     pairs.pair_equals(glue=True)
     unsaid = [word for at, word in enumerate(alternative.words) if at not in pairs.places]
+    heard = frozenset(within.start + place for place in pairs.heard)
     return Fit(
         alternative,
-        frozenset(pairs.heard),
-        extra=content(word for at, word in enumerate(guess) if at not in pairs.heard),
+        heard,
+        extra=content(word for at, word in enumerate(guess) if at not in heard),
         missing=alternative.required if scrambled else tuple(w for w in unsaid if w.stem),
         omitted=tuple(word for word in unsaid if not word.stem),
         likeness=pairs.likeness,
@@ -102,10 +121,10 @@ class _Pairs:
             for at in _run_spelling(said.text, self.answer, set(self.places)):
                 self.pair(at, place, Likeness.INFLECTED)
 
-    def pair_alike(self, *, word_forms: bool, name: bool) -> None:
+    def pair_alike(self, leeway: Leeway, *, name: bool) -> None:
         for at, word in self.unpaired():
             for place, said in () if word.glue else self.unheard():
-                how = None if said.glue else likeness(word, said, word_forms=word_forms, name=name)
+                how = None if said.glue else likeness(word, said, leeway, name=name)
                 # A given name stands next to its surname, with nothing between.
                 if how is Likeness.SHORTENED and len(said.text) > 1 and not self.leads_on(place):
                     continue
@@ -144,8 +163,7 @@ class _Pairs:
             for at, word in enumerate(self.answer)
             if at in self.places and word.stem and (word.number or len(word.text) <= 2)
         ]
-        joined = any(word.text == "and" for word in self.answer)
-        return not joined and any(a > b for a, b in pairwise(symbols))
+        return any(a > b for a, b in pairwise(symbols))
 
 
 def _abbreviates(short: Words, long: Words) -> bool:
@@ -155,7 +173,7 @@ def _abbreviates(short: Words, long: Words) -> bool:
     letters = "".join(word.text for word in short)
     if letters in ABBREVIATIONS:
         return ABBREVIATIONS[letters] == " ".join(word.text for word in long)
-    return letters == initials(long) and (len(long) > 2 or sort_of(long) in PLACES)
+    return letters == initials(long) and (len(long) > 2 or bool(sizes(long)))
 
 
 def _run_spelling(target: str, words: Words, taken: set[int]) -> range:

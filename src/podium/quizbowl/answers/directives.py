@@ -42,6 +42,7 @@ _DESCRIPTION = re.compile(
     r"|mentions?)\b(?: (?:that|which|of|to|about"
     r"|(?:indicat|mention|describ|involv|contain|refer|suggest)\w*)\b)*"
 )
+_AFTERWARDS = re.compile(r"[ ,;]*(?:it|them)? ?(?:(?:there)?after(?:wards?)?|later)(?: that)?\W*$")
 _ALONE = re.compile(r"^(?:just|only|simply) | (?:alone|by itself|on its own)$")
 
 
@@ -51,6 +52,8 @@ class Clause(NamedTuple):
     until: tuple[str, ...] | None = None
     """The markers that end it; with none named, each answer is its own."""
     after: bool = False
+    then_prompt: bool = False
+    """Once it no longer counts, it earns a prompt."""
     replaces: Styled | None = None
     """The Y of `X in place of Y`."""
     may_replace: Styled | None = None
@@ -108,7 +111,17 @@ def split_off_directives(text: Styled) -> tuple[Styled, Styled]:
     return text, text[:0]
 
 
-def clauses(directives: Styled) -> Iterator[Clause]:
+def clauses(directives: Styled) -> list[Clause]:
+    found: list[Clause] = []
+    for clause in _clauses(directives):
+        if clause.verdict is Verdict.PROMPT and found and _AFTERWARDS.match(clause.answers.text):
+            found[-1] = found[-1]._replace(then_prompt=True)
+        else:
+            found.append(clause)
+    return found
+
+
+def _clauses(directives: Styled) -> Iterator[Clause]:
     """A clause that names no verdict keeps the one before it."""
     verdict = Verdict.ACCEPT
     for sentence in _sentences(_without(directives, _ASIDE)):
@@ -164,7 +177,7 @@ def _clause(verdict: Verdict, text: Styled) -> Clause:
 def _markers(text: Styled) -> tuple[str, ...]:
     if quotations := text.quotations():
         return tuple(quotation.text for quotation in quotations[:_MOST_MARKERS])
-    named = _NOT_A_MARKER.sub("", re.split(r",| and | then ", text.text)[0]).strip(" .()")
+    named = _NOT_A_MARKER.sub("", re.split(r",| and | then | but ", text.text)[0]).strip(" .()")
     return (named,) if named else ()
 
 

@@ -3,10 +3,11 @@
 import re
 from enum import IntEnum
 from functools import lru_cache
-from itertools import product
 
-from podium.quizbowl.answers.english import IRREGULAR_PLURALS, NICKNAMES, table
-from podium.quizbowl.answers.places import is_region, namesakes, place_of
+from podium.quizbowl.answers.english import IRREGULAR_PLURALS, table
+from podium.quizbowl.answers.lexicon import is_nickname, lemma
+from podium.quizbowl.answers.places import country_names, namesakes
+from podium.quizbowl.answers.tables import known_name, related, usage
 from podium.quizbowl.answers.words import Word
 
 
@@ -18,18 +19,10 @@ class Likeness(IntEnum):
     MISSPELT = 4
 
 
-# No library does this well and fast: `inflect` takes longer to import than a whole scoring run,
-# and `inflection` misses half of a sample of irregular plurals, such as `cacti` and `larvae`.
-_PLURALS = (("", "s"), ("", "es"), ("y", "ies"), ("f", "ves"), ("fe", "ves"), ("man", "men"))
-_CLASSICAL_PLURALS = (
-    *(("on", "a"), ("um", "a"), ("us", "i"), ("a", "ae"), ("is", "es")),
-    *(("ix", "ices"), ("ex", "ices"), ("ma", "mata"), ("eau", "eaux")),
-)
-# Endings within one family name the same idea. Across families they need not (`communism`,
-# `community`), so that takes the line's leave.
+# A dictionary has inflections, but not derived words. Endings within one family name the same
+# idea. Across families they need not (`communism`, `community`), so that takes the line's leave.
 _FAMILIES = (
     table("ism ist ists istic ic"),
-    table("y istic"),
     table("ic ics ical icism icity y"),
     table("e es ed ing ion ions ation"),
     table("ence ent ency"),
@@ -38,90 +31,83 @@ _FAMILIES = (
 )
 _ENDINGS = frozenset(("",)).union(
     *_FAMILIES,
-    table("s al ial ally ly a ia n an ian ans ians ish ese ity ive ous or ors ment ness ies ism"),
+    table("s al ial ally ly a ia n an ian ans ians ish ese ity ive ous or ors ment ness ies"),
 )
+_INFLECTED = re.compile(r"(?:[aix]|es|ed|ing)$")
 _SILENT = re.compile(r"(?<=[bdgkr])h|(?<=[aeiou])h$|c(?=k)|(.)(?=\1)")
 _SOUNDS = (
-    *(("ph", "f"), ("tsch", "ch"), ("tch", "ch"), ("shch", "sh"), ("sch", "sh")),
-    *(("chl", "cl"), ("chr", "cr"), ("w", "v"), ("z", "s"), ("y", "i"), ("ae", "e")),
+    *(("ph", "f"), ("tsch", "ch"), ("tch", "ch"), ("shch", "sh"), ("sch", "sh"), ("off", "ov")),
+    *(("chl", "cl"), ("chr", "cr"), ("w", "v"), ("z", "s"), ("y", "i"), ("j", "i"), ("ou", "u")),
 )
-_UMLAUT = re.compile(r"(?<=[ou])e(?=..)")
+_GLIDE = re.compile(r"(?<=[aeo])i(?=e)|(?<=l)i(?=u)")  # `Dostoyevsky`, `Lyudmila`.
+_LIGATURE = re.compile(r"[ao](?=e..)")
+_UMLAUT = re.compile(r"(?<=[aou])e(?=..)")
 _VOWEL = re.compile(r"(?<=.)[aeiouy]")
-_VOWELS = frozenset("aeiou")
+
+
+class Leeway(IntEnum):
+    """How far a word may stray."""
+
+    INFLECTIONS = 0
+    SLIPS = 1
+    WORD_FORMS = 2
 
 
 @lru_cache(maxsize=65_536)
-def likeness(answer: Word, said: Word, *, word_forms: bool, name: bool) -> Likeness | None:
+def likeness(answer: Word, said: Word, leeway: Leeway, *, name: bool) -> Likeness | None:
     """`name` says that the answer is a person's, so that `Johns` is not the plural of `John`."""
     a, b = answer.text, said.text
     if answer.number and said.number:
         return Likeness.SAME if answer.number == said.number else None
     if not (a.isalpha() and b.isalpha()):
         return None
-    if b == answer.stem or (a[0] == b[0] and _inflected(answer, said, name)):
+    inflects = not name or answer.possessive or said.possessive
+    if b == answer.stem or (inflects and _is_inflected(a, b)):
         return Likeness.INFLECTED
-    if name and not answer.stem and _short_for(a, b):
+    if name and not answer.stem and _is_short_for(a, b):
         return Likeness.SHORTENED
-    if a[0] != b[0] and a[-3:] != b[-3:]:
+    if leeway is Leeway.INFLECTIONS or (a[0] != b[0] and a[-3:] != b[-3:] and not answer.capital):
         return None
-    if not name and _is_its_adjective(answer, said):
+    word_forms = leeway is Leeway.WORD_FORMS
+    if _is_from_stem(answer, b) or (not name and _is_derived(answer, said, word_forms)):
         return Likeness.WORD_FORM
-    if is_region([said]) and not word_forms:  # A country is no slip, nor a form of its neighbour.
-        return None if is_region([answer]) else _misspelling(a, b, proper=answer.capital)
-    if _from_stem(answer, b) or (not name and _word_form(a, b, word_forms)):
-        return Likeness.WORD_FORM
-    return _misspelling(a, b, proper=answer.capital)
+    proper = answer.capital and (name or not (usage(a).common or usage(b).common))
+    return Likeness.MISSPELT if _is_misspelt(a, b, proper=proper) else None
 
 
-def _is_its_adjective(answer: Word, said: Word) -> bool:
-    """`Spartan` is Sparta's and `Hindu` Hinduism's, but `Nigerian` is not Niger's."""
-    a, b = answer.text, said.text
-    if place := place_of(b):
-        return place == a
-    if len(a) < 5 or is_region([said]):
-        return False
-    return b == a + "al" or (answer.capital and (a in namesakes(b) or a == b + "ism"))
-
-
-def _is_plural(one: str, other: str) -> bool:
-    """Whether either word is the everyday plural of the other."""
-    same = IRREGULAR_PLURALS.get(one, one) == IRREGULAR_PLURALS.get(other, other)
-    return same or _differ_by(_PLURALS, one, other)
-
-
-def _inflected(answer: Word, said: Word, name: bool) -> bool:
-    if name and not (answer.possessive or said.possessive):
-        return False
-    return _is_plural(answer.text, said.text) or (
-        _differ_by(_CLASSICAL_PLURALS, answer.text, said.text)
-        and not (is_region([answer]) or is_region([said]))  # India is not two of indium.
-    )
-
-
-def _differ_by(endings: tuple[tuple[str, str], ...], a: str, b: str) -> bool:
-    return (
-        abs(len(a) - len(b)) <= 3
-        and a[:2] == b[:2]
-        and any(
-            len(one) >= 3 and one.endswith(old) and one.removesuffix(old) + new == many
-            for (old, new), (one, many) in product(endings, ((a, b), (b, a)))
-        )
-    )
-
-
-def _short_for(a: str, b: str) -> bool:
-    """An initial, a nickname or another spelling of a given name."""
+def _is_inflected(a: str, b: str) -> bool:
+    if IRREGULAR_PLURALS.get(a, a) == IRREGULAR_PLURALS.get(b, b):
+        return True
     shared = _shared(a, b)
+    if shared < 3 or max(len(a), len(b)) - shared > 4:
+        return False
+    one, many = sorted((a, b), key=len)
+    hissing = one.endswith(("s", "x", "z", "ch", "sh", "o"))
+    if many in (f"{one}s", f"{one}es" * hissing, f"{one[:-1]}ies" * one.endswith("y")):
+        return not (usage(many).proper and usage(one).common)  # Mars is not more than one mar.
+    if usage(a).proper or usage(b).proper or not (_INFLECTED.search(a) or _INFLECTED.search(b)):
+        return False
+    return not _is_another_thing(a, b) and lemma(a) == lemma(b) != ""
+
+
+def _is_another_thing(a: str, b: str) -> bool:
+    """Both are answers, to questions of different kinds."""
+    kinds = [name.kinds for text in (a, b) if (name := known_name(text)) and name.kinds]
+    return len(kinds) == 2 and not related(*kinds)
+
+
+def _is_short_for(a: str, b: str) -> bool:
+    """An initial, a nickname or another spelling of a given name."""
     shortest = min(len(a), len(b))
     return (
-        shared >= max(shortest - 1, min(shortest, 3))
+        _shared(a, b) >= max(shortest - 1, min(shortest, 3))
         or (shortest >= 5 and (a[1:] == b or a == b[1:]))
         or (len(consonants := _VOWEL.sub("", a)) >= 3 and consonants == _VOWEL.sub("", b))
-        or NICKNAMES.get(a, a) == NICKNAMES.get(b, b)
+        or is_nickname(a, b)
     )
 
 
-def _from_stem(answer: Word, said: str) -> bool:
+def _is_from_stem(answer: Word, said: str) -> bool:
     """Only `<u>cannibal</u>ism`'s stem is required, so it may take any usual ending."""
     stem = answer.stem
     if len(stem) < 3 or stem == answer.text or not said.startswith(stem):
@@ -129,48 +115,49 @@ def _from_stem(answer: Word, said: str) -> bool:
     return said[len(stem) :].removeprefix(stem[-1]) in _ENDINGS or said[len(stem) :] in _ENDINGS
 
 
-def _word_form(a: str, b: str, allowed: bool) -> bool:
+def _is_derived(answer: Word, said: Word, word_forms: bool) -> bool:
+    """`Spartan` is Sparta's and `Stoic` is Stoicism's, but Nigeria is no form of Niger."""
+    a, b = answer.text, said.text
     shared = _shared(a, b)
-    if {a[shared:], b[shared:]} == {"", "ism"} and a[:shared].endswith("ic"):
+    if shared > 3 and country_names((said,)):
+        return word_forms and b in namesakes(a)
+    if answer.capital and (a in namesakes(b) or a == f"{b}ism"):
         return True
     for root in range(shared, max(shared - 4, 3), -1):
         endings = {a[root:], b[root:]}
         if endings == {"", "ing"} or any(endings <= family for family in _FAMILIES):
             return True
-        if allowed and endings <= _ENDINGS:
+        if word_forms and endings <= _ENDINGS:
             return True
-    return False
+    return len(a) >= 5 and b == f"{a}al"
 
 
 @lru_cache(maxsize=16_384)
-def _misspelling(a: str, b: str, *, proper: bool) -> Likeness | None:
-    """A slip of the pen, and not a neighbour: `alkene` and `alkyne` are one letter apart too.
-
-    With no dictionary to ask, only the slips that seldom make another word are forgiven.
-    """
+def _is_misspelt(a: str, b: str, *, proper: bool) -> bool:
+    """Another spelling, or a slip that makes no other word: `alkene` is not `alkyne`."""
     shortest = min(len(a), len(b))
-    if shortest < 5 or abs(len(a) - len(b)) > 3:
-        return None
-    if proper and _UMLAUT.sub("", a) == _UMLAUT.sub("", b):
-        return Likeness.MISSPELT
-    a, b = _by_ear(a), _by_ear(b)
-    if a == b:
-        return Likeness.MISSPELT if proper or shortest >= 6 else None
-    if shortest < 7 or a[0] != b[0] or abs(len(a) - len(b)) > 1 or len(set(a) ^ set(b)) > 2:
-        return None
+    if shortest < 5 or abs(len(a) - len(b)) > 3 or len(set(a) ^ set(b)) > 4:
+        return False
+    accents = _UMLAUT if proper else _LIGATURE
+    if accents.sub("", a) == accents.sub("", b) or _LIGATURE.sub("", a) == _LIGATURE.sub("", b):
+        return True
+    heard, meant = _by_ear(b), _by_ear(a)
+    if heard == meant and proper and not (usage(a).common and usage(b).common):
+        return not _is_another_thing(a, b)
+    if heard[0] != meant[0]:
+        return False
     from rapidfuzz.distance import OSA  # Slow to import, and few pairs get this far.
 
-    distance, at = OSA.distance(a, b, score_cutoff=2), _shared(a, b)
-    if sorted(a) == sorted(b):
-        forgiven = distance == 1 or (shortest >= 10 and at >= 3 and a[-2:] == b[-2:])
-    elif len(a) != len(b):
-        at_the_end = at == min(len(a), len(b)) and max(a, b)[-1] != "e"
-        forgiven = distance == 1 and not at_the_end and (proper or shortest >= 8)
-    else:
-        # The first and last syllables carry the meaning of a term: efferent, nitrite.
-        inside = 1 <= at < len(a) - 1 if proper else 2 <= at < len(a) - 4
-        forgiven = distance == 1 and inside and {a[at], b[at]} <= _VOWELS and not _chemical(a, at)
-    return Likeness.MISSPELT if forgiven else None
+    slips = min(OSA.distance(a, b), OSA.distance(heard, meant))
+    jumbled = sorted(a) == sorted(b)
+    if slips > 1 + (shortest >= 9) and not (jumbled and shortest >= 10 and a[:3] == b[:3]):
+        return False
+    # A rare term may be in no dictionary, and its ends carry its meaning: `octene`, `efferent`.
+    ends_differ = a[:2] != b[:2] or (a[-3:] != b[-3:] and len(a) == len(b))
+    if heard != meant and not jumbled and (shortest < 6 or (ends_differ and not proper)):
+        return False
+    # The table knows `Manet` and `Monet`. The dictionary has few names, but more rare words.
+    return not all(usage(word).known if proper else lemma(word) for word in (a, b))
 
 
 def _shared(a: str, b: str) -> int:
@@ -179,11 +166,14 @@ def _shared(a: str, b: str) -> int:
     return next(differences, min(len(a), len(b)))
 
 
-def _chemical(word: str, at: int) -> bool:
-    return word[at + 1 :].removesuffix("s") in ("ne", "te", "de", "se")
-
-
 def _by_ear(word: str) -> str:
     for spelling, sound in _SOUNDS:
         word = word.replace(spelling, sound)
-    return re.sub(r"c(?=[aoulr])", "k", _SILENT.sub("", word))
+    return re.sub(r"c(?=[aoulr])", "k", _SILENT.sub("", _GLIDE.sub("", word)))
+
+
+def resembles(one: Word, other: Word) -> bool:
+    """Near enough that a person should look, although it is no match."""
+    a, b = one.text, other.text
+    shortest = min(len(a), len(b))
+    return shortest >= 4 and (a in b or b in a or _shared(a, b) >= min(5, shortest))

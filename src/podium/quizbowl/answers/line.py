@@ -27,10 +27,16 @@ class Alternative(NamedTuple):
     inferred: bool = False
     """The line marks nothing, so which of the words are required is Podium's reading."""
     sounds: frozenset[str] = frozenset()
+    """A guess that shares none of these keys cannot match it."""
 
     @property
     def required(self) -> Words:
         return tuple(word for word in self.words if word.stem)
+
+    @property
+    def joined(self) -> bool:
+        """It is several things, which may come in any order."""
+        return any(word.text == "and" for word in self.words)
 
     @property
     def quoted(self) -> str:

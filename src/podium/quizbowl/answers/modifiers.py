@@ -1,177 +1,155 @@
-"""Strangers in the same phrase as the answer: in front of it, inside it and behind it."""
+"""Whether the words that a guess joins to its answer make it something else: `New Guinea`."""
 
-from podium.quizbowl.answers import english
-from podium.quizbowl.answers.context import Context
-from podium.quizbowl.answers.english import GIVEN_NAMES, KINDS, PARTICLES, TITLES, VERBS
-from podium.quizbowl.answers.sorts import (
-    PLACES,
-    Sort,
-    is_adjective,
-    is_class_noun,
-    is_verb,
-    is_year,
-    sort_of,
+from podium.quizbowl.answers import english, places
+from podium.quizbowl.answers.lexicon import is_given_name
+from podium.quizbowl.answers.rest import Rest
+from podium.quizbowl.answers.tables import (
+    has_person,
+    is_common,
+    is_generic,
+    kind_of,
+    kinds_of,
+    related,
+    spelling,
 )
-from podium.quizbowl.answers.words import Word, Words, content
+from podium.quizbowl.answers.words import Word, Words, content, is_year, singular
 
-LONGEST_ATTRIBUTION = 4
-
-_ATTRIBUTIONS = english.table("by in of from at")
 _MOST_MODIFIERS = 3
-_WIDEST_GAP = 2
 
 
-def fits_before(context: Context, start: int, first: int) -> bool:
-    guess = context.guess
-    start = _after_lead_in(context, start, first)
-    strangers = context.strangers(start, first)
+def change_it(rest: Rest) -> bool:
+    return _is_another_name(rest) or _inside(rest) or _in_front(rest) or _behind(rest)
+
+
+def _is_another_name(rest: Rest) -> bool:
+    """The words are part of a well-known name, and too little of it: `West Virginia`."""
+    name, added = rest.guess.name, rest.added(rest.guess.name_at)
+    if not (name and added) or _any_member_will_do(rest):
+        return False
+    told = rest.question.kinds or rest.is_a_place or not (rest.proper and has_person(name.kinds))
+    if told and name.kinds and rest.kinds and not related(name.kinds, rest.kinds):
+        return not all(kind_of(word) and rest.question.mentions(word) for word in added)
+    wanted = rest.fit.alternative.required[-1].text
+    if not rest.proper and singular(wanted) != wanted:
+        return False  # Where a class of things is wanted, a member will do.
+    if _is_its_last_name(rest) and not any(map(_always_changes, added)):
+        return False
+    # `Franz Joseph I` and `Franz Joseph` are one man, as there was no other.
+    telling = (w for w in added if w.text != "i" and kind_of(w) not in rest.question.kinds)
+    needed = set(map(spelling, telling))
+    return bool(name.enough) and not any(needed.isdisjoint(part) for part in name.enough)
+
+
+def _is_its_last_name(rest: Rest) -> bool:
+    """The line gives only a surname or a nickname, and the guess has the rest in front of it."""
+    alone = len(content(rest.fit.alternative.words)) == 1
+    named = rest.is_a_person or (rest.proper and not (rest.is_a_place or is_common(rest.answer[0])))
+    return alone and named and rest.guess.name_at.stop == rest.span.stop
+
+
+def _any_member_will_do(rest: Rest) -> bool:
+    return rest.proper and rest.question.wants_a_series
+
+
+def _is_another_kind(rest: Rest, noun: Word) -> bool:
+    """`Hudson River` is not Hudson Bay, nor `Lincoln Park` the president."""
+    if not kind_of(noun) or rest.says_what_it_is(noun) or rest.question.mentions(noun):
+        return False
+    if not rest.proper:
+        return bool(kinds_of([noun]) and (kinds_of(rest.answer) or not rest.question.kinds))
+    stated = any(map(is_generic, rest.fit.omitted))
+    return (rest.is_a_person and noun.capital) or rest.is_a_place or stated
+
+
+def _always_changes(word: Word) -> bool:
+    numbered = bool(word.number) and len(word.text) > 1 and not is_year(word)
+    return numbered or word.text in english.QUALIFIERS
+
+
+def _inside(rest: Rest) -> bool:
+    """Only a person may have more words in the middle, and only a thing more in front.
+
+    Were both allowed, `sulfuric nitric acid` would be right for two acids.
+    """
+    strangers = [word for word in rest.strangers(rest.span) if len(word.text) > 1]
     if not strangers:
+        return False
+    if any(map(_always_changes, strangers)) or any(w.capital for w in content(rest.fit.omitted)):
         return True
-    nearest, head = strangers[-1], guess[first]
-    if len(strangers) > _MOST_MODIFIERS or any(map(_changes_it, strangers)):
-        return False
-    if nearest.possessive:  # The author of a work.
-        titled = context.proper or len(context.said) > 1 or is_year(head)
-        return titled and context.sort not in PLACES
-    between = content(guess[max(at for at in range(first) if context.is_strange(at)) + 1 : first])
-    if context.proper and any(is_class_noun(w) and not w.capital for w in between):
-        return all(map(is_adjective, strangers))  # `Roman poet Ovid`.
-    if between and not all(map(is_adjective, between)):
-        return False
-    if guess[first - 1].glue:  # A fuller title, of which the line gives part.
-        optional = any(w.text == head.text and not w.stem for w in context.fit.alternative.words)
-        return optional and len(strangers) == 1 and guess[first - 1].text == "of"
-    if content(context.fit.omitted) or context.required[0].number:
-        return False
-    if context.sort is Sort.PERSON and len(context.said) > 1:
-        return False
-    return _are_given_names(context, strangers, head) or _are_modifiers(context, strangers, head)
+    if rest.fit.alternative.joined:  # `James Watson and Francis Crick`.
+        return not (rest.proper and all(word.capital for word in strangers) and len(strangers) <= 2)
+    parted = rest.fit.reordered or rest.span[-1] not in rest.guess.clause_at(rest.span.start)
+    return parted or not rest.is_a_person or len(strangers) > 2
 
 
-def _after_lead_in(context: Context, start: int, first: int) -> int:
-    """Pass over `The building in the picture is`, which names nothing."""
-    verbs = [at for at in range(start, first) if context.guess[at].text in VERBS]
-    if not (verbs and context.guess[start].text in english.OPENERS):
-        return start
-    strangers = context.strangers(start, verbs[-1])
-    return start if any(w.capital or context.is_rival([w]) for w in strangers) else verbs[-1]
+def _in_front(rest: Rest) -> bool:
+    words, start = rest.words, rest.phrase.start
+    if start > 1 and words[start - 1].text == "of" and not rest.guess.sentence:
+        nouns = rest.strangers(range(start - 2, start - 1))  # `Gulf of Mexico`.
+        if any(_is_another_kind(rest, noun) for noun in nouns):
+            return True
+    if words[rest.span.start].gap == "-" and is_common(rest.answer[0]) and rest.span.start > start:
+        return True  # A compound is a word of its own: `bass-baritone`, `Post-Impressionism`.
+    owners = [at for at in range(start, rest.span.start) if words[at].possessive]
+    front = rest.strangers(range(owners[-1] + 1 if owners else start, rest.span.start))
+    # `the Roman poet Ovid` describes him, but `Lake Victoria` is no queen.
+    if rest.proper and (titles := [at for at, word in enumerate(front) if is_generic(word)]):
+        if _is_another_kind(rest, front[titles[-1]]):
+            return True
+        front = front[titles[-1] + 1 :]
+    if rest.guess.sentence:
+        front = [word for word in front if not rest.question.mentions(word)]
+    return bool(front) and _modifiers_change_it(rest, front)
 
 
-def _changes_it(word: Word) -> bool:
-    return word.text in english.QUALIFIERS or (
-        bool(word.number) and len(word.text) > 1 and not is_year(word)
-    )
-
-
-def _are_given_names(context: Context, strangers: list[Word], surname: Word) -> bool:
-    """Where the line has only a surname, nothing says that a given name is the wrong one."""
-    named = any(a.name and a.required[-1].text == surname.text for a in context.line.alternatives)
-    if named or not context.proper or len(context.said) > 1 or context.sort in PLACES:
-        return False
-    names = [word.text for word in strangers if len(word.text) > 1]
-    if len(names) == 1 and context.question.wants_a_person:
+def _modifiers_change_it(rest: Rest, front: list[Word]) -> bool:
+    answer = rest.fit.alternative
+    if len(front) > _MOST_MODIFIERS or any(map(_always_changes, front)):
         return True
-    return not names or (names[0] in GIVEN_NAMES and len(names) <= 1 + (context.sort is None))
-
-
-def _are_modifiers(context: Context, strangers: list[Word], head: Word) -> bool:
-    """Two words with one ending are more likely a list than an adjective and its noun."""
-    nearest = strangers[-1]
-    if context.sort in (Sort.PERSON, *PLACES):
-        return all(word.text in english.ADJECTIVES for word in strangers)
-    if nearest.text[-2:] == head.text[-2:] or context.is_rival(strangers):
+    if not (front := [word for word in front if not places.is_nationality(word)]):
         return False
-    joined = len(strangers) == 2 and nearest.gap == "-"  # `long-haired` is one modifier.
-    if all(map(is_adjective, strangers[joined:])):
-        return head is not context.guess[-1] or not is_adjective(head)
-    # Where a class of things is wanted, a noun in front picks out a member: tea cups.
-    wanted = context.required[-1].text
-    plural = wanted.endswith("s") and not wanted.endswith(("ss", "us", "is", "ics"))
-    member = len(strangers) == 1 + joined and nearest.text not in GIVEN_NAMES
-    common = not (context.proper or head.capital or nearest.text.endswith("s"))
-    return member and common and (plural or joined)
-
-
-def fits_within(context: Context, first: int, last: int) -> bool:
-    """A person may have a middle name that the line leaves out, and a thing an adjective."""
-    fit = context.fit
-    if last - first > len(fit.alternative.words) + _WIDEST_GAP:
-        return False
-    strangers = context.strangers(first, last)
-    names = [word for word in strangers if len(word.text) > 1]
-    if not strangers:
+    a_full_name = rest.is_a_person and not answer.joined and len(_names(rest.answer)) > 1
+    if a_full_name or (rest.fit.reordered and not answer.joined):
         return True
-    if content(fit.omitted) or fit.reordered or len(names) > 1 or any(map(_changes_it, names)):
+    replaced = content(_omitted(rest, behind=False))
+    if replaced and (answer.inferred or (answer.name and not all(map(is_generic, replaced)))):
+        return True  # Emily is not Charlotte.
+    if len(front[-1].text) == 1 or is_given_name(front[0].text):  # `T cell`, `Peter Rabbit`.
+        return rest.is_a_place or not (rest.proper or rest.answer[0].number)
+    # Things that are answers themselves make a list, where adjectives would not.
+    things = [kinds_of([word]) for word in front]
+    same_kind = is_common(front[-1]) and related(things[-1], rest.kinds) and rest.proper
+    same_kind = same_kind or not things[-1].isdisjoint(rest.kinds)
+    return same_kind or (sum(map(bool, things)) > 1 and not rest.question.kinds)
+
+
+def _names(words: Words) -> list[Word]:
+    return [word for word in words if not (is_generic(word) or word.number or word.gap == "-")]
+
+
+def _behind(rest: Rest) -> bool:
+    words, stop = rest.words, rest.phrase.stop
+    behind = rest.strangers(range(rest.span.stop, stop))
+    replaced = content(_omitted(rest, behind=True))
+    if not behind:  # `Henry of Navarre` is not the Henry of some other place that the line gives.
+        placed = replaced and stop < len(words) and words[stop].text == "of"
+        return bool(placed and rest.strangers(range(stop, rest.guess.clause_at(stop).stop)))
+    if numbers := [word for word in behind if word.number and not is_year(word)]:
+        series = not rest.kinds.isdisjoint(english.SERIES_NOUNS)
+        numbered = any(word.number for word in rest.fit.alternative.words)
+        return numbered or not (series or [word.text for word in numbers] == ["i"])
+    if any(map(_always_changes, behind)):
+        return True
+    last = words[stop - 1]
+    if _any_member_will_do(rest) or last not in behind:
         return False
-    return fit.alternative.name or (bool(names) and is_adjective(names[0]))
+    renamed = any(word.capital and not is_generic(word) for word in replaced)
+    return _is_another_kind(rest, last) or (renamed and not is_generic(last))
 
 
-def fits_after(context: Context, start: int, end: int) -> bool:
-    guess = context.guess
-    for at in range(start, end):
-        word = guess[at]
-        if word.text in VERBS:  # What a sentence says about its subject is not a guess.
-            said_next = context.strangers(at, min(at + 2, end))
-            return all(map(is_verb, said_next)) and not context.strangers(0, at)
-        if credits(guess[at:end]) or word.text in _ATTRIBUTIONS:
-            return _is_attribution(context, word, context.strangers(at, end))
-        joins = (word.text == "the" or word.text in PARTICLES) and not word.capital
-        joins = joins and context.proper and context.sort not in PLACES
-        if at == start and joins and not content(context.fit.omitted):
-            rest = context.strangers(at + 1, end)  # `Orion the Hunter`, `Rembrandt van Rijn`.
-            return len(rest) <= 1 and not (context.is_rival(rest) or any(w.number for w in rest))
-        if context.is_strange(at):
-            return _is_instalment(context, at, end) or _is_description(context, at, end)
-    return True
-
-
-def credits(words: Words) -> bool:
-    """`by` or `written by`."""
-    participle = words[0].text.endswith(("ed", "en", "wn", "ung")) and not words[0].capital
-    return any(word.text == "by" for word in words[participle : participle + 1])
-
-
-def _is_attribution(context: Context, preposition: Word, strangers: list[Word]) -> bool:
-    """`Emma by Jane Austen` is Emma, but `Henry of Navarre` is not just any Henry."""
-    answer, required = context.fit.alternative, context.required
-    if any(map(is_year, strangers)) and any(map(is_year, required)):
-        return False
-    if strangers and preposition.text == "of":
-        mains = (main for main in context.line.alternatives if main.main or main is answer)
-        if any(word.text == "of" for main in mains for word in main.words):
-            return False
-        whole = answer.name or len(context.said) > 1 or required[-1].text in TITLES
-        named = context.proper and context.sort is None and context.question.wants_a_person
-        placed = sort_of(strangers) in PLACES and not context.is_rival(strangers)
-        return (whole and placed) or (named and len(strangers) == 1)
-    same_place = context.sort in PLACES and context.is_rival(strangers)
-    return len(strangers) <= LONGEST_ATTRIBUTION and not same_place
-
-
-def wants_a_series(context: Context) -> bool:
-    kinds = context.question.kinds | {KINDS.get(w.text) for w in context.fit.alternative.words}
-    return context.proper and "series" in kinds
-
-
-def _is_instalment(context: Context, at: int, end: int) -> bool:
-    """Where a series is wanted, one of its members will do."""
-    numbers = [word for word in context.guess[:end] if word.number]
-    alone = numbers == [context.guess[at]] and not context.strangers(at + 1, end)
-    return alone and wants_a_series(context)
-
-
-def _is_description(context: Context, at: int, end: int) -> bool:
-    """A name may go on to say what it is: `Voyager space probes`, `Delta Air Lines`."""
-    guess = context.guess
-    strangers, noun = context.strangers(at, end), guess[end - 1]
-    if len(strangers) > 2 or any(w.number or _changes_it(w) for w in strangers):
-        return False
-    if not context.proper or context.sort not in (None, Sort.NATIONALITY):
-        return False
-    if context.is_rival(strangers) or not guess[at - 1].capital or is_class_noun(guess[at - 1]):
-        return False
-    if wants_a_series(context):
-        return not noun.capital
-    if content(context.fit.omitted) or context.is_strange(end - 1) or not is_class_noun(noun):
-        return False
-    return all(w.capital == noun.capital and (is_adjective(w) or not w.capital) for w in strangers)
+def _omitted(rest: Rest, *, behind: bool) -> Words:
+    """The line's optional words on one side of the required ones that the guess lacks."""
+    words = rest.fit.alternative.words
+    required = [at for at, word in enumerate(words) if word.stem]
+    side = words[required[-1] + 1 :] if behind else words[: required[0]]
+    return tuple(word for word in side if word in rest.fit.omitted)

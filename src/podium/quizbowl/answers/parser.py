@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from podium.quizbowl.answers import directives, phrases
+from podium.quizbowl.answers import directives, phrases, unmarked
+from podium.quizbowl.answers.alignment import with_sounds
 from podium.quizbowl.answers.directives import Clause
-from podium.quizbowl.answers.english import KINDS, VERBS
+from podium.quizbowl.answers.english import GLUE
 from podium.quizbowl.answers.line import Alternative, AnswerLine, Timing
 from podium.quizbowl.answers.markup import Styled, read_markup, unstyled
-from podium.quizbowl.answers.places import is_region
 from podium.quizbowl.answers.ruling import Verdict
-from podium.quizbowl.answers.words import Word, Words, content, initials, read_words, root, sounds
+from podium.quizbowl.answers.words import Word, Words, content, read_words, root
 
 MAX_LINE_CHARACTERS = 5_000
 MAX_ALTERNATIVES = 200
@@ -21,10 +21,16 @@ MAX_SWAPS = 20
 
 _LONGEST_ASIDE = 4  # Words. A longer remark in brackets is an editor's note.
 _AND = re.compile(r"\bAND\b")
-_WORD_FORMS = re.compile(r"word[ -]?forms?|other forms")
-_PARTIAL = re.compile(r"\bpartial\b|\beither\b")
-_EITHER = re.compile(r"(?:either|any)(?: one| of the)?(?: underlined| bold| name| part| or both|$)")
-_OPEN_ENDED = re.compile(r"equivalent|synonym|descripti|answers?\b|anything|similar|specific")
+_WORD_FORMS = re.compile(r"word[ -]?forms?|other forms", re.I)
+_PARTIAL = re.compile(r"\bpartial\b|\beither\b", re.I)
+_EITHER = re.compile(
+    r"(?:either|any)(?: one| of the)?(?: underline| bold| name| part| portion| half| word| answer$"
+    r"| or both| alone|[. ]*$)",
+    re.I,
+)
+_OPEN_ENDED = re.compile(
+    r"equivalent|synonym|descripti|answers?\b|anything|similar|specific|variant|etc\b", re.I
+)
 
 
 @dataclass
@@ -34,6 +40,8 @@ class _Part:
     answer: Styled = field(default_factory=lambda: unstyled(""))
     clauses: list[Clause] = field(default_factory=list)
     asides: list[Styled] = field(default_factory=list)
+    resumed_at: int = 0
+    """Where the answer last went on after a directive."""
 
 
 def parse_answer_line(line: str, alternatives: Sequence[str] = ()) -> AnswerLine:
@@ -63,12 +71,19 @@ def parse_answer_line(line: str, alternatives: Sequence[str] = ()) -> AnswerLine
     return AnswerLine(
         text=" ".join(styled.text.split()) or primary,
         primary=" ".join(primary.split()),
-        alternatives=tuple(a._replace(sounds=_sounds(a.words)) for a in found),
+        alternatives=tuple(map(with_sounds, found)),
         vocabulary=frozenset(word.number or word.text for words in accepted for word in words),
         word_forms=bool(_WORD_FORMS.search(said(Verdict.ACCEPT))),
         prompt_on_partial=bool(_PARTIAL.search(said(Verdict.PROMPT))),
         open_ended=bool(_OPEN_ENDED.search(said(Verdict.ACCEPT))),
     )
+
+
+def alternatives_as_written(line: str) -> list[Alternative]:
+    """What a line itself says, without any reading that needs the learned tables."""
+    styled = read_markup(line[:MAX_LINE_CHARACTERS])
+    found = _alternatives(_parts(styled), infer=False)[:MAX_ALTERNATIVES]
+    return [alternative._replace(inferred=not styled.marked) for alternative in found]
 
 
 def _parts(line: Styled) -> list[_Part]:
@@ -98,11 +113,15 @@ def _add_running_text(parts: list[_Part], text: Styled) -> None:
             parts[-1].clauses += directives.clauses(text)
         elif text.marked and not parts[-1].answer.marked:
             parts[-1].answer += text
+        elif text.text.split()[0] in GLUE and (text.marked or _goes_on(parts[-1], text)):
+            _resume(parts[-1], text)
         return
     answer, rest = directives.split_off_directives(text)
     start = 0
     # In a line typed in capitals, `AND` is only a word.
     for joint in () if answer.text.isupper() and len(answer.text) > 12 else answer.find(_AND):
+        if joint.start() == 0 and not (parts[-1].answer.text or parts[-1].clauses):
+            continue  # `AND gate`.
         parts[-1].answer += answer[start : joint.start()]
         parts.append(_Part())
         start = joint.end()
@@ -111,11 +130,26 @@ def _add_running_text(parts: list[_Part], text: Styled) -> None:
         parts[-1].clauses += directives.clauses(rest)
 
 
+def _goes_on(part: _Part, text: Styled) -> bool:
+    return not part.answer.marked and len(text.text.split()) <= _LONGEST_ASIDE
+
+
+def _resume(part: _Part, text: Styled) -> None:
+    """In `death (or execution) of Socrates`, the directive is about the words before it."""
+    for at, clause in enumerate(part.clauses):
+        if clause.replaces is None and clause.verdict is not Verdict.REJECT:
+            part.clauses[at] = clause._replace(replaces=part.answer[part.resumed_at :])
+    part.resumed_at = len(part.answer.text)
+    part.answer = part.answer.strip() + unstyled(" ") + text.strip()
+
+
 def _alternatives(parts: list[_Part], *, infer: bool) -> list[Alternative]:
     clauses = [clause for part in parts for clause in part.clauses]
     mains = [list(_main_answers(part, infer=infer)) for part in parts]
     if any(c.verdict is Verdict.ACCEPT and _EITHER.match(c.answers.text) for c in clauses):
-        each = [a for main in mains for answer in main for a in phrases.each_marked_part(answer)]
+        each = [answer for main in mains for answer in main] if len(mains) > 1 else []
+        written = (answer for part in parts for answer in phrases.main_answers(part.answer))
+        each += [a._replace(main=True) for answer in written for a in phrases.each_part(answer)]
         mains = [[*_joined(mains), *each]]
 
     found: list[Alternative] = []
@@ -138,31 +172,16 @@ def _alternatives(parts: list[_Part], *, infer: bool) -> list[Alternative]:
 
 
 def _main_answers(part: _Part, *, infer: bool) -> Iterator[Alternative]:
-    aliases = [aside for aside in part.asides if aside.marked or (infer and _is_alias(aside))]
+    aliases = [a for a in part.asides if a.marked or (infer and unmarked.is_second_name(a.text))]
     for answer in (*phrases.main_answers(part.answer), *aliases):
         for reading in _readings(answer, infer=infer):
             yield reading._replace(main=True)
 
 
-def _is_alias(aside: Styled) -> bool:
-    """`Ringo Starr (Richard Starkey)` gives a second name; `Mercury (planet)` does not."""
-    words = read_words(aside.text)
-    return (
-        0 < len(words) <= _LONGEST_ASIDE
-        and len(aside.text) > 3
-        and all(word.capital and not (word.text in KINDS or word.text in VERBS) for word in words)
-        and not is_region(words)
-    )
-
-
 def _readings(phrase: Styled, *, infer: bool) -> Iterator[Alternative]:
-    reading = phrases.read_phrase(phrase, infer=infer)
+    reading = phrases.read_phrase(phrase)
     if reading.words:
-        yield reading
-        if reading.inferred:
-            yield from phrases.halves(reading)
-            if surname := phrases.by_surname(reading):
-                yield surname
+        yield from unmarked.readings(reading) if infer else [reading]
 
 
 def _listed(clause: Clause, *, infer: bool) -> Iterator[Alternative]:
@@ -175,6 +194,8 @@ def _listed(clause: Clause, *, infer: bool) -> Iterator[Alternative]:
                 markers = tuple(content(read_words(marker)) for marker in clause.until)
                 timing = Timing(markers or (content(reading.required),), clause.after)
             yield reading._replace(verdict=clause.verdict, timing=timing)
+            if clause.then_prompt:
+                yield reading._replace(verdict=Verdict.PROMPT)
 
 
 def _owner(
@@ -263,9 +284,3 @@ def _covers(known: Alternative, addition: Alternative, *, strict: bool) -> bool:
         return False
     whole = all(root(word) in added or word.stem in added for word in known.required)
     return whole or (strict and known.verdict is Verdict.ACCEPT)
-
-
-def _sounds(words: Words) -> frozenset[str]:
-    keys = sounds(words) | {word.stem[:2] for word in words if word.stem}
-    keys |= {word.text[0] for word in words[:1]} | {initials(words), initials(words)[:2]}
-    return frozenset(keys)

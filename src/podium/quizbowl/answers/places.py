@@ -1,109 +1,102 @@
-"""Well-known places, which tell an address (`Lima, Peru`) from a list (`Lima, Quito`)."""
+"""Countries and their parts, from ISO 3166. They tell an address from a list of places."""
 
+import json
 from collections.abc import Iterable
+from functools import cache, lru_cache
+from pathlib import Path
 
-from podium.quizbowl.answers.english import table
-from podium.quizbowl.answers.words import Word
+from podium.quizbowl.answers.english import by_first_word
+from podium.quizbowl.answers.tables import key_of, kinds_of
+from podium.quizbowl.answers.words import Word, Words, plain, read_words
 
-_COUNTRIES = """
-    afghanistan, albania, algeria, andorra, angola, argentina, armenia, australia, austria,
-    azerbaijan, bahamas, bahrain, bangladesh, barbados, belarus, belgium, belize, benin, bhutan,
-    bolivia, bosnia, botswana, brazil, britain, brunei, bulgaria, burkina faso, burundi, cambodia,
-    cameroon, canada, cape verde, central african republic, chad, chile, china, colombia, comoros,
-    congo, costa rica, croatia, cuba, cyprus, czech republic, czechia, denmark, djibouti,
-    dominica, dominican republic, east timor, ecuador, egypt, el salvador, england, equatorial
-    guinea, eritrea, estonia, eswatini, ethiopia, fiji, finland, france, gabon, gambia, georgia,
-    germany, ghana, greece, grenada, guatemala, guinea, guinea bissau, guyana, haiti, honduras,
-    hungary, iceland, india, indonesia, iran, iraq, ireland, israel, italy, ivory coast, jamaica,
-    japan, jordan, kazakhstan, kenya, kiribati, korea, kosovo, kuwait, kyrgyzstan, laos, latvia,
-    lebanon, lesotho, liberia, libya, liechtenstein, lithuania, luxembourg, madagascar, malawi,
-    malaysia, maldives, mali, malta, mauritania, mauritius, mexico, micronesia, moldova, monaco,
-    mongolia, montenegro, morocco, mozambique, myanmar, namibia, nauru, nepal, netherlands, new
-    zealand, nicaragua, niger, nigeria, north korea, north macedonia, norway, oman, pakistan,
-    palau, palestine, panama, papua new guinea, paraguay, peru, philippines, poland, portugal,
-    qatar, romania, russia, rwanda, samoa, san marino, saudi arabia, scotland, senegal, serbia,
-    seychelles, sierra leone, singapore, slovakia, slovenia, solomon islands, somalia, south
-    africa, south korea, south sudan, spain, sri lanka, sudan, suriname, sweden, switzerland,
-    syria, taiwan, tajikistan, tanzania, thailand, togo, tonga, trinidad, tunisia, turkey,
-    turkmenistan, tuvalu, uganda, ukraine, united arab emirates, united kingdom, united states,
-    uruguay, uzbekistan, vanuatu, venezuela, vietnam, wales, yemen, zambia,
-    zimbabwe
-"""
-_STATES = """
-    alabama, alaska, arizona, arkansas, california, colorado, connecticut, delaware, florida,
-    georgia, hawaii, idaho, illinois, indiana, iowa, kansas, kentucky, louisiana, maine, maryland,
-    massachusetts, michigan, minnesota, mississippi, missouri, montana, nebraska, nevada, new
-    hampshire, new jersey, new mexico, new york, north carolina, north dakota, ohio, oklahoma,
-    oregon, pennsylvania, rhode island, south carolina, south dakota, tennessee, texas, utah,
-    vermont, virginia, washington, west virginia, wisconsin, wyoming, alberta, british columbia,
-    manitoba, nova scotia, ontario, quebec, saskatchewan
-"""
-_CONTINENTS = """
-    africa, america, antarctica, asia, central america, europe, north america, oceania, south
-    america
-"""
-_CITIES = """
-    abu dhabi, abuja, accra, addis ababa, alexandria, algiers, amman, amsterdam, ankara, antwerp,
-    asuncion, athens, atlanta, auckland, baghdad, baltimore, bangkok, barcelona, beijing, beirut,
-    belgrade, bergen, berlin, bern, bogota, boston, brasilia, brussels, bucharest, budapest, buenos
-    aires, cairo, calgary, canberra, cape town, caracas, chicago, cleveland, cologne, copenhagen,
-    dakar, dallas, damascus, delhi, denver, detroit, dhaka, doha, dresden, dubai, dublin, edinburgh,
-    florence, frankfurt, geneva, genoa, glasgow, hamburg, hanoi, havana, helsinki, hong kong,
-    houston, istanbul, jakarta, jerusalem, johannesburg, kabul, karachi, kathmandu, kinshasa,
-    kolkata, krakow, kuala lumpur, kyiv, kyoto, la paz, lagos, las vegas, lima, lisbon, liverpool,
-    london, los angeles, lyon, madrid, manchester, manila, marseille, mecca, melbourne, mexico city,
-    miami, milan, minneapolis, minsk, montevideo, montreal, moscow, mumbai, munich, nairobi, naples,
-    new delhi, new orleans, new york city, osaka, oslo, ottawa, paris, perth, philadelphia,
-    pittsburgh, prague, quito, reykjavik, riga, rio de janeiro, riyadh, rome, san diego, san
-    francisco, santiago, sao paulo, seattle, seoul, seville, shanghai, sofia, st louis, st
-    petersburg, stockholm, sydney, taipei, tehran, tokyo, toronto, tunis, vancouver, venice, vienna,
-    warsaw, wellington, zagreb, zurich
-"""
-
-
-def _names(listed: str) -> frozenset[str]:
-    return frozenset("".join(name.split()) for name in listed.split(","))
-
-
-COUNTRIES = _names(f"{_COUNTRIES}, us")
-STATES = _names(f"{_STATES}, dc")
-CONTINENTS = _names(_CONTINENTS)
-CITIES = _names(_CITIES)
-_REGIONS = COUNTRIES | STATES
-_PLACES = _REGIONS | CONTINENTS | CITIES
-
-# Those that are not the place's name with an ending.
-_ADJECTIVES = {
-    **{"french": "france", "dutch": "netherlands", "swiss": "switzerland", "greek": "greece"},
-    **{"spanish": "spain", "danish": "denmark", "polish": "poland", "finnish": "finland"},
-    **{"irish": "ireland", "english": "england", "scottish": "scotland", "welsh": "wales"},
-    **{"british": "britain", "swedish": "sweden", "norwegian": "norway", "german": "germany"},
-    **{"portuguese": "portugal", "thai": "thailand", "turkish": "turkey", "peruvian": "peru"},
+CITY, REGION, COUNTRY, CONTINENT = range(1, 5)
+PLACE_NOUNS = {
+    **dict.fromkeys(("city", "capital", "town"), CITY),
+    **dict.fromkeys(("state", "province", "region", "island", "county", "territory"), REGION),
+    **{"country": COUNTRY, "nation": COUNTRY, "continent": CONTINENT},
 }
-_PEOPLES = table("norse aztec inca maya celtic soviet arab hindu czech flemish jewish")
+# Those that are not the place's name with an ending.
+_ADJECTIVES = by_first_word(
+    """france french, netherlands dutch, switzerland swiss, greece greek, spain spanish, denmark
+    danish, poland polish, finland finnish, ireland irish, england english, scotland scottish, wales
+    welsh, britain british, sweden swedish, norway norwegian, germany german, portugal portuguese,
+    thailand thai, turkey turkish, peru peruvian"""
+)
 _ENDINGS = ("n", "an", "ian", "ese", "i", "ic")
 
 
-def spelling(words: Iterable[Word]) -> str:
-    return "".join([word.text for word in words if not word.glue])
+def _standard(part: str) -> list[dict[str, str]]:
+    """pycountry's own objects take ten times as long to load as the file that they come from."""
+    import pycountry
+
+    path = Path(pycountry.DATABASE_DIR, f"iso{part}.json")
+    rows: list[dict[str, str]] = json.loads(path.read_text(encoding="utf-8"))[part]
+    return rows
 
 
-def is_region(words: Iterable[Word]) -> bool:
-    """A country, or a state of one."""
-    return spelling(words) in _REGIONS
+@cache
+def _countries() -> dict[str, tuple[str, ...]]:
+    """Each name of a country, with its code and then all of its names."""
+    countries = {}
+    for row in _standard("3166-1"):
+        names = [row[field] for field in ("common_name", "name", "official_name") if field in row]
+        for name in names:
+            countries[key_of(read_words(name))] = (row["alpha_2"], *names)
+    return countries | {"us": countries["united states"], "u s": countries["united states"]}
 
 
-def is_nationality(text: str) -> bool:
-    return text in _PEOPLES or bool(place_of(text))
+@cache
+def _regions() -> dict[str, set[str]]:
+    """Each state, province or the like, with the codes of the countries that have one so named."""
+    regions: dict[str, set[str]] = {}
+    for row in _standard("3166-2"):
+        names = [plain(row["name"].partition(" [")[0])]
+        if row["code"].startswith("US-"):  # Its addresses give the postal code: `Austin, TX`.
+            names.append(row["code"][3:].lower())
+        for name in names:
+            regions.setdefault(name, set()).add(row["code"][:2])
+    return regions
 
 
-def place_of(adjective: str) -> str:
-    """The place that `Chinese` or `Dutch` refers to, or nothing."""
-    places = (name for name in namesakes(adjective) if name in _PLACES)
-    return _ADJECTIVES.get(adjective) or next(places, "")
+def _countries_with(region: Iterable[Word]) -> set[str]:
+    return _regions().get("".join(word.text for word in region), set())
 
 
-def namesakes(adjective: str) -> list[str]:
+def country_names(words: Words) -> tuple[str, ...]:
+    """The short and the official names of the country that these words name."""
+    return _countries().get(key_of(words), ())[1:]
+
+
+def is_region(words: Words) -> bool:
+    """A country, or a part of one."""
+    return bool(words) and bool(country_names(words) or _countries_with(words))
+
+
+def sizes(words: Words) -> set[int]:
+    """The sizes of place that a name is used for. `Georgia` has two."""
+    found = {PLACE_NOUNS[kind] for kind in kinds_of(words) if kind in PLACE_NOUNS}
+    if country_names(words):
+        return found - {REGION} | {COUNTRY}
+    return found or ({REGION} if _countries_with(words) else set())
+
+
+def may_lie_in(region: Words, place: Words) -> bool:
+    """False only where the standard puts the region in other countries than this one."""
+    country = _countries().get(key_of(place))
+    return not (country and (homes := _countries_with(region)) and country[0] not in homes)
+
+
+@lru_cache(maxsize=16_384)
+def namesakes(adjective: str) -> tuple[str, ...]:
     """The names that an adjective such as `Spartan` could come from, the likeliest first."""
+    if adjective in _ADJECTIVES:
+        return (_ADJECTIVES[adjective],) if _ADJECTIVES[adjective] != adjective else ()
     stems = [adjective.removesuffix(ending) for ending in _ENDINGS if adjective.endswith(ending)]
-    return [stem + vowel for vowel in ("", "a", "e", "o", "y") for stem in stems if len(stem) > 2]
+    names = [stem + end for end in ("", "a", "e", "o", "y") for stem in stems if len(stem) > 2]
+    countries = [name for name in names if name in _countries()]
+    return tuple(countries[:1] or names)  # `Nigerian` is not Niger's.
+
+
+def is_nationality(word: Word) -> bool:
+    places = (read_words(name) for name in namesakes(word.text))
+    return any(kind in PLACE_NOUNS for place in places for kind in kinds_of(place))

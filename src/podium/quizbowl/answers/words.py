@@ -7,12 +7,15 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from breame.spelling import get_american_spelling  # type: ignore[import-untyped]
+
 from podium.quizbowl.answers import numerals
 from podium.quizbowl.answers.english import (
     ABBREVIATIONS,
     GLUE,
     IRREGULAR_PLURALS,
-    SPELLINGS,
+    SHORT_FORMS,
+    UNITS,
     table,
 )
 from podium.quizbowl.answers.markup import BOLD, UNDERLINE, Styled
@@ -37,16 +40,20 @@ Words = tuple[Word, ...]
 _TOKEN = re.compile(
     r"((?:(?<![\w)+-])-)?(?:\d+(?:,\d{3}(?!\d))*(?:[./]\d+)?|(?<![\w.])\.\d+)"
     r"(?:(?:st|nd|rd|th|'?s)\b)?|[A-Za-z]+(?:'[A-Za-z]+)*(?:(?<=s)'(?= ))?"
-    r"|[&+%]|(?<=[A-Za-z])#|(?<=(?<![\w*])[A-Z])\*(?!\*)|(?<=\w)-$)"
+    r"|[&+%]|(?<=[A-Za-z])#|(?<=(?<![\w*])[A-Z])\*(?!\*)|(?<=\w)-(?= *$))"
 )
 _SIGNS = {"&": "and", "+": "plus", "-": "minus", "%": "percent", "#": "sharp", "*": "star"}
 _SYMBOLS = {"♭": " flat ", "♯": " sharp ", "∞": " infinity ", "°": " degrees ", "—": " -- "}
+_SYMBOLS |= dict.fromkeys("£€¥", "$")
 _AFTER_A_NOTE = table("major minor flat sharp")
 _BEFORE_A_NUMBER = table("no number")
 _AFTER_A_SPEAKER = table("think believe guess would am will say")
 _SCALES = {"million": 1e6, "billion": 1e9, "half": 0.5}
+_MONEY_SCALES = _SCALES | {"k": 1e3, "m": 1e6, "bn": 1e9}
 _DECIMAL = re.compile(r"\d{1,4}(?:\.\d+)?")
 _PLURAL = re.compile(r"(?<=...)(?:ies|es|[esy])$")
+_PLURAL_ENDING = re.compile(r"(?:(?<=ss|ch|sh)|(?<=x))es$|(?<=..[^siu])(?<!ic)s$")
+_NOT_A_LETTER = re.compile(r"[^a-z0-9]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _GREEK_LETTER = re.compile(r"(?<![Ͱ-Ͽἀ-῾])[Α-Ρα-ωΣ-Ω](?![Ͱ-Ͽἀ-῾])")
 
@@ -75,13 +82,34 @@ def initials(words: Iterable[Word]) -> str:
     return "".join(word.text[0] for word in words if not word.glue)
 
 
+def is_year(word: Word) -> bool:
+    return len(word.number) == 4 and word.number.isdigit()
+
+
+def plain(text: str) -> str:
+    """Letters and digits alone, in lower-case ASCII."""
+    return _NOT_A_LETTER.sub("", (text if text.isascii() else "".join(_spell_out(text))).lower())
+
+
+def usual_spelling(text: str) -> str:
+    """One spelling for all that a word has: `mt` for `mount`, `color` for `colour`."""
+    return SHORT_FORMS.get(text) or str(get_american_spelling(text))
+
+
+def singular(text: str) -> str:
+    """By spelling alone, which is enough to look a noun up."""
+    if text.endswith("ies") and len(text) > 4 and text != "movies":
+        return text if text in ("series", "species") else f"{text[:-3]}y"
+    return IRREGULAR_PLURALS.get(text) or _PLURAL_ENDING.sub("", text)
+
+
 def root(word: Word) -> str:
     """What a word shares with its plural, or with the same number written another way."""
-    return word.number or _singular(word.text)
+    return word.number or _root(word.text)
 
 
 @lru_cache(maxsize=65_536)
-def _singular(text: str) -> str:
+def _root(text: str) -> str:
     return _PLURAL.sub("", IRREGULAR_PLURALS.get(text, text))
 
 
@@ -137,18 +165,21 @@ def _read(text: str, marks: bytes) -> Words:
 
 
 def _shorten(words: list[Word]) -> Iterator[Word]:
-    """Write `minus one` and `2 million` in digits, and the US without `of America`."""
+    """Write `minus one` and `$2m` in digits, units in full, and the US without `of America`."""
     at = 0
     while at < len(words):
         word, following = words[at], words[at + 1 : at + 3]
+        scales = _MONEY_SCALES if "$" in word.gap else _SCALES
         if word.text in ("minus", "negative") and at == 0 and following[0].number:
             number = f"-{following[0].number}"
             word = word._replace(text=number, number=number, stem=word.stem and number)
             at += 1
-        elif following and following[0].text in _SCALES and _DECIMAL.fullmatch(word.number):
-            number = f"{float(word.number) * _SCALES[following[0].text]:.15g}"
+        elif following and following[0].text in scales and _DECIMAL.fullmatch(word.number):
+            number = f"{float(word.number) * scales[following[0].text]:.15g}"
             word = word._replace(text=number, number=number, stem=word.stem and number)
             at += 1
+        elif word.text in UNITS and at and words[at - 1].number and not word.capital:
+            word = word._replace(text=UNITS[word.text], stem=word.stem and UNITS[word.text])
         elif word.text == "states" and [w.text for w in following] == ["of", "america"]:
             at += 2
         yield word
@@ -159,7 +190,7 @@ def _shorten(words: list[Word]) -> Iterator[Word]:
 def _token(token: str, gap: str) -> Words:
     text = _SIGNS.get(token) or token.lower().replace("'", "").replace(",", "")
     word = Word(
-        SPELLINGS.get(text, text),
+        usual_spelling(text),
         number=numerals.value(text),
         capital=token[0].isupper(),
         glue=text in GLUE,

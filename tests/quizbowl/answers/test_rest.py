@@ -81,6 +81,26 @@ def test_a_list_earns_nothing_for_any_of_its_candidates(rule, candidates, separa
     assert accepted == [] or (separator == " " and accepted == candidates[1:])
 
 
+@pytest.mark.parametrize(
+    ("kind", "line", "fuller", "another"),
+    [
+        ("character", "Onegin", "Eugene Onegin", "Onegin Lensky"),
+        ("team", "Yankees", "New York Yankees", "Yankees (Boston Red Sox)"),
+        ("journalist", "Wells", "Ida B. Wells", "Wells Fargo"),
+        ("composer", "J.S. Bach", "Johann Sebastian Bach", "C.P.E. Bach"),
+        ("state", "Virginia", "Virginia, USA", "West Virginia"),
+        ("quantity", "momentum", "momentum (p)", "angular momentum"),
+        ("city", "London", "london, england", "Jack London"),
+        ("movement", "Impressionism", "French Impressionism", "Post-Impressionism"),
+        ("film", "Ashfall", "Red Moon IV: Ashfall", "Ashfall 2"),
+        ("play", "Death of a Salesman", "Miller's Death of a Salesman", "Death of a Naturalist"),
+    ],
+)
+def test_a_fuller_name_is_the_answer_and_another_name_is_not(rule, kind, line, fuller, another):
+    assert rule(line, fuller, question=f"Name this {kind}.").verdict == "accept"
+    assert rule(line, another, question=f"Name this {kind}.").verdict == "reject"
+
+
 def test_a_sentence_may_say_the_question_again(rule):
     question = "Which composer wrote the opera Carmen?"
     for guess in ("The opera Carmen was written by Bizet.", "Bizet wrote the opera Carmen."):
