@@ -103,6 +103,8 @@ def test_rivals_that_end_in_one_word_cannot_share_it(rule, form, kind, fronts, h
         ("The bridge over the Forth opened in 1890.", "When did the bridge open?", "1890"),
         ("Super Orbix Deluxe 2", "Name this franchise.", "orbix"),
         ("The answer is osmosis, named by Dutrochet.", "", "osmosis"),
+        ("Karl Marx worked with Engels.", "Who did Karl Marx work with?", "engels"),
+        ("Jane Austen, Sanditon", "Name this novel.", "sanditon"),
         ("It (novel)", "", "it"),
     ],
 )

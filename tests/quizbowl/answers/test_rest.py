@@ -168,6 +168,11 @@ def test_a_description_beside_the_answer_is_accepted_for_review(rule, line, gues
         ("Nina {Simone}", "Simone de Beauvoir"),
         ("{Italy}", "Italian Renaissance"),
         ("{red}", "green red"),
+        ("{Vessik} Empire", "Vessik Empire, Orrowan Empire"),
+        ("{Vessik}", "Vessik and Peru"),
+        ("{Vessik}", "Vessik/the old town"),
+        ("{Vessik}", "Orrowan: Vessik"),
+        ("{parks}", "parks, amino acids"),
     ],
 )
 def test_a_second_answer_does_not_pass_for_a_description(rule, line, guess):

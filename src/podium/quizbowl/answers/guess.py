@@ -17,6 +17,7 @@ from podium.quizbowl.answers.places import is_nationality
 from podium.quizbowl.answers.question import Question
 from podium.quizbowl.answers.tables import (
     Name,
+    has_person,
     is_common,
     is_generic,
     key_of,
@@ -135,7 +136,7 @@ def _only_leads_up(lead: list[Word], question: Question) -> bool:
     if not all(_adds_nothing(word, question) for word in lead):
         return False
     kinds = kinds_of(lead)
-    if kinds and question.kinds:
+    if kinds and question.kinds and not question.brief:
         return not related(kinds, question.kinds) or all(map(is_generic, lead))
     return question.brief or any(map(is_generic, lead))
 
@@ -148,9 +149,18 @@ def _first(words: Words, found: list[range], question: Question) -> range:
         owner = owner and [word.text in english.ARTICLES for word in between] == [True]
         kind = [word.text for word in between[:1]] == ["of"] and _adds_nothing(last, question)
         kind = kind and not all(is_generic(words[at]) for at in following)
+        owner = owner or _is_its_author(words, phrase, following, question)
         if not (owner or kind or _precedes_a_colon(words, phrase, question)):
             return phrase
     return found[-1]
+
+
+def _is_its_author(words: Words, phrase: range, following: range, question: Question) -> bool:
+    """A work is wanted, and a well-known person stands before a title: `Austen, Emma`."""
+    kinds = kinds_of(words[phrase.start : phrase.stop])
+    a_person = has_person(kinds) and kinds.isdisjoint(english.CHARACTER_NOUNS)
+    titled = words[phrase.stop].gap in (",", "—") and words[following.start].capital
+    return question.wants_a_work and a_person and titled and not related(kinds, question.kinds)
 
 
 def _precedes_a_colon(words: Words, phrase: range, question: Question) -> bool:
@@ -159,7 +169,8 @@ def _precedes_a_colon(words: Words, phrase: range, question: Question) -> bool:
         if not set(":=").isdisjoint(words[at].gap) and not is_bracketed(words, at):
             lead = [words[each] for each in range(at) if not is_function_word(words, each)]
             label = all(len(word.text) == 1 for word in lead) or _only_leads_up(lead, question)
-            return label or (words[at].capital and not question.wants_a_series)
+            titled = words[at].capital and question.wants_a_work and not question.wants_a_series
+            return label or titled
     return False
 
 

@@ -11,6 +11,7 @@ from podium.quizbowl.answers.tables import (
     kinds_of,
     related,
     spelling,
+    usage,
 )
 from podium.quizbowl.answers.words import Word, Words, content, is_year, singular
 
@@ -94,7 +95,8 @@ def _in_front(rest: Rest) -> bool:
     front = rest.strangers(range(owners[-1] + 1 if owners else start, rest.span.start))
     # `the Roman poet Ovid` describes him, but `Lake Victoria` is no queen.
     if rest.proper and (titles := [at for at, word in enumerate(front) if is_generic(word)]):
-        if _is_another_kind(rest, front[titles[-1]]):
+        named = any(map(_is_a_name, front[: titles[-1]]))  # `Nile River Danube`.
+        if named or _is_another_kind(rest, front[titles[-1]]):
             return True
         front = front[titles[-1] + 1 :]
     if rest.guess.sentence:
@@ -121,6 +123,10 @@ def _modifiers_change_it(rest: Rest, front: list[Word]) -> bool:
     same_kind = is_common(front[-1]) and related(things[-1], rest.kinds) and rest.proper
     same_kind = same_kind or not things[-1].isdisjoint(rest.kinds)
     return same_kind or (sum(map(bool, things)) > 1 and not rest.question.kinds)
+
+
+def _is_a_name(word: Word) -> bool:
+    return usage(word.text).proper and not places.is_nationality(word)
 
 
 def _names(words: Words) -> list[Word]:

@@ -1,13 +1,20 @@
 """Whether the rest of a guess denies its answer, or offers a second one."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from podium.quizbowl.answers import english, places
-from podium.quizbowl.answers.guess import clauses, is_bracketed
+from podium.quizbowl.answers.guess import clauses, is_bracketed, is_function_word
 from podium.quizbowl.answers.lexicon import is_given_name
 from podium.quizbowl.answers.rest import Rest
-from podium.quizbowl.answers.tables import has_person, is_common, is_generic, kind_of, kinds_of
+from podium.quizbowl.answers.tables import (
+    has_person,
+    is_common,
+    is_generic,
+    kind_of,
+    kinds_of,
+    related,
+)
 from podium.quizbowl.answers.words import Word, Words, content, is_year, root
 
 _LONGEST_RIVAL = 6
@@ -124,7 +131,9 @@ def _is_a_rival(rest: Rest, name: Words) -> bool:
     in_front = name[-1] in rest.words[rest.phrase.start : rest.span.start]
     if in_front and (name[-1].possessive or its_given_name):
         return False
-    if says_it_again or its_series or its_nation or kinds.isdisjoint(rest.kinds):
+    # With not even a comma between them, a like kind is enough.
+    alike = related(kinds, rest.kinds) if in_front else not kinds.isdisjoint(rest.kinds)
+    if says_it_again or its_series or its_nation or not alike:
         return False
     return not _lies_in(rest, [name])
 
@@ -136,12 +145,14 @@ def _goes_on_as_a_list(rest: Rest) -> bool:
         if clause.start < rest.span.stop or not rest.strangers(clause):
             continue
         said = content(rest.words[clause.start : clause.stop])
-        if rest.proper and places.sizes(said):
+        placed = rest.proper and not rest.is_a_person and rest.words[clause.start].text != "and"
+        if placed and places.sizes(said):
             address.append(said)
             if not _lies_in(rest, address):
                 return True
         elif not is_bracketed(rest.words, clause.start):
-            in_passing = rest.guess.sentence and clause.start > rest.phrase.stop
+            listed = clause.start == rest.phrase.stop and said[0] in rest.strangers(clause)
+            in_passing = rest.guess.sentence and not listed
             return not (in_passing or _describes(rest, clause))
     return False
 
@@ -149,7 +160,8 @@ def _goes_on_as_a_list(rest: Rest) -> bool:
 def _lies_in(rest: Rest, address: list[Words]) -> bool:
     """Whether these places, from the smallest to the largest, can hold the answer."""
     own = places.sizes(rest.answer)
-    size = min(own, default=0)
+    asked = {places.PLACE_NOUNS.get(kind, 0) for kind in rest.question.kinds} - {0}
+    size = min(own or asked, default=0)
     for place in address:
         if not (larger := [each for each in places.sizes(place) if each > size]):
             return False
@@ -167,18 +179,23 @@ def _lies_in(rest: Rest, address: list[Words]) -> bool:
 def _describes(rest: Rest, clause: range) -> bool:
     said, strangers = rest.words[clause.start : clause.stop], rest.strangers(clause)
     if said[0].text == "and":  # In `by Gilbert and Sullivan`, it goes on with the credit.
-        return clause.start > rest.phrase.stop + 1
+        return "by" in (word.text for word in rest.words[rest.span.stop : clause.start])
+    if not set("/|").isdisjoint(said[0].gap):
+        return False
+    if any(word.text in english.VERBS or word.text == "by" for word in said):
+        return said[0].text in english.FUNCTION_WORDS or is_function_word(rest.words, clause.start)
     a_member = ":" in said[0].gap and rest.question.wants_a_series
     a_person = is_given_name(strangers[0].text) or has_person(kinds_of(said))
-    worded = sum(not (word.capital or word.number) for word in content(said))
-    a_phrase = worded > 0 and (len(said) > 2 if said[0].glue else len(said) > 3 and rest.proper)
-    if any(word.text in english.VERBS or word.text == "by" for word in said):
-        return not _has_a_rival(rest, clause[:3]) or said[0].text in english.FUNCTION_WORDS
-    return (
-        _explains(rest, clause)
-        or all(map(is_year, strangers))
-        or a_member
-        or a_phrase
-        or (a_person and rest.question.wants_a_work)
-        or any(kind_of(word) and rest.says_what_it_is(word) for word in strangers)
-    )
+    its_author = a_person and rest.question.wants_a_work and not _has_a_rival(rest, clause)
+    if _explains(rest, clause) or all(map(is_year, strangers)) or a_member or its_author:
+        return True
+    # A description opens with everyday words, and says what the answer is before it names a thing.
+    opening = list(takewhile(lambda word: not _is_a_name(word), content(said)))
+    a_phrase = said[0].glue and len(said) > 2 and any(not word.capital for word in opening)
+    a_kind = any(kind_of(word) and rest.says_what_it_is(word) for word in opening)
+    a_name = len(content(said)) > 1 and kinds_of(said)
+    return not a_name and (a_phrase or (a_kind and rest.proper))
+
+
+def _is_a_name(word: Word) -> bool:
+    return word.capital and not (is_generic(word) or places.is_nationality(word))

@@ -156,10 +156,10 @@ def _surname(words: Words) -> int | None:
         all(word.capital or word.text in english.PARTICLES for word in name)
         and not any(w.glue or w.possessive or set(w.gap) & set(",:;/!?") for w in name)
         and not (last.number or len(last.text) < 2 or last.gap == "-" or first.text[0].isdigit())
-        and not (is_generic(first) and is_generic(last))
-        and not (first.text in english.QUALIFIERS or first.text in english.FUNCTION_WORDS)
     )
-    return places[-1] if shaped else None
+    a_word = first.text in english.FUNCTION_WORDS or (is_common(first) and is_generic(last))
+    a_word = first.text in english.QUALIFIERS or (a_word and not is_given_name(first.text))
+    return places[-1] if shaped and not a_word else None
 
 
 def suits(answer: Alternative, omitted: Words, question: Question) -> bool:
@@ -207,7 +207,7 @@ def excused(fit: Fit, question: Question) -> Fit:
     else:
         given = missing in (required[:1], required[-1:]) and question.mentions(missing[0])
         given = given and not all(map(question.mentions, required))
-        given = given and (is_common(missing[0]) or kind_of(missing[0]) in question.kinds)
+        given = given and (is_common(missing[0]) or not missing[0].capital)
         # Three words in lower case are a description, and two neighbours carry most of it.
         gist = len(required) > 2 and missing in (required[:1], required[-1:])
         gist = gist and not (any(w.capital for w in required) or known_name(key_of(required)))
