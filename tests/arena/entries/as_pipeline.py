@@ -14,6 +14,7 @@ class Player(Pipeline):
         return inputs
 
     def _forward(self, inputs):
+        assert self.model.dtype == torch.float32, "16 bits are slow on a CPU"
         self.model(**self.tokenizer("hello", return_tensors="pt"))
         return inputs
 

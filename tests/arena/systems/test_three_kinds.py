@@ -22,6 +22,7 @@ def pipeline_folder(runtime, tmp_path_factory):
 
     folder = tmp_path_factory.mktemp("pipeline")
     task = {"impl": "as_pipeline.Player", "pt": ["AutoModel"]}
+    saved_again = task | {"impl": "team/earlier--as_pipeline.Player"}
     config = {
         "model_type": "bert",
         "vocab_size": 6,
@@ -29,7 +30,8 @@ def pipeline_folder(runtime, tmp_path_factory):
         "intermediate_size": 4,
         "num_hidden_layers": 1,
         "num_attention_heads": 1,
-        "custom_pipelines": {"quizbowl-tossup": task, "quizbowl-bonus": task},
+        "dtype": "bfloat16",
+        "custom_pipelines": {"quizbowl-tossup": saved_again, "quizbowl-bonus": task},
     }
     (folder / "config.json").write_text(json.dumps(config))
     (folder / "vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\nhello\n")

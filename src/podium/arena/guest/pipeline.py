@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 KEYS = ("answer", "confidence", "buzz", "commit", "explanation")
+# How much of its memory a model's weights may take once they are widened to 32 bits.
+WEIGHTS_SHARE = 2 / 3
 
 
-def load(task: str) -> Any:
+def load(task: str, memory_bytes: int) -> Any:
     """Load as the organisers do, with the allowances that their entrants have come to rely on."""
     registry = import_module("transformers.pipelines").PIPELINE_REGISTRY
     transformers: Any = import_module("transformers")
@@ -28,7 +30,7 @@ def load(task: str) -> Any:
         config=load_config(transformers, config),
         tokenizer=transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=True),
         trust_remote_code=True,
-        model_kwargs=model_options(transformers),
+        model_kwargs=model_options(transformers, memory_bytes),
     )
 
 
@@ -54,11 +56,17 @@ def load_config(transformers: Any, config: dict[str, Any]) -> Any:
         return transformers.AutoConfig.from_pretrained(folder)
 
 
-def model_options(transformers: Any) -> dict[str, Any]:
-    """On a GPU the organisers load in 4-bit NF4, or in 16 bits if they lack bitsandbytes."""
+def model_options(transformers: Any, memory_bytes: int) -> dict[str, Any]:
+    """On a GPU the organisers load in 4-bit NF4, or in 16 bits if they lack bitsandbytes.
+
+    Most weights are saved in 16 bits, in which most CPUs are several times slower than in 32. The
+    choice does not look at the CPU, so that an entry answers alike on a laptop and on the site.
+    """
     cuda: Any = import_module("torch").cuda
     if not cuda.is_available():
-        return {}
+        files = [*Path().glob("*.safetensors")] or Path().glob("pytorch_model*.bin")
+        widened = 2 * sum(file.stat().st_size for file in files)
+        return {"dtype": "float32"} if widened <= WEIGHTS_SHARE * memory_bytes else {}
     dtype = "bfloat16" if cuda.is_bf16_supported() else "float16"
     if not find_spec("bitsandbytes"):
         return {"device_map": "auto", "dtype": dtype}
@@ -94,7 +102,9 @@ def main() -> None:
     replies = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
     sys.path[0] = str(Path.cwd())
-    pipeline = load(sys.argv[1])
+    # Threads that spin as they wait slow torch severalfold on a busy machine. It reads this once.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    pipeline = load(sys.argv[1], int(sys.argv[2]))
     print(json.dumps({"answer": "ready"}), file=replies)
     for line in sys.stdin:
         print(answer(pipeline, json.loads(line)), file=replies)
