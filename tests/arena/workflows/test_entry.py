@@ -90,6 +90,26 @@ def test_a_folder_is_refused_for_a_broken_half_or_two_of_one_task(tmp_path):
     assert "c.json, line" in str(refused.value)
 
 
+@pytest.mark.parametrize(
+    ("document", "meant"),
+    [
+        (workflow(buzzer={"confidence_treshold": 0.9}), "`buzzer`.*`confidence_threshold`"),
+        (workflow(buzzer={"Prob-Threshold": 0.9}), "`buzzer`.*`prob_threshold`"),
+        (workflow(step(outputs=[{"name": "answer", "Type": "int"}])), "step 'A'.*`type`"),
+    ],
+)
+def test_a_misspelt_key_is_not_played_as_its_default(tmp_path, document, meant):
+    with pytest.raises(InputError, match=meant):
+        inspected(write(tmp_path / "w.json", document))
+
+
+def test_a_list_item_without_its_dash_does_not_replace_the_one_before(tmp_path):
+    text = yaml.dump(workflow(step(inputs=["question_text", "question_images"])))
+    (tmp_path / "w.yaml").write_text(text.replace("- name: question_im", "  name: question_im"))
+    with pytest.raises(InputError, match=r"line \d+.*'name' is given twice"):
+        inspected(tmp_path / "w.yaml")
+
+
 def field(**keys):
     return {"name": "x", "variable": "question_text", **keys}
 

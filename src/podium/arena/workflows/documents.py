@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import yaml
 
-from podium.files import InputError, Problem
+from podium.files import InputError, Problem, quote
 from podium.files.settings import MAX_SETTINGS_BYTES, settings_text
 
 _TYPED = ("tag:yaml.org,2002:null", "tag:yaml.org,2002:merge")
@@ -38,9 +38,22 @@ class _Loader(yaml.SafeLoader):
         else:
             self._expanded += max(len(node.value), 1) if isinstance(node, yaml.ScalarNode) else 1
             self._sizes[id(node)] = self._expanded - before
+            if isinstance(node, yaml.MappingNode):
+                _check_distinct_keys(node)
         if self._expanded > MAX_SETTINGS_BYTES:
             raise ValueError(f"its aliases expand to over {MAX_SETTINGS_BYTES:,} bytes")
         return node
+
+
+def _check_distinct_keys(mapping: yaml.MappingNode) -> None:
+    """PyYAML would keep the last, so a field that lacks its `-` would replace the one before."""
+    seen = set()
+    for key, _ in mapping.value:
+        if isinstance(key, yaml.ScalarNode) and key.value != "<<":
+            if key.value in seen:
+                cause = f"{quote(key.value)} is given twice; a new item of a list begins with `-`"
+                raise yaml.MarkedYAMLError(problem=cause, problem_mark=key.start_mark)
+            seen.add(key.value)
 
 
 def parse_document(data: bytes, file: Path) -> object:

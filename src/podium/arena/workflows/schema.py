@@ -1,7 +1,8 @@
 """The parts of a workflow, as the QANTA organisers' tools write them."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated, Any, Literal, NamedTuple
+from difflib import get_close_matches
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import (
     BaseModel,
@@ -22,6 +23,8 @@ PICTURES = "pictures"
 """The type of a picture variable."""
 
 _MOST_FIELDS = 100
+# So alike that a key is a slip of the hand, and not another tool's own.
+_MISSPELT = 0.9
 
 
 class Func(NamedTuple):
@@ -44,13 +47,20 @@ class Part(BaseModel):
     """Unknown keys are ignored, and a key that is null or blank is as good as absent."""
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+    refuses_misspellings: ClassVar[bool] = True
+    """To ignore `confidence_treshold` would quietly play the default in its place."""
 
     @model_validator(mode="before")
     @classmethod
     def _without_blanks(cls, given: object) -> object:
         if not isinstance(given, Mapping):
             raise ValueError(f"should be a mapping of keys to values, not {quote(given)}")
-        return {key: value for key, value in given.items() if value not in (None, "")}
+        kept = {key: value for key, value in given.items() if value not in (None, "")}
+        absent = cls.model_fields.keys() - given.keys() if cls.refuses_misspellings else ()
+        for key in (key for key in kept if key not in cls.model_fields):
+            if meant := get_close_matches(str(key).lower(), absent, cutoff=_MISSPELT):
+                raise ValueError(f"{quote(key)} is not a key; did you mean `{meant[0]}`?")
+        return kept
 
 
 class _Field(Part):
@@ -135,7 +145,9 @@ class Step(Part):
 
 
 class Outputs(Part):
-    """The variable that gives each part of the entry's reply."""
+    """The variable that gives each part of the entry's reply. Any other name may be there too."""
+
+    refuses_misspellings = False
 
     answer: Name
     confidence: Name | None = None
