@@ -10,10 +10,10 @@ NO_TOSSUPS = "assert request['type'] == 'bonus', 'no tossups'"
 
 @pytest.fixture
 def tried(bwrap, tmp_path):
-    def trial(body="pass", patience=30, **entry):
+    def trial(body="pass", patience=30, budget=None, **entry):
         artifact = inspect_artifact(write_entry(tmp_path / "entry", body, **entry))
         with open_system(artifact, limits=Limits(call_seconds=300)) as system:
-            return try_system(system, patience=patience)
+            return try_system(system, patience=patience, budget=budget)
 
     return trial
 
@@ -33,6 +33,21 @@ def test_a_misspelt_answer_is_shown_beside_the_right_key(tried):
     trial = tried("return {'anwser': 'Io'}", patience=1.5)
     assert 'the key "answer"' in trial.failure
     assert trial.log == '{"anwser": "Io"}'
+
+
+@pytest.mark.parametrize("reply", ['{"anwser": "Io"}', '{"Guess": "Io"}', "{'answer': 'Io'}"])
+def test_a_faulty_reply_is_not_waited_on(tried, reply):
+    assert "sat idle for 0.6 s" in tried(f"print({reply!r}); time.sleep(999)", patience=6).failure
+
+
+def test_a_log_in_json_is_no_faulty_reply(tried):
+    assert tried("print(json.dumps({'step': 1})); time.sleep(1.5)", patience=6).failure is None
+
+
+@pytest.mark.parametrize("entry", [{"body": "while True: pass"}, {"setup": "while True: pass"}])
+def test_an_entry_still_at_work_when_the_budget_ends_gets_no_verdict(tried, entry):
+    with pytest.raises(HostError, match="stopped"):
+        tried(budget=0.5, **entry)
 
 
 def test_an_entry_that_is_busy_loading_outlasts_the_patience(tried):

@@ -7,9 +7,10 @@ import time
 import pytest
 from PIL import Image
 
-from podium.arena import HostError, Limits
+from podium.arena import HostError, Limits, ServedModel, inspect_artifact, open_system
+from podium.arena.trial import try_system
 from tests.arena.builders import manifest, results, tossup, tossups
-from tests.arena.workflows.builders import answers, step, workflow
+from tests.arena.workflows.builders import answers, step, workflow, write
 from tests.judge.servers import Drips, Reply, fails, says
 
 HELLO = says("Hello.")
@@ -149,3 +150,12 @@ def test_a_text_only_model_plays_without_pictures_unless_it_should_take_them(
     summary = played(seeing, refusal, answers(), questions=questions)
     assert isinstance(server.requests[-1]["messages"][1]["content"], str)
     assert "refuses pictures" in summary.warnings[0]
+
+
+@pytest.mark.parametrize("hangs", [False, True])
+def test_a_trial_waits_for_a_server_only_as_long_as_its_budget(server, tmp_path, hangs):
+    server.script += [server.hang if hangs else fails(503, Retry_After="600")] * 9
+    served = {"Lab/small": ServedModel(url=server.url, size=1)}
+    artifact = inspect_artifact(write(tmp_path / "entry.json", workflow()), served_models=served)
+    with open_system(artifact) as system, pytest.raises(HostError, match="was stopped"):
+        try_system(system, budget=0.5)

@@ -93,7 +93,7 @@ def test_no_page_export_or_log_has_the_servers_key_or_address(
     ):
         with zipfile.ZipFile(io.BytesIO(body(packed))) as archive:
             seen += map(archive.read, archive.namelist())
-    assert "Evaluating submission" in caplog.text
+    assert "no key [key] at [server]" in caplog.text
     for secret in ("sk-secret", f":{server.server_port}"):
         assert secret not in caplog.text
         assert not any(secret.encode() in each for each in seen)

@@ -8,14 +8,16 @@ import pytest
 from podium import arena
 from podium.arena.systems import opening
 from podium.arena.systems.lines import LinesSystem
+from podium.server.jobs import evaluation
 from podium.server.jobs.evaluation import evaluate
 from podium.server.jobs.lease import STOPPING, Lease
 from podium.server.leaderboards.models import Score
 from podium.server.services import storage
+from podium.server.submissions.lanes import lanes_of
 from podium.server.submissions.models import Submission
 from tests.arena.builders import manifest
-from tests.server.conftest import IN_FINALS, work
-from tests.server.entries import QUIZ, artifact
+from tests.server.conftest import AFTERWARDS, IN_FINALS, work
+from tests.server.entries import PLAYER, QUIZ, artifact
 
 
 class Killed(BaseException):
@@ -137,6 +139,50 @@ def test_a_point_lost_three_times_gives_the_slot_back_until_it_is_resumed(distur
     organiser.post(f"/organise/submissions/{pk}/", {"action": "resume"})
     work()
     assert (scores(pk), left(owls, QUIZ)) == (undisturbed, 4)
+
+
+def test_a_failure_on_a_secret_question_shows_only_after_the_release(disturbed, clock, organiser):
+    def provoked(count, text):
+        raise arena.HostError("the model is down")
+
+    clock.set(IN_FINALS)
+    owls, pk, _ = disturbed(provoked)
+    before = owls.shown(pk), left(owls, QUIZ)
+    work()
+    assert organiser.shown(pk)["status"] == "failed"
+    assert (owls.shown(pk), left(owls, QUIZ)) == before
+    for page in (f"/submissions/{pk}/", "/api/submissions"):
+        assert "failed" not in owls.get(page).text
+    clock.set(AFTERWARDS)
+    organiser.act(f"{QUIZ}/final", "release")
+    assert owls.shown(pk)["status"] == "failed"
+
+
+@pytest.mark.parametrize(("then", "status"), [("pass", "scored"), ("sys.exit(1)", "rejected")])
+def test_a_slow_trial_makes_way_and_still_gets_its_verdict(
+    team, sandbox, monkeypatch, then, status
+):
+    monkeypatch.setattr(evaluation, "TRIAL_SECONDS", 0.1)
+    owls, slow = team(), f"import sys, time\ntime.sleep(1)\n{then}\n{PLAYER}"
+    pk = owls.submit(QUIZ, artifact(script=slow)).json()["id"]
+    evaluate(pk, 0)
+    moved = Submission.objects.get(pk=pk)
+    assert (moved.status, moved.lane) == ("trial", "quizbowl-long-trial")
+    assert moved.lane in lanes_of("quizbowl")
+    work()
+    assert owls.shown(pk)["status"] == status
+
+
+def test_a_long_trial_that_the_site_failed_is_resumed_as_a_trial(
+    team, organiser, sandbox, monkeypatch
+):
+    owls = team()
+    with monkeypatch.context() as broken:
+        broken.setenv("PATH", "")
+        pk = owls.entered(QUIZ, artifact(script="import numpy"))
+    organiser.post(f"/organise/submissions/{pk}/", {"action": "resume"})
+    work()
+    assert owls.shown(pk)["status"] == "rejected"
 
 
 def test_a_worker_stops_between_two_calls_of_a_question_and_loses_none(disturbed):

@@ -6,6 +6,8 @@ import re
 import threading
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, InvalidStateError, wait
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -80,7 +82,7 @@ class ServedClient:
             raise HostError(f"{self.title} cannot be called: {error}") from None
         self._limit_name = "max_tokens"
         self._thinks = self._has_answered = self._down = False
-        self._closed = threading.Event()
+        self._closed: Future[Any] = Future()
 
     @property
     def usage(self) -> Usage:
@@ -88,7 +90,8 @@ class ServedClient:
 
     def close(self) -> None:
         """End every wait for the server with a HostError."""
-        self._closed.set()
+        with suppress(InvalidStateError):
+            self._closed.set_result(None)
 
     def chat(
         self,
@@ -154,7 +157,7 @@ class ServedClient:
     ) -> ChatReply:
         """Wait out an outage. An EndpointError from here may be this request's own fault."""
         began, pause, crashes, denied = None, _FIRST_PAUSE, 0, False
-        while not self._closed.is_set():
+        while True:
             try:
                 return self._once(messages, parameters)
             except RefusalError:
@@ -179,7 +182,6 @@ class ServedClient:
                 if denied:
                     raise
                 denied = True
-        raise HostError(f"the call to {self.title} was stopped")
 
     def _answers_others(self, calls: int) -> bool:
         """More calls are asked for each time, so that a flaky server does not pass by luck."""
@@ -207,10 +209,24 @@ class ServedClient:
             )
         # Calls that failed together should not all come back together.
         pause = max(pause * random.uniform(0.5, 1), error.retry_after or 0)
-        self._closed.wait(min(pause, patience - waited))
+        wait([self._closed], min(pause, patience - waited))
 
     def _once(self, messages: Messages, parameters: Mapping[str, object]) -> ChatReply:
-        reply = _chat_reply(self._endpoint.request(messages, **parameters))
+        body: Future[dict[str, Any]] = Future()
+
+        def request() -> None:
+            try:
+                body.set_result(self._endpoint.request(messages, **parameters))
+            except BaseException as error:
+                body.set_exception(error)
+
+        # In a thread, so that `close` need not wait for a server that has hung.
+        if not self._closed.done():
+            threading.Thread(target=request, daemon=True).start()
+            wait([body, self._closed], return_when=FIRST_COMPLETED)
+        if not body.done():
+            raise HostError(f"the call to {self.title} was stopped")
+        reply = _chat_reply(body.result())
         self._has_answered, self._down = True, False
         return reply
 

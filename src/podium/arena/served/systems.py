@@ -40,6 +40,11 @@ class ServedSystem(OpenSystem):
     def usage(self) -> Mapping[str, Usage]:
         return {name: client.usage for name, client in self.clients.items()}
 
+    def interrupt(self) -> None:
+        super().interrupt()
+        for client in self.clients.values():
+            client.close()
+
 
 class GatewaySystem(ServedSystem):
     """A program with a gateway. A call that it could not finish for an outage is made again."""

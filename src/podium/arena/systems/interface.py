@@ -14,6 +14,7 @@ from podium.arena.failures import CallError, Cause
 from podium.arena.limits import Limits
 from podium.arena.sandbox.log import Log
 from podium.arena.sandbox.process import Process
+from podium.errors import HostError
 from podium.files import quote
 from podium.models import Usage
 from podium.quizbowl.run_rows import usable_confidence
@@ -98,6 +99,11 @@ class OpenSystem(ABC):
     def current_process(self) -> Process | None:
         """Its process, if it is a program that is running. Any thread may ask."""
         return None
+
+    def interrupt(self) -> None:
+        """End the call in progress with a HostError, before closing. Any thread may do this."""
+        if process := self.current_process():
+            process.fail(HostError("the call was stopped"))
 
     def now(self) -> float:
         """A clock of the seconds that count against it, as the calling thread sees them."""

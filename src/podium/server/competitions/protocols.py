@@ -24,8 +24,14 @@ class RunsPrograms(Protocol):
     def check_host(self) -> str | None:
         """Why this machine cannot run entries, if it cannot."""
 
-    def run_trial(self, edition: Edition, submission: Submitted) -> str | None:
-        """Start an entry on a public question, and say why it failed, if it did."""
+    def run_trial(
+        self, edition: Edition, submission: Submitted, budget: float | None
+    ) -> str | None:
+        """Start an entry on a public question, and say why it failed, if it did.
+
+        Raises HostError if it has no verdict within `budget` seconds, and is then called again
+        with no budget.
+        """
 
 
 @runtime_checkable

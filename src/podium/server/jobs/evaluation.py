@@ -6,17 +6,20 @@ from typing import cast
 
 from django.utils import timezone
 
+from podium.errors import HostError
 from podium.server.competitions.kinds import kind_of
 from podium.server.competitions.models import Edition
 from podium.server.competitions.protocols import RunsPrograms
 from podium.server.jobs import disk
 from podium.server.jobs.lease import Evaluates, GaveUp, Lease, LeaseLost, Paused
 from podium.server.leaderboards import scores
-from podium.server.submissions.lanes import lane_for
+from podium.server.submissions.lanes import lane_for, long_trial_lane
 from podium.server.submissions.models import Status
 
 MOST_ATTEMPTS = 5
 """Starts with no progress. DBOS counts errors and deaths apart, and progress resets neither."""
+TRIAL_SECONDS = 60.0
+"""How long a trial may hold the lane in which every team's trials begin."""
 
 logger = logging.getLogger(__name__)
 
@@ -55,19 +58,37 @@ def _work(lease: Lease) -> None:
 
 def _fail(lease: Lease, error: str) -> None:
     # The slot comes back, unless this is a rescoring and the team has had its score.
-    counted = lease.submission.scored_at is not None
+    # An entry that has read a secret question could make the site fail in order to signal it.
+    submission = lease.submission
+    secret = submission.phase.under_seal and submission.status != Status.TRIAL
+    counted = secret or submission.scored_at is not None
     lease.write(status=Status.FAILED, error=error, counted=counted, lease=None)
 
 
 def _trial(lease: Lease) -> None:
     phase = lease.submission.phase
     kind = cast(RunsPrograms, kind_of(phase))
-    if (failure := kind.run_trial(phase.edition, lease.submission)) is not None:
+    long_lane = long_trial_lane(phase.competition.kind)
+    budget = None if lease.submission.lane == long_lane else TRIAL_SECONDS
+    try:
+        failure = kind.run_trial(phase.edition, lease.submission, budget)
+    except HostError as error:
+        if budget is None:
+            raise
+        lease.pause_if_stopping()
+        logger.info("Submission %s goes on to a long trial: %s", lease.submission.pk, error)
+        _join(lease, long_lane, Status.TRIAL)
+        return
+    if failure is not None:
         lease.pause_if_stopping()  # Whatever stops this worker may have stopped the entry too.
         lease.write(status=Status.REJECTED, error=failure, counted=False, lease=None)
     else:
-        lane, turn = lane_for(phase, Status.QUEUED), lease.submission.turn + 1
-        lease.write(status=Status.QUEUED, lane=lane, turn=turn, attempts=0, error="", lease=None)
+        _join(lease, lane_for(phase, Status.QUEUED), Status.QUEUED)
+
+
+def _join(lease: Lease, lane: str, status: Status) -> None:
+    turn = lease.submission.turn + 1
+    lease.write(status=status, lane=lane, turn=turn, attempts=0, error="", lease=None)
 
 
 def _score(lease: Lease) -> None:

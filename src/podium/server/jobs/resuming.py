@@ -7,7 +7,7 @@ from django.db.models import F
 from podium.server.accounts.models import Enrolment
 from podium.server.competitions.models import Phase
 from podium.server.submissions import quotas
-from podium.server.submissions.lanes import lane_for
+from podium.server.submissions.lanes import lane_for, long_trial_lane
 from podium.server.submissions.models import Status, Submission
 from podium.server.web.refusals import Refusal
 
@@ -22,7 +22,8 @@ def resume(submission: Submission) -> None:
         allowed = quotas.quota(enrolment, phase, submission.track, submission.received_at)
         if not submission.counted and allowed.left == 0:
             raise Refusal("the team has since used the slot that this gave back")
-        status = Status.TRIAL if submission.lane == lane_for(phase, Status.TRIAL) else Status.QUEUED
+        trials = (lane_for(phase, Status.TRIAL), long_trial_lane(phase.competition.kind))
+        status = Status.TRIAL if submission.lane in trials else Status.QUEUED
         Submission.objects.filter(pk=submission.pk).update(
             status=status, turn=F("turn") + 1, attempts=0, counted=True
         )

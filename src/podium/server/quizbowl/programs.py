@@ -26,11 +26,13 @@ class SandboxedPrograms(RunsPrograms, Evaluates):
             return str(error)
         return None
 
-    def run_trial(self, edition: Edition, submission: Submitted) -> str | None:
+    def run_trial(
+        self, edition: Edition, submission: Submitted, budget: float | None
+    ) -> str | None:
         settings = Settings.of(edition)
         try:
             with _opened(submission, settings, settings) as system:
-                trial = try_system(system)
+                trial = try_system(system, budget=budget)
         except InputError as error:
             return "\n".join(problem.cause for problem in error.problems)
         return trial.failure and f"{trial.failure}\n\n{trial.log}".strip()

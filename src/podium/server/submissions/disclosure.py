@@ -72,6 +72,8 @@ class Disclosure:
 def disclose(submission: Submission, *, to_organiser: bool = False) -> Disclosure:
     phase, status = submission.phase, Status(submission.status)
     past_trial = status in (Status.QUEUED, Status.RUNNING, Status.SCORED)
+    # Of the failures, only those that came after the trial keep their slot.
+    past_trial |= status == Status.FAILED and submission.counted
     if phase.under_seal and not to_organiser and (past_trial or submission.scored_at):
         return Disclosure(submission, "accepted", _MESSAGES["accepted"])
     if status == Status.SCORED:
