@@ -6,6 +6,7 @@ import time
 import pytest
 
 from podium.arena import HostError, Limits, ServedModel, inspect_artifact, open_system, play
+from podium.arena.trial import try_system
 from tests.arena.builders import manifest, package, results, tossups, write_entry
 from tests.judge.servers import Drips, fails, says
 
@@ -144,3 +145,12 @@ def test_a_server_at_fault_stops_the_run_whatever_the_program_says(played, serve
         played(body, *[reply] * 99, outage_seconds=0.1)
     server.script.clear()
     assert played(body) == ["200"]
+
+
+def test_a_trial_does_not_outlast_its_budget_while_the_server_hangs(bwrap, server, tmp_path):
+    server.script.append(server.hang)
+    entry = write_entry(tmp_path / "entry", "chat()", setup=CALLER, settings=DECLARED)
+    served = {"Lab/small": ServedModel(url=server.url, size=9)}
+    artifact = inspect_artifact(entry, served_models=served)
+    with open_system(artifact) as system, pytest.raises(HostError, match="was stopped"):
+        try_system(system, budget=2)
