@@ -4,11 +4,14 @@ import os
 import re
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 
 from podium import client
-from podium.arena import inspect_artifact
+from podium.arena import Limits, inspect_artifact
+from podium.arena.artifacts.artifact import read_artifact
 from tests.arena.builders import write_entry
 
 
@@ -51,6 +54,23 @@ def test_a_folder_arrives_as_a_zip_of_the_same_size(site, submit, tmp_path):
     (tmp_path / "sent.zip").write_bytes(file)
     assert name == b"bot.zip"
     assert inspect_artifact(tmp_path / "sent.zip").contents == inspect_artifact(bot).contents
+
+
+def test_a_folder_that_is_no_entry_is_never_sent(site, submit, tmp_path):
+    (notes := tmp_path / "notes").mkdir()
+    (notes / "diary.txt").write_text("private")
+    assert (submit(notes), site.slots) == (2, {})
+    (notes / "result.jsonl").write_text("{}")
+    assert submit(notes) == 0
+
+
+def test_only_the_workflows_of_their_folder_are_sent(podium, site, submit, tmp_path):
+    podium("quizbowl", "new", "--workflow", flow := tmp_path / "flow")
+    (flow / ".env").write_text("KEY=private")
+    assert submit(flow) == 0
+    [(name, file)] = site.slots.values()
+    sent = ZipFile(BytesIO(file)).namelist()
+    assert (name, sent) == (b"flow.zip", sorted(read_artifact(flow, Limits()).contents))
 
 
 def test_running_it_again_after_a_lost_reply_takes_no_second_slot(site, submit, tmp_path):

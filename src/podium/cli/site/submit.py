@@ -1,6 +1,10 @@
 """`podium submit`: send an entry to a competition site."""
 
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
@@ -31,7 +35,8 @@ def submit(
         say(f"Sending {(revision := fetch_entry(str(entry)))}")
         entry = revision.folder
     try:
-        found = site.submit(competition, entry, track=track, name=name, logs=logs)
+        with _checked(entry) as sent:
+            found = site.submit(competition, sent, track=track, name=name, logs=logs)
         warn(found["warnings"])
         say(f"Submitted to the {found['phase']} phase: {site.url}/submissions/{found['id']}/")
         shown = None
@@ -50,6 +55,27 @@ def submit(
             print(printable(line))
     if found["status"] in ("rejected", "failed"):
         raise typer.Exit(1)
+
+
+@contextmanager
+def _checked(entry: Path) -> Iterator[Path]:
+    """What to send. A mistyped folder never leaves this machine, nor what lies beside workflows."""
+    if not entry.is_dir() or (entry / "result.jsonl").is_file():
+        yield entry
+        return
+    from podium.arena.artifacts.artifact import read_artifact
+    from podium.arena.artifacts.settings import SETTINGS_FILE
+    from podium.arena.limits import DEFAULT_LIMITS
+
+    if (workflows := read_artifact(entry, DEFAULT_LIMITS).workflow) is None:
+        yield entry
+        return
+    with TemporaryDirectory() as scratch:
+        (folder := Path(scratch, entry.resolve().name or "entry")).mkdir()
+        for name in (*workflows.contents, SETTINGS_FILE):
+            if (entry / name).is_file():
+                shutil.copyfile(entry / name, folder / name)
+        yield folder
 
 
 def _standing(found: dict[str, Any]) -> str:
