@@ -29,6 +29,12 @@ def test_a_runtime_that_is_not_needed_gets_a_warning(podium, tmp_path):
     assert (outcome.status, outcome.err.count("so --runtime is not used")) == (0, 1)
 
 
+def test_a_base_model_that_is_not_listed_gets_a_warning(podium, tmp_path):
+    entry = write_entry(tmp_path / "entry")
+    outcome = podium("quizbowl", "size", entry, "--base-model", f"acme/big={entry}")
+    assert (outcome.status, outcome.err.count("lists no `base_models`")) == (0, 1)
+
+
 def test_on_windows_the_remedy_is_named():
     code = "import sys, podium.cli.app; sys.platform = 'win32'; podium.cli.main(sys.argv[1:])"
     command = [sys.executable, "-c", code, "quizbowl", "size", "lightweight"]

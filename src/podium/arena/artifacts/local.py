@@ -50,6 +50,8 @@ def inspect_local_artifact(
     name, path = artifact.settings.runtime, artifact.path
     if runtime and not name:
         logger.warning("%s names no `runtime` in its podium.toml, so --runtime is not used", path)
+    if base_models and not artifact.settings.base_models:
+        logger.warning("%s lists no `base_models` in a podium.toml, so none is given to it", path)
     if name and not runtime and runtime_folder(name).is_dir():
         runtime = runtime_folder(name)
     with Problems() as problems:
