@@ -1,5 +1,6 @@
 """`pack --system FOLDER`, with the real installer and the real sandbox."""
 
+import json
 import os
 import shutil
 from pathlib import Path
@@ -68,6 +69,47 @@ def test_a_package_that_the_runtime_has_is_not_brought_again(pack, podium, needs
     podium("quizbowl", "runtime", "rt", "--requirements", "old.txt", "--index", "wheels")
     bot_needing(needs, settings='runtime = "birds"')
     assert f"Added {added}\n" in pack("out", "--runtime", "rt").err
+
+
+def test_the_runtimes_build_of_a_package_will_do_though_no_index_offers_it(pack, podium):
+    write_wheel(Path("private"), "feather", "2.0+cpu")
+    Path("cpu.txt").write_text("feather")
+    podium("quizbowl", "runtime", "rt", "--requirements", "cpu.txt", "--index", "private")
+    bot_needing(b"owl\nfeather>1", settings='runtime = "birds"')
+    assert "Added owl 1.0\n" in pack("out", "--runtime", "rt").err
+    assert {path.name for path in Path("out/_packages").iterdir()} == {"owl", "owl-1.0.dist-info"}
+
+
+def test_a_compilers_library_inside_another_package_is_put_where_the_loader_looks(tmp_path):
+    [compiled] = Path(numpy.__file__).parent.glob("_core/_multiarray_umath.*.so")
+    for folder in ("bot", "runtime/torch/lib"):
+        (tmp_path / folder).mkdir(parents=True)
+    shutil.copy(compiled, tmp_path / "bot")
+    (tmp_path / "runtime/torch/lib/libstdc++.so.6").write_text("torch's own")
+    add_shared_libraries(tmp_path / "bot", [tmp_path / "runtime"])
+    assert (tmp_path / "bot/_libs/libstdc++.so.6").read_text() == "torch's own"
+
+
+def test_an_editable_requirement_is_copied_in(pack):
+    wheel = Path("wheels/feather-2.0-py3-none-any.whl").resolve()
+    (project := bot_needing(b"-e ./lib", "import feather") / "lib").mkdir()
+    system = 'requires = []\nbuild-backend = "backend"\nbackend-path = ["."]'
+    (project / "pyproject.toml").write_text(f"[build-system]\n{system}")
+    (project / "backend.py").write_text(
+        "import shutil\n"
+        "def build_wheel(into, *_, **__):\n"
+        f"    shutil.copy({str(wheel)!r}, into)\n"
+        f"    return {wheel.name!r}\n"
+        "build_editable = build_wheel\n"
+    )
+    assert pack("out").status == 0
+    origin = Path("out/_packages/feather-2.0.dist-info/direct_url.json").read_text()
+    assert not json.loads(origin)["dir_info"].get("editable")
+
+
+def test_a_command_that_is_a_packages_program_is_explained(pack):
+    (bot_needing(b"owl") / "podium.toml").write_text('name = "bot"\ncommand = ["owl"]')
+    assert "Run its module" in pack("out").err
 
 
 def test_numpy_gets_the_shared_libraries_that_it_links_to(pack):

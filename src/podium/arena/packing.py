@@ -13,7 +13,7 @@ from podium.arena.artifacts.artifact import Artifact
 from podium.arena.artifacts.dependencies import PACKAGES
 from podium.arena.artifacts.members import folder_members
 from podium.arena.artifacts.settings import PIPELINE_FILE, SETTINGS_FILE
-from podium.arena.packages.installing import Installer, versions_in
+from podium.arena.packages.installing import Installer, distributions_in, versions_in
 from podium.arena.packages.libraries import add_shared_libraries
 from podium.arena.systems.opening import check_sandbox, open_system
 from podium.arena.trial import try_system
@@ -63,8 +63,8 @@ def pack_folder(
             if (draft / REQUIREMENTS).is_file():
                 announce(f"Installing {folder / REQUIREMENTS}")
                 shutil.rmtree(draft / PACKAGES, ignore_errors=True)
-                versions = versions_in(runtime.folder) if runtime else {}
-                installer.install(draft / REQUIREMENTS, draft / PACKAGES, provided=versions)
+                held = distributions_in(runtime.folder).values() if runtime else ()
+                installer.install(draft / REQUIREMENTS, draft / PACKAGES, provided=held)
             libraries = add_shared_libraries(draft, provided)
             artifact = inspect(draft)
         announce("Trying it in the sandbox")
@@ -150,4 +150,7 @@ def _try(artifact: Artifact, folder: Path, announce: Callable[[str], None]) -> N
     causes = trial.failure.splitlines()
     if "ModuleNotFoundError" in trial.log:
         causes.append(f"The sandbox holds only the packages that {REQUIREMENTS} lists.")
+    if (program := "".join(artifact.settings.command[:1])) and f"run {program!r}" in trial.log:
+        example = '["python3", "-m", "uvicorn", "app:app"]'
+        causes.append(f"A package's programs are not there. Run its module, as in {example}.")
     raise InputError(Problem("failed its trial, so nothing was written", folder), *causes)

@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from importlib.metadata import version
+from importlib.metadata import distribution
 
 import pytest
 from platformdirs import user_cache_path
@@ -62,7 +62,7 @@ def transformers(request, tmp_path):
     folder = user_cache_path("podium-tests") / f"py{sys.version_info.minor}-transformers4.57"
     if not folder.exists():
         (requirements := tmp_path / "requirements.txt").write_text("transformers==4.57.*")
-        provided = {name: version(name) for name in ("numpy", "regex", "safetensors")}
+        provided = map(distribution, ("numpy", "regex", "safetensors"))
         with atomic.building_folder(folder) as draft:
             Installer().install(requirements, draft, wheels_only=True, provided=provided)
     return environment | {"PYTHONPATH": str(folder)}

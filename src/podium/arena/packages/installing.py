@@ -1,13 +1,14 @@
 """Installing packages into a folder, with uv."""
 
+import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from packaging.utils import canonicalize_name
 from uv import find_uv_bin
@@ -15,6 +16,7 @@ from uv import find_uv_bin
 from podium.files import InputError, Problem
 
 _LINES_SHOWN = 12
+_PROVIDED = "PROVIDED"
 
 
 @dataclass(frozen=True)
@@ -33,21 +35,14 @@ class Installer:
         into: Path,
         *,
         wheels_only: bool = False,
-        provided: Mapping[str, str] | None = None,
+        provided: Iterable[metadata.Distribution] = (),
     ) -> None:
         """Install a requirements file, less the `provided` packages whose versions will do."""
         options = [*self._sources(), *["--only-binary", ":all:"] * wheels_only]
-        pins = [f"{name}=={version}" for name, version in (provided or {}).items()]
-        with TemporaryDirectory() as scratch:
-            # uv keeps to the versions that its output file already has, wherever it can.
-            (lock := Path(scratch, "requirements.txt")).write_text("\n".join(pins), "utf-8")
-            plain = ["--no-header", "--no-annotate", "--emit-index-url", "--emit-find-links"]
-            self._uv(requirements, "compile", requirements.name, "-o", lock, *plain, *options)
-            needed = [line for line in lock.read_text("utf-8").splitlines() if line not in pins]
-            lock.write_text("\n".join(needed), "utf-8")
-            # A link into uv's cache would change with it, or lead out of the sandbox.
-            copying = ["--target", str(into.resolve()), "--link-mode", "copy", "--no-deps"]
-            self._uv(requirements, "install", "-r", lock, *copying, *options)
+        # A link into uv's cache would change with it, or lead out of the sandbox.
+        options += ["--target", str(into.resolve()), "--link-mode", "copy"]
+        with _as_if_installed(provided, into):
+            self._uv(requirements, "install", "-r", requirements.name, *options)
         (into / ".lock").unlink(missing_ok=True)
         # Scripts name an interpreter that the sandbox does not have.
         shutil.rmtree(into / "bin", ignore_errors=True)
@@ -70,6 +65,8 @@ class Installer:
         done = subprocess.run(
             [*command, "--color", "never"],
             cwd=requirements.parent,
+            # An editable install would point at a folder that the sandbox does not have.
+            env=os.environ | {"UV_NO_EDITABLE": "1"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -80,6 +77,28 @@ class Installer:
             advice = [] if self.indexes else ["to install from somewhere else, give --index"]
             cause = " ".join(said[:_LINES_SHOWN]).removeprefix("error: ")
             raise InputError(f"the packages cannot be installed: {cause}", *advice)
+
+
+@contextmanager
+def _as_if_installed(packages: Iterable[metadata.Distribution], into: Path) -> Iterator[None]:
+    """Put only their metadata in the folder for a while.
+
+    uv keeps an installed package that will do, even a build that no index offers, such as torch's
+    for another device. It uninstalls any other, as its RECORD directs.
+    """
+    folders = []
+    for package in packages:
+        name = canonicalize_name(package.name).replace("-", "_")
+        folders.append(folder := into / f"{name}-{package.version}.dist-info")
+        folder.mkdir(parents=True)
+        text = package.read_text("METADATA") or package.read_text("PKG-INFO") or ""
+        record = "".join(f"{folder.name}/{file},,\n" for file in ("METADATA", "RECORD", _PROVIDED))
+        for file, content in {"METADATA": text, "RECORD": record, _PROVIDED: ""}.items():
+            (folder / file).write_text(content, "utf-8")
+    yield
+    for folder in folders:
+        if (folder / _PROVIDED).exists():
+            shutil.rmtree(folder)
 
 
 def distributions_in(folder: Path) -> dict[str, metadata.Distribution]:

@@ -15,6 +15,8 @@ from podium.arena.sandbox.interpreter import find_interpreter
 _LINKED = re.compile(r"^\t(\S+) => (/.*) \(0x[0-9a-f]+\)$", re.MULTILINE)
 # These must match the kernel's driver, so they come with the GPU that is lent.
 _GPU_DRIVER = ("libcuda.so", "libnvidia-")
+# Wheels take these for granted, and the loader never looks for them inside another package.
+_COMPILER_LIBRARIES = {"libgomp.so.1", "libstdc++.so.6", "libgcc_s.so.1"}
 _FILES_PER_CALL = 200
 
 
@@ -22,16 +24,20 @@ def add_shared_libraries(folder: Path, provided: Sequence[Path] = ()) -> list[st
     """Copy them from this machine into its `_libs`, and return their names.
 
     The dynamic loader follows each ELF file's dependencies. A library that Python needs, or that
-    the folder or a `provided` one already holds, is left out.
+    the folder or a `provided` one already has where it will be found, is left out.
     """
     python = find_interpreter().libraries
-    held = {Path(m.path).name for top in (folder, *provided) for m in folder_members(top)}
-    held |= {library.name for library in python}
-    search = [top / LIBRARIES for top in (folder, *provided)] + [each.parent for each in python]
+    tops = [top.resolve() for top in (folder, *provided)]
+    held = {Path(m.path).name: top / m.path for top in tops for m in folder_members(top)}
+    skipped = (held.keys() - _COMPILER_LIBRARIES) | {library.name for library in python}
+    skipped |= {library.name for top in tops for library in top.glob(f"{LIBRARIES}/*")}
+    search = [top / LIBRARIES for top in tops] + [each.parent for each in python]
     needed = {
-        name: source
+        # What lies in `_libs` is found first, so a package must meet its own version there.
+        name: held.get(name, source)
         for name, source in _linked(list(_elf_files(folder)), search)
-        if name not in held and not name.startswith(_GPU_DRIVER)
+        if name not in skipped and not name.startswith(_GPU_DRIVER)
+        if not any(map(source.is_relative_to, tops))
     }
     for name, source in needed.items():
         (folder / LIBRARIES).mkdir(exist_ok=True)
