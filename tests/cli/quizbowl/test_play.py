@@ -46,6 +46,13 @@ def test_a_system_that_never_starts_fails_the_command_and_cannot_fake_output(pod
     assert podium(*PLAY).out.startswith("Played 3 of 3")
 
 
+def test_a_run_with_no_answer_is_not_offered_for_scoring(podium, tmp_path):
+    write_entry(tmp_path / "entry", setup="""for _ in sys.stdin: print('{"answer": []}')""")
+    outcome = podium(*PLAY)
+    assert outcome.out.startswith("Nothing was played: the system answered no call")
+    assert "Score it" not in outcome.err
+
+
 def test_without_a_sandbox_play_stops_unless_it_is_told_not_to(podium, tmp_path, monkeypatch):
     write_entry(tmp_path / "entry")
     monkeypatch.setenv("PATH", str(tmp_path))

@@ -92,7 +92,8 @@ def play(
         print_run_summary(summary, out)
     if never_started:
         raise typer.Exit(1)
-    say(f"Score it: {command_line('quizbowl score --questions', *questions, '--runs', out)}")
+    if summary.answered:
+        say(f"Score it: {command_line('quizbowl score --questions', *questions, '--runs', out)}")
 
 
 @contextmanager
