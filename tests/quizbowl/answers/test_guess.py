@@ -105,6 +105,7 @@ def test_rivals_that_end_in_one_word_cannot_share_it(rule, form, kind, fronts, h
         ("The answer is osmosis, named by Dutrochet.", "", "osmosis"),
         ("Karl Marx worked with Engels.", "Who did Karl Marx work with?", "engels"),
         ("Jane Austen, Sanditon", "Name this novel.", "sanditon"),
+        ("Emma marries Knightley.", "Whom does Emma marry?", "knightley"),
         ("It (novel)", "", "it"),
     ],
 )

@@ -31,8 +31,10 @@ DOUBTS = table("maybe perhaps possibly probably likely")
 APPROXIMATIONS = table("around approximately circa roughly early mid late")
 # What follows one of these is an example or another name, and not a second try.
 INTRODUCERS = table("specifically especially particularly namely including such like eg ie")
-PARTICIPLES = table("taken made found held written given built born seen sung drawn won")
-"""The commonest of those that do not end in `ed`."""
+IRREGULAR_PASTS = table(
+    """became began born built came drawn driven found given held made ridden sang seen spoken sung
+    taken took went won written wrote"""
+)
 FILLERS = DOUBTS | table(
     """answer guess final canonical correct my think believe say id im sure it its this that these
     those they their he his she her there here what who which where when called named known aka

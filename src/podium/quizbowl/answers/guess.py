@@ -93,7 +93,7 @@ def is_function_word(words: Words, at: int) -> bool:
     """A word that names nothing. A title may be made of such: `It (novel)`, `Where You Are`."""
     word = words[at]
     if word.glue or word.text not in english.FUNCTION_WORDS or word.text == "a":
-        return word.glue or _is_participle(words, at)
+        return word.glue or _is_verb(words, at)
     if at == 0:
         glossed = len(words) > 1 and ("(" in words[1].gap or words[1].text == "by")
         return not (glossed and word.capital and len(word.text) <= 3)
@@ -102,18 +102,22 @@ def is_function_word(words: Words, at: int) -> bool:
     return lead_in or not titled
 
 
-def _is_participle(words: Words, at: int) -> bool:
+def _is_verb(words: Words, at: int) -> bool:
+    """By its ending and its place: `composed`, `marries Andy`, `measures the`."""
     word = words[at]
     if word.capital or word.gap == "-" or not 0 < at < len(words) - 1:
         return False
-    regular = len(word.text) > 4 and word.text.endswith("ed") and not words[at - 1].glue
-    return regular or word.text in english.PARTICIPLES
+    following = words[at + 1]
+    an_object = not following.gap and (following.capital or following.text in english.ARTICLES)
+    present = an_object and word.text.endswith("s") and not word.possessive
+    regular = len(word.text) > 4 and (present or word.text.endswith("ed"))
+    return (regular and not words[at - 1].glue) or word.text in english.IRREGULAR_PASTS
 
 
 def _is_sentence(words: Words) -> bool:
     outside = [at for at in range(1, len(words) - 1) if not is_bracketed(words, at)]
     return any(
-        not words[at].capital and (words[at].text in english.VERBS or _is_participle(words, at))
+        not words[at].capital and (words[at].text in english.VERBS or _is_verb(words, at))
         for at in outside
     ) or (len(words) > 6 and sum(not word.capital for word in words) > 4 and words[0].capital)
 

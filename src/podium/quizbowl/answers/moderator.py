@@ -139,14 +139,11 @@ class _Hearing:
 
     @cached_property
     def _other_names(self) -> dict[Alternative, Kinds]:
-        mains = {each.text: each for each in reversed(self.line.alternatives) if each.main}
-        return {
-            alias: kinds
-            for main in mains.values()
-            for alias, kinds in aliases.other_names(main).items()
-        }
+        return aliases.other_names(self.line, self.words)
 
     def _by_another_name(self) -> Ruling | None:
+        if not self._other_names:
+            return None
         for fit in self._whole(fits(self._other_names, self.words, Leeway.INFLECTIONS)):
             alias = fit.alternative
             if (

@@ -29,7 +29,8 @@ def _is_another_name(rest: Rest) -> bool:
         return False
     told = rest.question.kinds or rest.is_a_place or not (rest.proper and has_person(name.kinds))
     if told and name.kinds and rest.kinds and not related(name.kinds, rest.kinds):
-        return not all(kind_of(word) and rest.question.mentions(word) for word in added)
+        describing = (kind_of(word) or places.is_nationality(word) for word in added)
+        return not (all(describing) and all(map(rest.question.mentions, added)))
     wanted = rest.fit.alternative.required[-1].text
     if not rest.proper and singular(wanted) != wanted:
         return False  # Where a class of things is wanted, a member will do.

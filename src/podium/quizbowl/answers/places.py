@@ -1,13 +1,15 @@
 """Countries and their parts, from ISO 3166. They tell an address from a list of places."""
 
 import json
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 from podium.quizbowl.answers.english import by_first_word
-from podium.quizbowl.answers.tables import key_of, kinds_of
-from podium.quizbowl.answers.words import Word, Words, plain, read_words
+from podium.quizbowl.answers.tables import kinds_of
+from podium.quizbowl.answers.words import Word, Words, read_words
 
 CITY, REGION, COUNTRY, CONTINENT = range(1, 5)
 PLACE_NOUNS = {
@@ -22,6 +24,7 @@ _ADJECTIVES = by_first_word(
     welsh, britain british, sweden swedish, norway norwegian, germany german, portugal portuguese,
     thailand thai, turkey turkish, peru peruvian"""
 )
+_UNSPELT = re.compile(r"\b(?:the|and|of) | \[.*|[^a-z\n]")
 _ENDINGS = ("n", "an", "ian", "ese", "i", "ic")
 
 
@@ -34,37 +37,46 @@ def _standard(part: str) -> list[dict[str, str]]:
     return rows
 
 
+def _keys(names: Iterable[str]) -> list[str]:
+    """What `_spelt` makes of each name, without the cost of reading thousands of them as words."""
+    text = normalize("NFKD", "\n".join(names)).encode("ascii", "ignore").decode().lower()
+    return _UNSPELT.sub("", text.replace("saint ", "st ")).split("\n")
+
+
+def _spelt(words: Iterable[Word]) -> str:
+    return "".join([word.text for word in words if not word.glue])
+
+
 @cache
 def _countries() -> dict[str, tuple[str, ...]]:
     """Each name of a country, with its code and then all of its names."""
-    countries = {}
+    countries: dict[str, tuple[str, ...]] = {}
     for row in _standard("3166-1"):
         names = [row[field] for field in ("common_name", "name", "official_name") if field in row]
-        for name in names:
-            countries[key_of(read_words(name))] = (row["alpha_2"], *names)
-    return countries | {"us": countries["united states"], "u s": countries["united states"]}
+        countries |= dict.fromkeys(_keys(names), (row["alpha_2"], *names))
+    return countries | {"us": countries["unitedstates"]}
 
 
 @cache
 def _regions() -> dict[str, set[str]]:
     """Each state, province or the like, with the codes of the countries that have one so named."""
     regions: dict[str, set[str]] = {}
-    for row in _standard("3166-2"):
-        names = [plain(row["name"].partition(" [")[0])]
-        if row["code"].startswith("US-"):  # Its addresses give the postal code: `Austin, TX`.
-            names.append(row["code"][3:].lower())
-        for name in names:
-            regions.setdefault(name, set()).add(row["code"][:2])
+    rows = _standard("3166-2")
+    for name, row in zip(_keys(row["name"] for row in rows), rows, strict=True):
+        country, _, code = row["code"].partition("-")
+        regions.setdefault(name, set()).add(country)
+        if country == "US":  # Its addresses give the postal code: `Austin, TX`.
+            regions.setdefault(code.lower(), set()).add(country)
     return regions
 
 
 def _countries_with(region: Iterable[Word]) -> set[str]:
-    return _regions().get("".join(word.text for word in region), set())
+    return _regions().get(_spelt(region), set())
 
 
 def country_names(words: Words) -> tuple[str, ...]:
     """The short and the official names of the country that these words name."""
-    return _countries().get(key_of(words), ())[1:]
+    return _countries().get(_spelt(words), ())[1:]
 
 
 def is_region(words: Words) -> bool:
@@ -82,7 +94,7 @@ def sizes(words: Words) -> set[int]:
 
 def may_lie_in(region: Words, place: Words) -> bool:
     """False only where the standard puts the region in other countries than this one."""
-    country = _countries().get(key_of(place))
+    country = _countries().get(_spelt(place))
     return not (country and (homes := _countries_with(region)) and country[0] not in homes)
 
 

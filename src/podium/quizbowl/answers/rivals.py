@@ -129,10 +129,11 @@ def _is_a_rival(rest: Rest, name: Words) -> bool:
     its_nation = places.is_nationality(name[0]) and len(name) == 1 and "language" not in rest.kinds
     its_given_name = rest.is_a_person and len(name) == 1 and is_given_name(name[0].text)
     in_front = name[-1] in rest.words[rest.phrase.start : rest.span.start]
-    if in_front and (name[-1].possessive or its_given_name):
+    if in_front and its_given_name:
         return False
     # With not even a comma between them, a like kind is enough.
-    alike = related(kinds, rest.kinds) if in_front else not kinds.isdisjoint(rest.kinds)
+    joined = in_front and not (kind_of(name[-1]) or name[-1].possessive)
+    alike = related(kinds, rest.kinds) if joined else not kinds.isdisjoint(rest.kinds)
     if says_it_again or its_series or its_nation or not alike:
         return False
     return not _lies_in(rest, [name])
@@ -152,7 +153,7 @@ def _goes_on_as_a_list(rest: Rest) -> bool:
                 return True
         elif not is_bracketed(rest.words, clause.start):
             listed = clause.start == rest.phrase.stop and said[0] in rest.strangers(clause)
-            in_passing = rest.guess.sentence and not listed
+            in_passing = rest.guess.sentence and (not listed or rest.question.mentions(said[0]))
             return not (in_passing or _describes(rest, clause))
     return False
 
