@@ -214,9 +214,10 @@ def _word_rows(questions: list[str], kinds: set[str], answers: dict[str, _Answer
             surnames[first.text].update(word.text for word in rest[-1:] if not word.number)
     for text in {text for text, count in uses.items() if count >= QUESTIONS_FOR_A_WORD} | kinds:
         proper = capitals[text] * 10 >= uses[text] * 9 and text not in kinds
+        opens_names = len(surnames[text]) >= 3 and capitals[text] * 2 > uses[text]
         tags = {
             "proper": proper,
-            "given": len(surnames[text]) >= 3 and capitals[text] * 2 > uses[text],
+            "given": opens_names or (proper and has_nicknames(text)),
             **(nouns.tags(text) if text in kinds else {}),
         }
         said = " ".join(tag for tag, holds in tags.items() if holds)

@@ -123,6 +123,8 @@ class _Pairs:
 
     def pair_alike(self, leeway: Leeway, *, name: bool) -> None:
         for at, word in self.unpaired():
+            if not (word.stem or self.has_the_required_words()):
+                break
             for place, said in () if word.glue else self.unheard():
                 how = None if said.glue else likeness(word, said, leeway, name=name)
                 # A given name stands next to its surname, with nothing between.
@@ -131,6 +133,9 @@ class _Pairs:
                 if how is not None:
                     self.pair(at, place, how)
                     break
+
+    def has_the_required_words(self) -> bool:
+        return all(at in self.places for at, word in enumerate(self.answer) if word.stem)
 
     def leads_on(self, place: int) -> bool:
         following = self.guess[place + 1 : place + 2]

@@ -12,7 +12,6 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from podium.quizbowl.answers import english
-from podium.quizbowl.answers.lexicon import is_given_name
 from podium.quizbowl.answers.places import is_nationality
 from podium.quizbowl.answers.question import Question
 from podium.quizbowl.answers.tables import (
@@ -20,6 +19,7 @@ from podium.quizbowl.answers.tables import (
     has_person,
     is_common,
     is_generic,
+    is_given_name,
     key_of,
     kind_of,
     kinds_of,

@@ -37,11 +37,6 @@ def _nicknames() -> "NickNamer":
     return NickNamer()
 
 
-def is_given_name(text: str) -> bool:
-    found = usage(text)
-    return found.given or ((found.proper or not found.known) and has_nicknames(text))
-
-
 def has_nicknames(text: str) -> bool:
     return bool(_nicknames_of(text))
 

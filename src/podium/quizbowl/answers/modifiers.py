@@ -1,12 +1,12 @@
 """Whether the words that a guess joins to its answer make it something else: `New Guinea`."""
 
 from podium.quizbowl.answers import english, places
-from podium.quizbowl.answers.lexicon import is_given_name
 from podium.quizbowl.answers.rest import Rest
 from podium.quizbowl.answers.tables import (
     has_person,
     is_common,
     is_generic,
+    is_given_name,
     kind_of,
     kinds_of,
     related,

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from importlib.util import find_spec
 from pathlib import Path
 from unicodedata import normalize
 
@@ -29,10 +30,11 @@ _ENDINGS = ("n", "an", "ian", "ese", "i", "ic")
 
 
 def _standard(part: str) -> list[dict[str, str]]:
-    """pycountry's own objects take ten times as long to load as the file that they come from."""
-    import pycountry
-
-    path = Path(pycountry.DATABASE_DIR, f"iso{part}.json")
+    """Importing pycountry and making its objects takes ten times as long as reading its file."""
+    spec = find_spec("pycountry")
+    if not (spec and spec.origin):
+        raise ModuleNotFoundError("No module named 'pycountry'")
+    path = Path(spec.origin).with_name("databases") / f"iso{part}.json"
     rows: list[dict[str, str]] = json.loads(path.read_text(encoding="utf-8"))[part]
     return rows
 

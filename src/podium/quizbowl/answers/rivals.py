@@ -5,12 +5,12 @@ from itertools import pairwise, takewhile
 
 from podium.quizbowl.answers import english, places
 from podium.quizbowl.answers.guess import clauses, is_bracketed, is_function_word
-from podium.quizbowl.answers.lexicon import is_given_name
 from podium.quizbowl.answers.rest import Rest
 from podium.quizbowl.answers.tables import (
     has_person,
     is_common,
     is_generic,
+    is_given_name,
     kind_of,
     kinds_of,
     related,

@@ -105,6 +105,10 @@ def is_common(word: Word) -> bool:
     return usage(word.text).common
 
 
+def is_given_name(text: str) -> bool:
+    return usage(text).given
+
+
 def related(kinds: Kinds, others: Kinds) -> bool:
     """Whether one thing could be of both."""
     near = any(kind in others or not usage(kind).related.isdisjoint(others) for kind in kinds)

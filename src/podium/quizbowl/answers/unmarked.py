@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from podium.quizbowl.answers import english
 from podium.quizbowl.answers.alignment import Fit
-from podium.quizbowl.answers.lexicon import is_given_name
 from podium.quizbowl.answers.line import Alternative
 from podium.quizbowl.answers.phrases import require
 from podium.quizbowl.answers.places import country_names, is_nationality, is_region
@@ -16,6 +15,7 @@ from podium.quizbowl.answers.tables import (
     has_person,
     is_common,
     is_generic,
+    is_given_name,
     key_of,
     kind_of,
     kinds_of,
