@@ -24,6 +24,12 @@ def look_up(text: str) -> str:
     return (_dictionary().get(text) or _dictionary().get(text.title()) or "").lower()
 
 
+def is_plain_word(text: str) -> bool:
+    """Whether it is an English word that takes no capital, however rare."""
+    found = usage(text)
+    return found.common if found.known else _dictionary().get(text, "").islower()
+
+
 def lemma(text: str) -> str:
     """The dictionary takes as long to load as a whole scoring run, so the table speaks first."""
     found = usage(text)

@@ -5,10 +5,10 @@ from enum import IntEnum
 from functools import lru_cache
 
 from podium.quizbowl.answers.english import IRREGULAR_PLURALS, table
-from podium.quizbowl.answers.lexicon import is_nickname, lemma
+from podium.quizbowl.answers.lexicon import is_nickname, is_plain_word, lemma
 from podium.quizbowl.answers.places import country_names, namesakes
 from podium.quizbowl.answers.tables import known_name, related, usage
-from podium.quizbowl.answers.words import Word
+from podium.quizbowl.answers.words import Word, singular
 
 
 class Likeness(IntEnum):
@@ -33,6 +33,7 @@ _ENDINGS = frozenset(("",)).union(
     *_FAMILIES,
     table("s al ial ally ly a ia n an ian ans ians ish ese ity ive ous or ors ment ness ies"),
 )
+_VERBAL = ("ing", "ed")
 _INFLECTED = re.compile(r"(?:[aix]|es|ed|ing)$")
 _SILENT = re.compile(r"(?<=[bdgkr])h|(?<=[aeiou])h$|c(?=k)|(.)(?=\1)")
 _SOUNDS = (
@@ -62,8 +63,10 @@ def likeness(answer: Word, said: Word, leeway: Leeway, *, name: bool) -> Likenes
     if not (a.isalpha() and b.isalpha()):
         return None
     inflects = not name or answer.possessive or said.possessive
-    if b == answer.stem or (inflects and _is_inflected(a, b)):
+    if b == answer.stem:
         return Likeness.INFLECTED
+    if inflects and _is_inflected(a, b):
+        return _as_an_inflection(answer, said)
     if name and not answer.stem and _is_short_for(a, b):
         return Likeness.SHORTENED
     if leeway is Leeway.INFLECTIONS or (a[0] != b[0] and a[-3:] != b[-3:] and not answer.capital):
@@ -88,6 +91,17 @@ def _is_inflected(a: str, b: str) -> bool:
     if usage(a).proper or usage(b).proper or not (_INFLECTED.search(a) or _INFLECTED.search(b)):
         return False
     return not _is_another_thing(a, b) and lemma(a) == lemma(b) != ""
+
+
+def _as_an_inflection(answer: Word, said: Word) -> Likeness | None:
+    """An ending may make a word of its own, which spelling cannot show: `wale`, `ironing`."""
+    a, b = answer.text, said.text
+    if answer.capital and not answer.possessive and usage(a).proper and not usage(b).proper:
+        if len(b) < len(a) and is_plain_word(b):
+            return Likeness.WORD_FORM if said.capital else None
+        return Likeness.INFLECTED if b == f"{a}s" or len(b) < len(a) else Likeness.WORD_FORM
+    verbal = a.endswith(_VERBAL) != b.endswith(_VERBAL)
+    return Likeness.WORD_FORM if verbal and known_name(a) else Likeness.INFLECTED
 
 
 def _is_another_thing(a: str, b: str) -> bool:
@@ -123,6 +137,8 @@ def _is_derived(answer: Word, said: Word, word_forms: bool) -> bool:
         return word_forms and b in namesakes(a)
     if answer.capital and (a in namesakes(b) or a == f"{b}ism"):
         return True
+    if answer.capital and usage(a).proper and (a.endswith(_VERBAL) or b.endswith(_VERBAL)):
+        return False  # A name is no verb: `Mann` and `manning`, `Browning` and `brown`.
     for root in range(shared, max(shared - 4, 3), -1):
         endings = {a[root:], b[root:]}
         if endings == {"", "ing"} or any(endings <= family for family in _FAMILIES):
@@ -141,6 +157,8 @@ def _is_misspelt(a: str, b: str, *, proper: bool) -> bool:
     accents = _UMLAUT if proper else _LIGATURE
     if accents.sub("", a) == accents.sub("", b) or _LIGATURE.sub("", a) == _LIGATURE.sub("", b):
         return True
+    if usage(a).proper and b.endswith(("s", *_VERBAL)) and is_plain_word(b) and lemma(b) != b:
+        return False  # `Green` may be meant for Greene, but `hobbies` is not meant for Hobbes.
     heard, meant = _by_ear(b), _by_ear(a)
     if heard == meant and proper and not (usage(a).common and usage(b).common):
         return not _is_another_thing(a, b)
@@ -156,8 +174,14 @@ def _is_misspelt(a: str, b: str, *, proper: bool) -> bool:
     ends_differ = a[:2] != b[:2] or (a[-3:] != b[-3:] and len(a) == len(b))
     if heard != meant and not jumbled and (shortest < 6 or (ends_differ and not proper)):
         return False
+    if a[:-1] == b[:-1] and heard != meant and known_name(b):
+        return False  # A well-known answer is no slip for a rare one: `Mexico`, `Mexica`.
     # The table knows `Manet` and `Monet`. The dictionary has few names, but more rare words.
-    return not all(usage(word).known if proper else lemma(word) for word in (a, b))
+    return not all(usage(word).known if proper else _is_a_word(word) for word in (a, b))
+
+
+def _is_a_word(text: str) -> bool:
+    return usage(singular(text)).common or bool(lemma(text))
 
 
 def _shared(a: str, b: str) -> int:

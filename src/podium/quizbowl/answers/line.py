@@ -26,6 +26,8 @@ class Alternative(NamedTuple):
     """It looks like a person's name, with given names that a player may leave out."""
     inferred: bool = False
     """The line marks nothing, so which of the words are required is Podium's reading."""
+    aside: bool = False
+    """It stands unmarked in brackets, so it may only say which one is meant: `Emma (Austen)`."""
     sounds: frozenset[str] = frozenset()
     """A guess that shares none of these keys cannot match it."""
 

@@ -15,6 +15,7 @@ _TOGGLES = {"_": UNDERLINE, "__": UNDERLINE, "**": _BOLD_STARS}
 _MARKUP = re.compile(
     r"<(?P<end>/?)(?P<tag>[a-zA-Z]+) ?/?>|<[/ ]?[a-zA-Z][^<>]{0,100}>|\(\*\)|__?|\*\*|[{}]"
 )
+_PAGE_TITLE = re.compile(r"[A-Z0-9][^ _]*(?:_[^ _]+)+")  # Wikipedia writes `_` for a space.
 _MISREAD = re.compile(r"[ÂÃ][\x80-\xbf]|â€.|(?<=\w)Â(?= )")
 _QUOTATION = re.compile(r'["“][^"“”]{1,200}["”]')
 
@@ -70,6 +71,8 @@ def unstyled(text: str) -> Styled:
 def read_markup(line: str) -> Styled:
     """Styles are switched on and off, never nested, so tags in the wrong order do no harm."""
     line = " ".join(_MISREAD.sub(_reread, unescape(line)).split())
+    if _PAGE_TITLE.fullmatch(line):
+        line = line.replace("_", " ")
     text, styles, style, start = "", bytearray(), 0, 0
     for found in _MARKUP.finditer(line):
         text += line[start : found.start()]

@@ -7,7 +7,7 @@ from functools import cached_property
 from podium.quizbowl.answers import aliases, modifiers, rivals, unmarked
 from podium.quizbowl.answers.alignment import Fit, align, fits
 from podium.quizbowl.answers.english import ARTICLES, FUNCTION_WORDS, NON_ANSWERS
-from podium.quizbowl.answers.guess import reduce
+from podium.quizbowl.answers.guess import Guess, breaks_before, reduce
 from podium.quizbowl.answers.likeness import Leeway, Likeness, resembles
 from podium.quizbowl.answers.line import Alternative, AnswerLine
 from podium.quizbowl.answers.question import counts, read_question
@@ -65,9 +65,8 @@ class _Hearing:
 
     def ruling(self) -> Ruling:
         """The line speaks first. Other names of its answer count only where it is silent."""
-        found = [
-            self._excused(fit) for fit in fits(self.line.alternatives, self.words, self._leeway)
-        ]
+        answers = (each for each in self.line.alternatives if not self._only_says_which(each))
+        found = [self._excused(fit) for fit in fits(answers, self.words, self._leeway)]
         whole = self._whole(found)
         ruling = self._by_the_line(whole)
         if ruling and ruling.verdict is Verdict.ACCEPT:
@@ -79,6 +78,9 @@ class _Hearing:
     @property
     def _leeway(self) -> Leeway:
         return Leeway.WORD_FORMS if self.line.word_forms else Leeway.SLIPS
+
+    def _only_says_which(self, answer: Alternative) -> bool:
+        return answer.aside and unmarked.says_which(answer, read_question(self.question))
 
     def _excused(self, fit: Fit) -> Fit:
         answer = fit.alternative
@@ -129,6 +131,8 @@ class _Hearing:
                 reason = f"It mentions {fit.alternative.quoted}, but gives another answer."
                 return Ruling(Verdict.REJECT, reason, close=True)
             fit = again
+        if _borrows_a_given_name(fit, guess):
+            return _SEVERAL
         names = {spelling(word) for alias in self._other_names for word in alias.words}
         rest = Rest(guess, fit, question, self.line.vocabulary | names)
         if rivals.denies(rest):
@@ -221,6 +225,17 @@ def _opens_another_title(fit: Fit, guess: Words) -> bool:
     return titled and opening.glue and opening.text not in ARTICLES and 1 in fit.heard
 
 
+def _borrows_a_given_name(fit: Fit, guess: Guess) -> bool:
+    """`Henry James by Joyce` gives one man's surname, which is only the other's given name."""
+    answer, head = fit.alternative, max(guess.heads & fit.heard)
+    if not answer.name or any(word.text == guess.words[head].text for word in answer.required):
+        return False
+    apart = (
+        at - 1 not in fit.heard or breaks_before(guess.words, at) for at in fit.heard if at > head
+    )
+    return head > 0 and head - 1 not in fit.heard and any(apart)
+
+
 def _ruled_out(fit: Fit, whole: list[Fit]) -> Fit | None:
     """A rejected answer among the words that the guess adds."""
     for other in whole if fit.extra else ():
@@ -243,6 +258,8 @@ def _ruling(fit: Fit) -> Ruling:
         return Ruling(Verdict.ACCEPT, f"It looks like a misspelling of {shown}.", close=True)
     if fit.likeness is Likeness.WORD_FORM:
         return Ruling(Verdict.ACCEPT, f"It is another form of {shown}.", close=True)
+    if answer.aside:
+        return Ruling(Verdict.ACCEPT, f"It gives {shown}, which the line has in brackets.", True)
     if fit.reordered:
         return Ruling(Verdict.ACCEPT, f"It gives {shown} in another order.", not answer.joined)
     if not content(fit.omitted):

@@ -115,7 +115,8 @@ def _modifiers_change_it(rest: Rest, front: list[Word]) -> bool:
     if a_full_name or (rest.fit.reordered and not answer.joined):
         return True
     replaced = content(_omitted(rest, behind=False))
-    if replaced and (answer.inferred or (answer.name and not all(map(is_generic, replaced)))):
+    given = any(is_given_name(word.text) or not is_generic(word) for word in replaced)
+    if replaced and (answer.inferred or (answer.name and given)):
         return True  # Emily is not Charlotte.
     if len(front[-1].text) == 1 or is_given_name(front[0].text):  # `T cell`, `Peter Rabbit`.
         return rest.is_a_place or not (rest.proper or rest.answer[0].number)
@@ -145,7 +146,8 @@ def _behind(rest: Rest) -> bool:
         series = not rest.kinds.isdisjoint(english.SERIES_NOUNS)
         numbered = any(word.number for word in rest.fit.alternative.words)
         return numbered or not (series or [word.text for word in numbers] == ["i"])
-    if any(map(_always_changes, behind)):
+    units = {word.text for word in (*behind, *replaced) if word.text in english.UNITS.values()}
+    if any(map(_always_changes, behind)) or (len(units) > 1 and rest.answer[-1].number):
         return True
     last = words[stop - 1]
     if _any_member_will_do(rest) or last not in behind:

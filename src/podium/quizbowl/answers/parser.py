@@ -172,10 +172,14 @@ def _alternatives(parts: list[_Part], *, infer: bool) -> list[Alternative]:
 
 
 def _main_answers(part: _Part, *, infer: bool) -> Iterator[Alternative]:
-    aliases = [a for a in part.asides if a.marked or (infer and unmarked.is_second_name(a.text))]
+    aliases = [
+        aside
+        for aside in part.asides
+        if aside.marked or (infer and unmarked.is_second_name(aside.text, part.answer.text))
+    ]
     for answer in (*phrases.main_answers(part.answer), *aliases):
         for reading in _readings(answer, infer=infer):
-            yield reading._replace(main=True)
+            yield reading._replace(main=True, aside=answer in aliases and not answer.marked)
 
 
 def _readings(phrase: Styled, *, infer: bool) -> Iterator[Alternative]:

@@ -114,6 +114,7 @@ class Rest:
     def _one_name(self) -> frozenset[int]:
         """None, if the line names its answer more fully than the guess has: the two may differ."""
         guess = self.guess
-        if any(word.capital and not is_generic(word) for word in content(self.fit.omitted)):
+        omitted = (word for word in content(self.fit.omitted) if word.capital)
+        if any(usage(word.text).given or not is_generic(word) for word in omitted):
             return frozenset()
         return guess.heads | frozenset(guess.name_at if guess.name and guess.name.enough else ())

@@ -194,7 +194,9 @@ def _describes(rest: Rest, clause: range) -> bool:
     opening = list(takewhile(lambda word: not _is_a_name(word), content(said)))
     a_phrase = said[0].glue and len(said) > 2 and any(not word.capital for word in opening)
     a_kind = any(kind_of(word) and rest.says_what_it_is(word) for word in opening)
-    a_name = len(content(said)) > 1 and kinds_of(said)
+    # After a name with its capital, `the god of war` in lower case is not the title of a game.
+    lowered = a_kind and rest.answer[-1].capital and not any(word.capital for word in said)
+    a_name = len(content(said)) > 1 and kinds_of(said) and not lowered
     return not a_name and (a_phrase or (a_kind and rest.proper))
 
 

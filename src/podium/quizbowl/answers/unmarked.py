@@ -12,6 +12,7 @@ from podium.quizbowl.answers.phrases import require
 from podium.quizbowl.answers.places import country_names, is_nationality, is_region
 from podium.quizbowl.answers.question import Question
 from podium.quizbowl.answers.tables import (
+    Kinds,
     has_person,
     is_common,
     is_generic,
@@ -20,6 +21,7 @@ from podium.quizbowl.answers.tables import (
     kind_of,
     kinds_of,
     known_name,
+    related,
     spelling,
     usage,
 )
@@ -49,11 +51,25 @@ def readings(whole: Alternative) -> Iterator[Alternative]:
         yield whole._replace(words=require(words, optional=optional | bracketed), inferred=True)
 
 
-def is_second_name(aside: str) -> bool:
+def is_second_name(aside: str, answer: str) -> bool:
     """`Ringo Starr (Richard Starkey)` gives a second name; `Mercury (planet)` does not."""
     words = read_words(aside)
+    if _are_unlike(kinds_of(words), kinds_of(read_words(answer))):
+        return False
     named = all(word.capital or word.glue for word in words) and not all(map(is_generic, words))
     return 0 < len(words) <= _LONGEST_NAME and len(aside) > 2 and named and not is_region(words)
+
+
+def says_which(answer: Alternative, question: Question) -> bool:
+    """The name in brackets is the author of the work that is wanted, or a character's work."""
+    kinds = kinds_of(answer.words)
+    a_work = any(usage(kind).work for kind in kinds)
+    its_source = (question.wants_a_work and not a_work) or (question.wants_a_person and a_work)
+    return its_source and _are_unlike(kinds, question.kinds)
+
+
+def _are_unlike(kinds: Kinds, others: Kinds) -> bool:
+    return bool(kinds and others) and not related(kinds, others)
 
 
 def _as_editors_mark(words: Words) -> Iterator[set[int]]:
