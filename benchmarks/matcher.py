@@ -68,6 +68,8 @@ def agreement(name: str, target: float, *, unseen: bool) -> bool:
     too_kind = sum(ruling.verdict is Verdict.ACCEPT for ruling in wrong)
     enough = sum(agrees) >= target * len(agrees)
     print(f"{name}: agrees on {share(agrees)} (at least {target:.0%}: {met(enough)})")
+    accepted = sum(row["verdict"] == "accept" for row in part) / len(part)
+    print(f"  the commoner verdict alone would agree on {max(accepted, 1 - accepted):.1%}")
     print(
         f"  wrongly accepted {too_kind}, wrongly refused {len(wrong) - too_kind};"
         f" close calls {share([ruling.close for ruling in rulings])};"

@@ -123,7 +123,7 @@ class Reader(Person):
         self.press("Close now")
         self.press("Release the questions")
         self.follow("Desk")
-        self.sees("The desk is clear")
+        self.sees("open case")
         self.follow("Manage")
         self.follow("Finalise")
         self.sees("Teams can protest")
