@@ -16,7 +16,7 @@ from tests.conftest import ROOT
 # What Python's manual marks "Availability: Unix" is taken away, and then each command is run.
 WITHOUT_UNIX = """
 import json, os, select, signal, socket, sys
-import asyncio, numpy, subprocess  # These choose their Unix parts by `sys.platform`.
+import asyncio, numpy, platformdirs, subprocess  # These choose their Unix parts by `sys.platform`.
 
 modules = "curses fcntl grp pty pwd readline resource syslog termios tty"
 sys.modules.update(dict.fromkeys(modules.split()))

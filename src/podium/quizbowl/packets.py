@@ -8,7 +8,6 @@ from pathlib import Path
 
 from podium.files import InputError, Problem, Problems, Record, read_records, some
 from podium.files.folders import json_files, subfolders
-from podium.files.streams import stream_records
 from podium.quizbowl.packet_rows import PacketError, row_type
 from podium.quizbowl.questions import Bonus, Questions, Tossup
 
@@ -81,6 +80,8 @@ def _records(paths: Iterable[Path], problems: Problems) -> Iterator[Record]:
 
 
 def _streamed(paths: Iterable[str | Path]) -> Iterator[Tossup | Bonus]:
+    from podium.files.streams import stream_records  # Scoring does without it, and starts sooner.
+
     files = {file.resolve(): file for path in paths for file in question_files(Path(path))}
     seen: set[int] = set()
     for file in files.values():

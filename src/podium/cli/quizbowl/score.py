@@ -1,6 +1,9 @@
 """`podium quizbowl score`."""
 
-from collections.abc import Iterable
+import gc
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,6 +22,24 @@ def _file(help: str) -> object:
     return typer.Option(metavar="FILE", help=help)
 
 
+@contextmanager
+def _quick_run() -> Iterator[None]:
+    """Skip garbage collection, since every row lives to the end, and NumPy's threads, which take
+    longer to start than its sums do.
+    """
+    threads = "OPENBLAS_NUM_THREADS"
+    chosen = threads in os.environ
+    os.environ.setdefault(threads, "1")
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        if not chosen:
+            del os.environ[threads]
+
+
+@_quick_run()
 def score(
     questions: options.Questions,
     runs: Annotated[

@@ -10,7 +10,6 @@ from typing import Annotated, Any
 import typer
 
 from podium.cli.output import complain, print_json, say, warn
-from podium.client import Client, UnreachableError
 from podium.report.terminal import printable
 
 _ENTRY = "JSONL, a workflow, an artifact's folder or archive, or hf:NAME."
@@ -28,6 +27,8 @@ def submit(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Submit an entry to a competition site."""
+    from podium.client import Client, UnreachableError
+
     site = Client(url, token)
     if str(entry).startswith("hf:"):
         from podium.arena.artifacts.hub import fetch_entry
