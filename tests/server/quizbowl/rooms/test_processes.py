@@ -29,6 +29,8 @@ def test_a_match_on_two_servers_has_one_winner_a_buzz_and_outlives_them(site, tm
             assert sorted(replies) == [204] + [409] * (len(left) - 1)
             winner = left.pop(replies.index(204))
             for player in players:
+                # A player who is locked out may still be looking at the buzz before this one.
+                eventually(lambda p=player: len(p.view["buzzes"]) >= 6 - len(left))
                 buzzes = player.sees(stage="answering")["buzzes"]
                 assert (len(buzzes), buzzes[-1]["side"]) == (6 - len(left), winner.view["you"])
             winner.move("answer", guess="Taurus")
