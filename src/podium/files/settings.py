@@ -19,12 +19,16 @@ M = TypeVar("M", bound=BaseModel)
 
 def read_settings(path: Path, model: type[M]) -> M:
     """A TOML file as a `model`, or an InputError that names every setting at fault."""
+    return parse_settings(settings_bytes(path), path, model)
+
+
+def settings_bytes(path: Path) -> bytes:
+    """A file's bytes, or just enough of them for `settings_text` to see that it is too large."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_SETTINGS_BYTES + 1)
+            return file.read(MAX_SETTINGS_BYTES + 1)
     except OSError as error:
         raise read_error(error, path) from None
-    return parse_settings(data, path, model)
 
 
 def parse_settings(data: bytes, path: Path, model: type[M]) -> M:

@@ -154,13 +154,10 @@ class Scorecard:
             ],
         )
 
-    def stakes(self) -> Iterator[tuple[Call, Fraction]]:
-        """Every call that points hang on, with those points."""
-        for result in self.tossups.values():
-            if result.commit:
-                yield result.commit, Fraction(result.worth)
-        for call in self._parts():
-            yield call, self._part_worth
+    def calls_at_stake(self) -> Iterator[Call]:
+        """Every call that points hang on: the commits and the bonus answers."""
+        yield from (result.commit for result in self.tossups.values() if result.commit)
+        yield from self._parts()
 
     def guesses(self) -> list[ScoredGuess]:
         """What the review needs: the commits, the bonus answers, and each tossup's last guess."""

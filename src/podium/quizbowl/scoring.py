@@ -191,7 +191,7 @@ def _warnings(cards: Sequence[Scorecard], adjudications: Sequence[Adjudication])
         elif card.adjusted(SizeClass.HEAVYWEIGHT) is None:
             yield f"{card.name}: at {card.size_bytes:,} bytes it is over the Heavyweight cap"
     if adjudications:
-        made = {call.case for card in cards for call, _ in card.stakes()}
+        made = {call.case for card in cards for call in card.calls_at_stake()}
         unused = (a for a in adjudications if a.case not in made)
         if idle := [f"{quote(a.guess)} on {a.qid} part {a.part}" for a in unused]:
             yield f"some adjudications match no commit or bonus answer: {some(idle)}"

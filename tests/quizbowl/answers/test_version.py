@@ -1,7 +1,7 @@
 import pytest
 
+from podium.files.code_hash import code_hash
 from podium.quizbowl.answers import matcher_version
-from podium.quizbowl.answers.version import fingerprint
 
 FILES = {"rules.py": b"a = 1\nb = 2\n", "aliases.tsv": b"tin\tSn\n"}
 
@@ -10,7 +10,7 @@ def version(folder, files=FILES, library="1.0"):
     folder.mkdir()
     for name, data in files.items():
         (folder / name).write_bytes(data)
-    return fingerprint(folder, {"lexicon": library})
+    return code_hash(folder, {"lexicon": library})
 
 
 def test_the_installed_matcher_has_a_short_version():

@@ -1,6 +1,5 @@
 """The organisers' HTTP protocol: at a URL, or from a server inside the sandbox."""
 
-import base64
 import json
 import os
 import socket
@@ -18,7 +17,15 @@ from podium.arena.failures import OUT_OF_RESOURCES, CallError, Cause, host_fault
 from podium.arena.limits import Limits
 from podium.arena.sandbox.clock import Clock
 from podium.arena.sandbox.process import WATCH_SECONDS
-from podium.arena.systems.interface import Call, Identity, Kind, OpenSystem, Reply, parse_reply
+from podium.arena.systems.interface import (
+    Call,
+    Identity,
+    Kind,
+    OpenSystem,
+    Reply,
+    parse_reply,
+    picture_uri,
+)
 from podium.arena.systems.programs import MAX_REPLY_BYTES, ProgramSystem, timeout
 from podium.errors import HostError
 from podium.files import InputError, Problem, quote
@@ -268,10 +275,7 @@ def _read_within_bounds(response: HTTPResponse) -> bytes:
 
 def _body(call: Call, folder: Path) -> bytes:
     with host_faults("read a picture"):
-        uris = {
-            name: "data:image/png;base64," + base64.b64encode((folder / name).read_bytes()).decode()
-            for name in call.steps[-1].pictures
-        }
+        uris = {name: picture_uri(folder / name) for name in call.steps[-1].pictures}
     steps = [(text, [uris[name] for name in names]) for text, names in call.steps]
     # Some servers read the steps, and others the keys that a pipeline gets for one call.
     text, images = steps[-1]

@@ -1,5 +1,6 @@
 """What every kind of system is asked, and what it may say."""
 
+import base64
 import json
 import time
 from abc import ABC, abstractmethod
@@ -130,6 +131,11 @@ class OpenSystem(ABC):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def picture_uri(path: Path) -> str:
+    """A file of the pictures folder, where all are PNG, as a data URI."""
+    return f"data:image/png;base64,{base64.b64encode(path.read_bytes()).decode()}"
 
 
 def parse_reply(fields: object, kind: Kind) -> Reply:

@@ -11,8 +11,7 @@ from podium.arena.served.settings import ServedModel, offered_name
 from podium.arena.workflows.documents import parse_document
 from podium.arena.workflows.workflow import Workflow, is_workflow, parse_workflow
 from podium.files import InputError, Problem, Problems, quote
-from podium.files.archives import read_error
-from podium.files.settings import MAX_SETTINGS_BYTES
+from podium.files.settings import settings_bytes
 from podium.files.text import is_hidden
 
 SUFFIXES = (".json", ".yaml", ".yml")
@@ -51,7 +50,7 @@ def read_lone_workflow(file: Path) -> WorkflowEntry | None:
     """The workflow that a file holds, if it has a workflow's suffix. Its name does not count."""
     if file.suffix.lower() not in SUFFIXES or not file.is_file():
         return None
-    data = _read(file)
+    data = settings_bytes(file)
     workflow = parse_workflow(parse_document(data, file), file)
     return WorkflowEntry((workflow,), {file.name: len(data)}, _sha256([data]))
 
@@ -62,7 +61,7 @@ def read_workflows(path: Path, paths: Iterable[str], most_bytes: int) -> Workflo
     if not 0 < len(names) <= _MOST_FILES:
         return None
     if path.is_dir():
-        files = {name: _read(path / name) for name in names}
+        files = {name: settings_bytes(path / name) for name in names}
     else:
         files = list_archive(path, most_bytes, names).contents
     found: dict[str, Workflow] = {}
@@ -91,11 +90,3 @@ def _add(workflow: Workflow, by_kind: dict[str, Workflow]) -> None:
 def _sha256(files: Iterable[bytes]) -> str:
     digests = sorted(hashlib.sha256(data).digest() for data in files)
     return hashlib.sha256(b"".join(digests)).hexdigest()
-
-
-def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_SETTINGS_BYTES + 1)
-    except OSError as error:
-        raise read_error(error, path) from None

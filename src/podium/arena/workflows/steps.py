@@ -1,6 +1,5 @@
 """One step of a workflow, as a chat call."""
 
-import base64
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from podium.arena.failures import CallError, Cause
 from podium.arena.served.client import ChatReply, NoPicturesError, RefusedError, ServedClient
+from podium.arena.systems.interface import picture_uri
 from podium.arena.workflows.replies import probability, read_fields
 from podium.arena.workflows.schema import Step
 from podium.arena.workflows.workflow import Workflow
@@ -121,5 +121,4 @@ class StepCaller:
 
 
 def _picture_part(path: Path) -> dict[str, object]:
-    encoded = base64.b64encode(path.read_bytes()).decode()
-    return {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{encoded}"}}
+    return {"type": "image_url", "image_url": {"url": picture_uri(path)}}

@@ -51,11 +51,13 @@ def open_cases(phase: Phase) -> list[dict[str, Any]]:
 
     Protests and decisions on a changed answer come first, and then the review in its order.
     """
-    asked = [*Protest.objects.filter(phase=phase, decision=None), *outdated_decisions(phase)]
+    standing = standing_decisions(phase)
+    protests = Protest.objects.filter(phase=phase, decision=None)
+    asked = [*protests, *outdated_decisions(phase, standing)]
     first = case_totals(phase).filter(case__in={each.case for each in asked})
     found = {total["case"]: total for total in first}
     # From the log, since a guess learns of a decision only when it is rescored.
-    closed = {d.case for d in standing_decisions(phase) if d.last_position is None}
+    closed = {d.case for d in standing if d.last_position is None}
     for row in review_of(phase).rows:
         if (key := case_key(row.case)) not in closed:
             total = {"case": key, "total": row.points, "systems": row.systems}
@@ -116,7 +118,7 @@ class Adjudicating(Adjudicated, WarnsOfFinalising):
 
     def reset_cases(self, phase: Phase) -> list[str]:
         ScoredGuess.objects.filter(phase=phase).delete()
-        count = len(outdated_decisions(phase))
+        count = len(outdated_decisions(phase, standing_decisions(phase)))
         note = f"{count:,} adjudications on a changed answer are back at the desk"
         return [note] if count else []
 

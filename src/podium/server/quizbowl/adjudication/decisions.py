@@ -1,5 +1,6 @@
 """Reading the log of adjudications."""
 
+from collections.abc import Iterable
 from typing import TextIO
 
 from podium.files import write_table
@@ -35,9 +36,9 @@ def standing_decisions(phase: Phase) -> list[Decision]:
     return sorted((d for d in latest.values() if d.verdict != REVERSED), key=lambda d: d.pk)
 
 
-def outdated_decisions(phase: Phase) -> list[Decision]:
+def outdated_decisions(phase: Phase, standing: Iterable[Decision]) -> list[Decision]:
     """Those that stand, but were made on an answer line that has since been corrected."""
-    lines = ((d, answer_line(phase, d)) for d in standing_decisions(phase))
+    lines = ((d, answer_line(phase, d)) for d in standing)
     return [d for d, line in lines if line is not None and line != d.answer_line]
 
 
