@@ -57,6 +57,7 @@ class _Metadata(Row):
 
 class TossupRow(_Answered):
     qid: Qid
+    category: Any = None
     question: str | None = None
     tokens: Many[_TokenRow] | None = None
     image_paths: Many[_Picture] | None = None
@@ -80,7 +81,7 @@ class TossupRow(_Answered):
             HumanBuzz(min(max(index + 1, 1), len(tokens)), earned > 0)
             for index, earned in (self.metadata and self.metadata.human_buzz_positions) or ()
         )
-        return Tossup(self.qid, tokens, self.to_answer(name), points, buzzes)
+        return Tossup(self.qid, tokens, self.to_answer(name), points, buzzes, _label(self))
 
     def _tokens(self, folder: Path) -> Iterator[Token]:
         pieces: Iterable[_Piece]
@@ -111,6 +112,7 @@ class _PartRow(_Answered):
 
 class BonusRow(Row):
     qid: Qid
+    category: Any = None
     leadin: str | None = None
     leadin_image: _Picture = None
     parts: Many[_PartRow] | None = None
@@ -132,11 +134,16 @@ class BonusRow(Row):
             raise PacketError(f"bonus {self.qid} has two parts with one number")
         parts.sort(key=lambda part: part.number)
         leadin_picture = _picture_at(0, [self.leadin_image], folder)
-        return Bonus(self.qid, _read_out(self.leadin or ""), tuple(parts), leadin_picture)
+        leadin = _read_out(self.leadin or "")
+        return Bonus(self.qid, leadin, tuple(parts), leadin_picture, _label(self))
 
 
 def row_type(fields: dict[str, Any]) -> type[TossupRow | BonusRow]:
     return BonusRow if "parts" in fields or "leadin" in fields else TossupRow
+
+
+def _label(row: TossupRow | BonusRow) -> str:
+    return row.category.strip() if isinstance(row.category, str) else ""
 
 
 def _read_out(text: str) -> str:

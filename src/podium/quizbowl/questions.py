@@ -40,13 +40,17 @@ class Answer:
 
 @dataclass(frozen=True)
 class Tossup:
-    """Positions count tokens from 1. `marked_points` are the packet's own decision points."""
+    """Positions count tokens from 1. `marked_points` are the packet's own decision points.
+
+    `category` is blank where the file gives none, as is a bonus's.
+    """
 
     qid: str
     tokens: tuple[Token, ...]
     answer: Answer
     marked_points: tuple[int, ...] = ()
     human_buzzes: tuple[HumanBuzz, ...] = ()
+    category: str = ""
 
     @cached_property
     def text(self) -> str:
@@ -87,6 +91,7 @@ class Bonus:
     leadin: str
     parts: tuple[Part, ...]
     leadin_picture: Path | None = None
+    category: str = ""
 
 
 @dataclass(frozen=True)
