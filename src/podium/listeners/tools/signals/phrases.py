@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from podium.listeners.analysis.frames import Span
-from podium.listeners.evidence import Evidence, likeliest
+from podium.listeners.evidence import Category, Evidence, Value, likeliest
 
 NUMBERS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
@@ -17,6 +17,18 @@ PITCH_CLASSES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B"
 def say(statement: str, span: Span, confidence: float) -> Evidence:
     start, end = round(span.start, 2), round(span.end, 2)
     return Evidence(_sentence(statement), start, end, round(float(confidence), 2))
+
+
+def measured(value: Value, span: Span, confidence: float | None = None) -> Evidence:
+    sure = confidence and round(float(confidence), 2)
+    return Evidence.of(value, round(span.start, 2), round(span.end, 2), sure)
+
+
+def one_of(lead: str, labels: Sequence[str], place: int, span: Span, confidence: float) -> Evidence:
+    """The label at `place`. The doubt is shared among all the labels, so that one stays ahead."""
+    chances = dict.fromkeys(labels, (1 - float(confidence)) / len(labels))
+    chances[labels[place]] += max(float(confidence), 0.01)
+    return measured(Category(lead, chances), span, confidence)
 
 
 def likeliest_of(chances: Mapping[str, float], span: Span) -> Evidence:
