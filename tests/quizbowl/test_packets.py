@@ -59,7 +59,8 @@ def test_every_faulty_question_is_named_at_once(jsonl):
 
 
 def test_blank_answers_and_unequal_counts_are_warned_of(jsonl):
-    unequal, blank = quizbowl.read_questions(jsonl("q.jsonl", [tossup("t", "")])).warnings
+    questions = quizbowl.read_questions(jsonl("q.jsonl", [tossup("t", "")]))
+    unequal, blank, _ = quizbowl.score(questions, [quizbowl.Run("a")]).warnings
     assert "as many tossups as bonuses" in unequal
     assert blank.endswith("only by adjudication: t")
 

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from podium import quizbowl
 from podium.quizbowl.questions import Answer, Questions, Token, Tossup
-from podium.quizbowl.rules import SizeClass
 from podium.quizbowl.runs import Output
 from tests.quizbowl.made import answered, bonus, played, tossup
 
@@ -78,6 +77,6 @@ def test_every_share_stays_within_0_and_1(tmp_path_factory, run):
 @given(run=RUN, sizes=st.lists(st.integers(0, 7_000_000_000), min_size=2, max_size=2))
 def test_a_larger_system_never_gains(tmp_path_factory, run, sizes):
     small, large = (scored(tmp_path_factory, QUESTIONS, rows(run), size) for size in sorted(sizes))
-    for size_class in SizeClass:
+    for size_class in large["adjusted"]:
         if large["adjusted"][size_class] is not None:
             assert large["adjusted"][size_class] <= small["adjusted"][size_class]

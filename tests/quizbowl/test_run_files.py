@@ -92,7 +92,7 @@ def test_a_row_torn_by_a_kill_is_unplayed_but_only_in_an_unfinished_run(question
     jsonl("a/manifest.json", [{"size_bytes": None, "complete": False}])
     [run] = quizbowl.read_runs(questions, file.parent)
     assert list(run.tossups) == ["2"]
-    assert "1 of 2 tossups are missing" in run.warnings[0]
+    assert "1 of 2 tossups are missing" in str(quizbowl.score(questions, [run]).warnings)
     jsonl("a/manifest.json", [{"size_bytes": None, "complete": True}])
     with pytest.raises(InputError, match="line 2: not valid JSON"):
         quizbowl.read_runs(questions, file.parent)

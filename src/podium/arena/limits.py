@@ -14,7 +14,7 @@ from pydantic import (
 from pydantic_core import PydanticKnownError
 
 from podium.files import Problems, read_settings
-from podium.quizbowl.rules import DEFAULT_RULES, Rules, SizeClass, deflations
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, deflations
 
 _Seconds = Annotated[float, Field(gt=0, le=1_000_000, strict=True)]
 _Bytes = Annotated[int, Field(ge=1_000, le=10**15)]
@@ -42,11 +42,11 @@ class Limits(BaseModel):
 
     def for_size(self, size_bytes: int | None, rules: Rules = DEFAULT_RULES) -> "Limits":
         """The limits of a system of this size, or of no measured size."""
-        return self.for_class(smallest_class(size_bytes, rules))
+        return self.for_class(smallest_class(size_bytes, rules), rules)
 
-    def for_class(self, name: str) -> "Limits":
+    def for_class(self, name: str, rules: Rules = DEFAULT_RULES) -> "Limits":
         """The limits of a class. Every one is given, so they stay the same at any size."""
-        return Limits(**dict(_CLASS_DEFAULTS[name]) | self.given_for(name))
+        return Limits(**dict(_class_defaults(name, rules)) | self.given_for(name))
 
     def given_for(self, name: str) -> dict[str, Any]:
         """The limits that were given for a class, and not left to its defaults."""
@@ -57,15 +57,15 @@ DEFAULT_LIMITS = Limits()
 
 # A run's time grows with a call's, and a start must read all the weights from a cold disk.
 _CLASS_DEFAULTS: dict[str, Limits] = {
-    SizeClass.LIGHTWEIGHT: DEFAULT_LIMITS,
-    SizeClass.MIDDLEWEIGHT: Limits(
+    "lightweight": DEFAULT_LIMITS,
+    "middleweight": Limits(
         memory_bytes=16_000_000_000,
         call_seconds=120.0,
         start_seconds=600.0,
         run_seconds=86_400.0,
         scratch_bytes=2_000_000_000,
     ),
-    SizeClass.HEAVYWEIGHT: Limits(
+    "heavyweight": Limits(
         memory_bytes=64_000_000_000,
         call_seconds=300.0,
         start_seconds=1_800.0,
@@ -73,6 +73,14 @@ _CLASS_DEFAULTS: dict[str, Limits] = {
         scratch_bytes=8_000_000_000,
     ),
 }
+
+
+def _class_defaults(name: str, rules: Rules) -> Limits:
+    """An organiser's own class has the defaults of the standard class of its largest member."""
+    for own in rules.classes or ():
+        if own.name == name:
+            return _CLASS_DEFAULTS[smallest_class(own.cap and own.cap - 1)]
+    return _CLASS_DEFAULTS[name]
 
 
 def _is_a_table(value: object) -> object:
@@ -130,7 +138,7 @@ def read_limits(path: Path, rules: Rules = DEFAULT_RULES) -> LimitsByClass:
 
 def class_names(rules: Rules) -> list[str]:
     """The size classes, smallest first."""
-    return [each.value for each in sorted(SizeClass, key=lambda c: rules.cap(c) or float("inf"))]
+    return [each.name for each in sorted(rules.size_classes, key=lambda c: c.cap or float("inf"))]
 
 
 def smallest_class(size_bytes: int | None, rules: Rules = DEFAULT_RULES) -> str:

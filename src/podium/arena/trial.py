@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from difflib import get_close_matches
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from podium.arena.runs.reveal import Reveal
 from podium.arena.systems.interface import Kind, OpenSystem
 from podium.errors import HostError
 from podium.quizbowl.packets import read_questions
-from podium.quizbowl.rules import DEFAULT_RULES
+from podium.quizbowl.rules import DEFAULT_RULES, Rules
 
 PATIENCE_SECONDS = 45.0
 """How long an entry may sit idle, and how long a task that keeps failing is tried for."""
@@ -42,26 +42,32 @@ class Trial(NamedTuple):
 
 
 def try_system(
-    system: OpenSystem, *, patience: float = PATIENCE_SECONDS, budget: float | None = None
+    system: OpenSystem,
+    *,
+    patience: float = PATIENCE_SECONDS,
+    budget: float | None = None,
+    rules: Rules = DEFAULT_RULES,
 ) -> Trial:
-    """Try each task that a system plays, until it gives one answer to each.
+    """Try each of the rules' tasks that a system plays, until it gives one answer to each.
 
     It has all the time that its limits allow, for as long as it is at work. Raises HostError for
     a fault of this machine, or if there is no verdict after `budget` seconds, whatever they were
     spent on. Neither says anything about the entry.
     """
+    if rules.tossups_only and "tossup" not in system.kinds:
+        return Trial("It plays no tossups, and this competition has nothing else.", "")
     with _interrupted_after(budget, system) as interrupted:
-        trial = _try_each_task(system, patience)
+        trial = _try_each_task(system, patience, KINDS[:1] if rules.tossups_only else KINDS)
     if trial.failure and interrupted.is_set():
         raise HostError("the trial was stopped before it had a verdict")
     return trial
 
 
-def _try_each_task(system: OpenSystem, patience: float) -> Trial:
+def _try_each_task(system: OpenSystem, patience: float, kinds: Sequence[Kind]) -> Trial:
     sample = read_questions(samples.PACKET)
     with host_faults("try the system"), closing(Spool(DEFAULT_RULES)) as spool:
         spool.add([*sample.tossups.values(), *sample.bonuses.values()])
-        for kind in filter(system.kinds.__contains__, KINDS):
+        for kind in filter(system.kinds.__contains__, kinds):
             with _ended_if_idle(system, patience):
                 error = _first_failure(system, kind, next(spool.read(kind, 0)), patience)
             log = system.log.take()[-_LOG_BYTES:].decode(errors="replace").strip()

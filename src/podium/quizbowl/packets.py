@@ -105,11 +105,6 @@ def _question(record: Record, problems: Problems) -> Tossup | Bonus | None:
 
 
 def _warnings(tossups: dict[str, Tossup], bonuses: dict[str, Bonus]) -> Iterator[str]:
-    if len(tossups) != len(bonuses):
-        yield (
-            f"a competition needs as many tossups as bonuses; "
-            f"these files have {len(tossups):,} and {len(bonuses):,}"
-        )
     answers = [(tossup.qid, tossup.answer) for tossup in tossups.values()] + [
         (f"{bonus.qid} part {part.number}", part.answer)
         for bonus in bonuses.values()

@@ -215,13 +215,6 @@ class _RunReader:
                 "it does not record the questions that it played, as runs of Podium 0.1.0 do not, "
                 "so they cannot be checked against these"
             )
-        kinds = (
-            ("tossups", self.tossups, self.questions.tossups),
-            ("bonuses", self.bonuses, self.questions.bonuses),
-        )
-        for kind, played, asked in kinds:
-            if missing := len(asked) - len(played):
-                yield f"{missing:,} of {len(asked):,} {kind} are missing, and score 0"
         if self.unknown:
             yield f"rows that match no question are ignored: {some(self.unknown)}"
         for note, qids in self.notes.items():

@@ -12,9 +12,9 @@ from podium.quizbowl.referee import Call, Referee
 from podium.quizbowl.review import ScoredGuess
 from podium.quizbowl.rules import (
     Rules,
-    SizeClass,
     calibrated_accuracy,
     commit_points,
+    deflated,
     deflations,
     most_tossup_points,
 )
@@ -24,21 +24,22 @@ from podium.ranking import Resamples, resample
 
 @dataclass(frozen=True)
 class TossupResult:
-    """`worth` is what the commit earns if it is correct."""
+    """`worth` is what the commit earns if it is correct, and `penalty` what it loses if not."""
 
     outputs: tuple[Output, ...]
     commit: Call | None
     worth: int
     last: Call | None
     refrained: bool
+    penalty: int = 0
 
     @property
     def points(self) -> int:
-        return self.worth if self.commit and self.commit.correct else 0
+        return self.worth if self.commit and self.commit.correct else -self.penalty
 
     @property
     def points_human(self) -> int:
-        return self.worth if self.commit and self.commit.correct_human else 0
+        return self.worth if self.commit and self.commit.correct_human else -self.penalty
 
 
 def score_tossup(
@@ -59,7 +60,8 @@ def score_tossup(
     length = len(tossup.tokens)
     position = points[bisect_left(points, first.at)] if first.at <= points[-1] else length
     worth = commit_points(position, length, points[0], rules)
-    return TossupResult(outputs, referee.tossup(tossup, first, position), worth, last, False)
+    commit = referee.tossup(tossup, first, position)
+    return TossupResult(outputs, commit, worth, last, refrained=False, penalty=rules.penalty)
 
 
 def score_bonus(
@@ -137,10 +139,18 @@ class Scorecard:
         """
         return {} if self.unsandboxed else deflations(self.size_bytes, self.rules)
 
-    def adjusted(self, size_class: SizeClass | str) -> Fraction | None:
+    def adjusted(self, size_class: str) -> Fraction | None:
         """`overall_human` deflated for size, or None in a class that the system does not fit."""
-        kept = self.deflations.get(SizeClass(size_class))
-        return None if kept is None else self.overall_human * kept
+        if (kept := self.deflations.get(size_class)) is not None:
+            return deflated(self.overall_human, kept)
+        if size_class not in (names := [each.name for each in self.rules.size_classes]):
+            raise ValueError(f"the size classes are {', '.join(names)}, not {size_class!r}")
+        return None
+
+    @property
+    def penalties_risked(self) -> int:
+        """What it would lose if every commit were wrong."""
+        return sum(result.penalty for result in self.tossups.values())
 
     @cached_property
     def resamples(self) -> Resamples:
@@ -166,7 +176,7 @@ class Scorecard:
             commit, last = result.commit, result.last
             kept = bool(commit and last and _same_guess(commit, last))
             if commit:
-                found.append(_scored(commit, float(result.worth), last=kept))
+                found.append(_scored(commit, float(result.worth + result.penalty), last=kept))
             if last and not kept:
                 found.append(_scored(last, 0.0, last=True))
         worth = float(self._part_worth)

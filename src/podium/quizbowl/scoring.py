@@ -12,9 +12,10 @@ from podium.quizbowl.adjudications import Adjudication
 from podium.quizbowl.questions import Questions
 from podium.quizbowl.referee import Referee, Verdicts
 from podium.quizbowl.review import Entry, Review, answer_lines
-from podium.quizbowl.rules import DEFAULT_RULES, Rules, SizeClass
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, kept_below_zero, lowest_score
 from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
+from podium.quizbowl.selection import in_play
 from podium.ranking import Contender, Standing, standings
 
 COLUMNS = (
@@ -29,8 +30,8 @@ COLUMNS = (
     "bonus_accuracy",
 )
 
-UNDEFLATED = "undeflated"
-"""The review's name for the ranking of all systems, beside those of the size classes."""
+UNDEFLATED = "any size"
+"""The review's name for the ranking of all systems, which no size class can have."""
 
 
 @dataclass(frozen=True)
@@ -53,22 +54,28 @@ class Results:
         """The systems that were played without the sandbox, and so are on no class's board."""
         return _undeflated(card for card in self.systems.values() if card.unsandboxed)
 
-    def board(self, size_class: SizeClass | str) -> tuple[Standing, ...]:
+    def board(self, size_class: str) -> tuple[Standing, ...]:
         """The systems that fit a class, by size-adjusted Overall points (human)."""
         cards = self.systems.values()
-        return standings(filter(None, (contender(card, SizeClass(size_class)) for card in cards)))
+        return standings(filter(None, (contender(card, size_class) for card in cards)))
 
     @cached_property
     def review(self) -> Review:
         """The verdicts that a person should look at, and the ranks that they could change."""
         entries = [
-            Entry(card.name, {UNDEFLATED: Fraction(1), **card.deflations}, card.guesses())
+            Entry(
+                card.name,
+                {UNDEFLATED: Fraction(1), **card.deflations},
+                card.guesses(),
+                card.penalties_risked,
+            )
             for card in self.systems.values()
         ]
         return Review(entries, answer_lines(self.questions), self.rules)
 
     def to_json(self) -> dict[str, Any]:
-        ranks = {each: {s.name: s.rank for s in self.board(each)} for each in SizeClass}
+        classes = [each.name for each in self.rules.size_classes]
+        ranks = {each: {s.name: s.rank for s in self.board(each)} for each in classes}
         systems = []
         for standing in self.standings:
             card = self.systems[standing.name]
@@ -79,10 +86,10 @@ class Results:
                     **{column: float(getattr(card, column)) for column in COLUMNS},
                     "size_bytes": card.size_bytes,
                     "unsandboxed": card.unsandboxed,
-                    "adjusted": {str(each): _number(card.adjusted(each)) for each in SizeClass},
-                    "ranks": {str(each): ranks[each].get(card.name) for each in SizeClass},
+                    "adjusted": {each: _number(card.adjusted(each)) for each in classes},
+                    "ranks": {each: ranks[each].get(card.name) for each in classes},
                     "rank_range": self._rank_range(UNDEFLATED, card.name),
-                    "rank_ranges": {str(c): self._rank_range(c, card.name) for c in SizeClass},
+                    "rank_ranges": {each: self._rank_range(each, card.name) for each in classes},
                     "interval": list(standing.interval),
                     "close_to_next": standing.close_to_next,
                 }
@@ -114,6 +121,7 @@ def score(
     """Score and rank runs. `sizes`, in bytes by run name, overrides what a run's manifest says."""
     runs, sizes = list(runs), sizes or {}
     _check(runs, sizes, verdicts)
+    questions = in_play(questions, rules)
     referee = Referee(questions, rules, verdicts, adjudications)
     points = {qid: tossup.decision_points(rules) for qid, tossup in questions.tossups.items()}
     cards = {
@@ -133,16 +141,20 @@ def score(
         )
         for run in runs
     }
-    warnings = [*questions.warnings, *(warning for run in runs for warning in run.warnings)]
+    warnings = [*_unequal_counts(questions, rules), *questions.warnings]
+    for run in runs:
+        warnings += [*_missing(run, questions), *run.warnings]
     warnings += _warnings(list(cards.values()), referee.adjudications)
     return Results(cards, tuple(warnings), questions, rules, referee)
 
 
-def contender(card: Scorecard, size_class: SizeClass) -> Contender | None:
+def contender(card: Scorecard, size_class: str) -> Contender | None:
     """A system as it is ranked in a class, if it fits."""
-    if (kept := card.deflations.get(size_class)) is None:
+    if (adjusted := card.adjusted(size_class)) is None:
         return None
-    return Contender(card.name, card.overall_human * kept, card.resamples.scaled(float(kept)))
+    kept = card.deflations[size_class]
+    resamples = card.resamples.scaled(float(kept), below_zero=float(kept_below_zero(kept)))
+    return Contender(card.name, adjusted, resamples, lowest=lowest_score(card.rules))
 
 
 def _undeflated(cards: Iterable[Scorecard]) -> tuple[Standing, ...]:
@@ -181,6 +193,24 @@ def _without_recorded_verdict(run: Run) -> Iterator[str]:
             yield qid
 
 
+def _unequal_counts(questions: Questions, rules: Rules) -> Iterator[str]:
+    tossups, bonuses = len(questions.tossups), len(questions.bonuses)
+    if tossups != bonuses and not rules.tossups_only:
+        yield (
+            f"a competition needs as many tossups as bonuses; "
+            f"these files have {tossups:,} and {bonuses:,}"
+        )
+
+
+def _missing(run: Run, questions: Questions) -> Iterator[str]:
+    for kind, played, asked in (
+        ("tossups", run.tossups, questions.tossups),
+        ("bonuses", run.bonuses, questions.bonuses),
+    ):
+        if missing := len(asked.keys() - played.keys()):
+            yield f"{run.name}: {missing:,} of {len(asked):,} {kind} are missing, and score 0"
+
+
 def _warnings(cards: Sequence[Scorecard], adjudications: Sequence[Adjudication]) -> Iterator[str]:
     for card in cards:
         commits = (result.commit for result in card.tossups.values() if result.commit)
@@ -188,8 +218,8 @@ def _warnings(cards: Sequence[Scorecard], adjudications: Sequence[Adjudication])
             yield f"{card.name}: a commit between decision points moves to the next: {some(moved)}"
         if card.unsandboxed:
             yield f"{card.name}: it was played with --no-sandbox, so it is in no size class"
-        elif card.adjusted(SizeClass.HEAVYWEIGHT) is None:
-            yield f"{card.name}: at {card.size_bytes:,} bytes it is over the Heavyweight cap"
+        elif (largest := card.rules.size_classes[-1]).name not in card.deflations:
+            yield f"{card.name}: at {card.size_bytes:,} bytes it is over the {largest.title} cap"
     if adjudications:
         made = {call.case for card in cards for call in card.calls_at_stake()}
         unused = (a for a in adjudications if a.case not in made)

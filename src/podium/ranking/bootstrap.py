@@ -35,8 +35,8 @@ class Resamples:
         ordered = np.sort(self.scores)
         return Interval(float(ordered[_TAIL - 1]), float(ordered[-_TAIL]))
 
-    def scaled(self, factor: float) -> Self:
-        return type(self)(self.scores * factor)
+    def scaled(self, factor: float, *, below_zero: float) -> Self:
+        return type(self)(self.scores * np.where(self.scores < 0, below_zero, factor))
 
     def differs_from(self, other: Self) -> bool:
         """The paired test: whether the interval of the difference leaves out zero."""

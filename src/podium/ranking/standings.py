@@ -23,13 +23,16 @@ class Contender:
     score: Fraction
     resamples: Resamples
     tie_break: Fraction = Fraction(0)
+    lowest: Fraction = Fraction(0)
+    """The least score that the rules allow, which must be the same for all on one board."""
 
     @property
     def sort_key(self) -> str:
         """Digits that sort exactly as (score, tie-break) does, so that a database can rank."""
-        values = self.score, self.tie_break
+        values = (self.score - self.lowest) / (1 - self.lowest), self.tie_break
         if not all(0 <= value <= 1 for value in values):
-            raise ValueError(f"the score and tie-break of {self.name} must be from 0 to 1")
+            limits = f"a score from {self.lowest} to 1, and a tie-break from 0 to 1"
+            raise ValueError(f"{self.name} must have {limits}")
         return "".join(f"{int(value * 10**_DIGITS):0{_DIGITS + 1}}" for value in values)
 
 

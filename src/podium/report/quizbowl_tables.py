@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from podium.quizbowl import Results
 from podium.quizbowl.review import RankRange
-from podium.quizbowl.rules import Rules, SizeClass
+from podium.quizbowl.rules import SizeClass
 from podium.ranking import Standing
 from podium.report.terminal import CLOSE_LEGEND, interval_cell, print_table, rank_cell, size_text
 
@@ -17,18 +17,18 @@ class Board(NamedTuple):
     """The systems whose rank the undecided verdicts could change."""
 
 
-def class_title(size_class: SizeClass, rules: Rules) -> str:
-    cap = rules.cap(size_class)
-    return f"{size_class.title()} ({'any size' if cap is None else f'under {size_text(cap)}'})"
+def class_title(size_class: SizeClass) -> str:
+    cap = size_class.cap
+    return f"{size_class.title} ({'any size' if cap is None else f'under {size_text(cap)}'})"
 
 
 def boards(results: Results) -> Iterator[Board]:
     """The classes that have an entry, the widest first, and then the runs that have no class."""
-    for size_class in reversed(SizeClass):
-        if standings := results.board(size_class):
-            ranges = results.review.rank_ranges[size_class]
+    for size_class in reversed(results.rules.size_classes):
+        if standings := results.board(size_class.name):
+            ranges = results.review.rank_ranges[size_class.name]
             open_ranks = {name: each for name, each in ranges.items() if not each.settled}
-            yield Board(class_title(size_class, results.rules), standings, open_ranks)
+            yield Board(class_title(size_class), standings, open_ranks)
     if results.unsandboxed:
         yield Board("No class (played with --no-sandbox)", results.unsandboxed, {})
 

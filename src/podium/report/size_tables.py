@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 
 from podium.arena import Artifact
-from podium.quizbowl.rules import Rules, SizeClass, deflation
+from podium.quizbowl.rules import Rules, deflations
 from podium.report.terminal import print_table
 
 _LARGEST_SHOWN = 10
 
 
 def size_json(artifact: Artifact, rules: Rules) -> dict[str, object]:
-    kept = {each.value: deflation(artifact.size_bytes, each, rules) for each in SizeClass}
+    fitted = deflations(artifact.size_bytes, rules)
+    kept = {each.name: fitted.get(each.name) for each in rules.size_classes}
     runtime = artifact.settings.runtime
     return {
         "name": artifact.settings.name,
         "size_bytes": artifact.size_bytes,
-        "classes": [name for name, share in kept.items() if share is not None],
+        "classes": list(fitted),
         "deflation": {name: share and float(share) for name, share in kept.items()},
         "contents": dict(artifact.contents),
         "runtime": {runtime: artifact.runtime_bytes} if runtime else {},
@@ -34,11 +35,11 @@ def print_size(artifact: Artifact, rules: Rules) -> None:
         [(name, f"{taken:,}", f"{taken / size:.1%}") for name, taken in parts],
         left=[0],
     )
-    rows = []
-    for size_class in SizeClass:
-        cap, kept = rules.cap(size_class), deflation(size, size_class, rules)
+    rows, fitted = [], deflations(size, rules)
+    for size_class in rules.size_classes:
+        cap, kept = size_class.cap, fitted.get(size_class.name)
         effect = "too large" if kept is None else f"× {float(kept):.6f}"
-        rows.append((size_class.title(), f"{cap:,}" if cap else "none", effect))
+        rows.append((size_class.title, f"{cap:,}" if cap else "none", effect))
     print_table("Size classes", ["Class", "Cap", "Score"], rows, left=[0])
 
 

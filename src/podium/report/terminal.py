@@ -23,7 +23,8 @@ def rank_cell(standing: "Standing") -> str:
 
 
 def interval_cell(standing: "Standing") -> str:
-    return f"{standing.interval.low:.3f}–{standing.interval.high:.3f}"
+    low, high = standing.interval
+    return f"{low:.3f}{' to ' if low < 0 else '–'}{high:.3f}"
 
 
 def size_text(size_bytes: int | None) -> str:

@@ -4,6 +4,7 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from podium.quizbowl.rules import deflated
 from tests.quizbowl.review.made import entry, guess, review, right
 
 
@@ -82,13 +83,13 @@ ENTRIES = st.lists(
 
 def ranks_after(entries, decided):
     best = {}
-    for team, boards, guesses in entries:
+    for team, boards, guesses, penalties in entries:
         verdicts = (decided.get((g.qid, g.guess.lower())) or g.verdict for g in guesses)
         won = (
             g.points for g, verdict in zip(guesses, verdicts, strict=True) if verdict == "accept"
         )
-        score = sum(Fraction(str(points)) for points in won) * boards["all"]
-        best[team] = max(score, best.get(team, 0))
+        score = deflated(sum(Fraction(str(points)) for points in won) - penalties, boards["all"])
+        best[team] = max(score, best.get(team, score))
     return {team: 1 + sum(other > own for other in best.values()) for team, own in best.items()}
 
 
@@ -102,14 +103,14 @@ def outcomes(entries, rows):
 
 
 @settings(max_examples=200)
-@given(ENTRIES)
-def test_no_way_of_deciding_the_rows_leaves_the_ranges(drawn):
+@given(ENTRIES, st.sampled_from([0, 3, 8]))
+def test_no_way_of_deciding_the_rows_leaves_the_ranges(drawn, penalty):
     entries = [
         entry(
             team,
             *(guess(str(n), *said, doubtful=close) for n, (*said, close) in enumerate(guesses)),
             all=kept,
-        )
+        )._replace(penalties=penalty * len(guesses))
         for team, kept, guesses in drawn
     ]
     found = review(*entries)

@@ -19,6 +19,7 @@ from podium.files import InputError
 from podium.quizbowl.questions import Bonus, Questions, Tossup
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
 from podium.quizbowl.run_rows import MANIFEST
+from podium.quizbowl.selection import NO_TOSSUPS
 
 
 def play(
@@ -50,7 +51,9 @@ def play(
             system = held.enter_context(open_object(system))
         system = _under_recorded_limits(system, Path(out), replica, held)
         spool = held.enter_context(closing(Spool(rules)))
-        spool.add(questions)
+        spool.add(q for q in questions if isinstance(q, Tossup) or not rules.tossups_only)
+        if rules.tossups_only and not spool.counts["tossup"]:
+            raise InputError(NO_TOSSUPS)
         given = [kind for kind in KINDS if spool.counts[kind]]
         if given and system.kinds.isdisjoint(given):
             raise InputError(f"the system plays no {PLURALS[given[0]]}, and there is nothing else")

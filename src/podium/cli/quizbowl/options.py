@@ -19,7 +19,8 @@ Questions = Annotated[
 ]
 Player = Annotated[str, typer.Option("--system", metavar="SYSTEM", help=_PLAYER_HELP)]
 Rules = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A TOML file of other steps or size caps.")
+    Path | None,
+    typer.Option(metavar="FILE", help="A TOML file of other rules: points, size classes and more."),
 ]
 Runtime = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The runtime that the artifact needs.")

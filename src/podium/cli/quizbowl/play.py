@@ -12,7 +12,7 @@ import typer
 
 from podium.cli.output import command_line, print_json, progress_bar, say, steps_shown, warn
 from podium.cli.quizbowl import options
-from podium.files import Problems, read_settings
+from podium.files import Problems
 
 _SYSTEM = (
     "`lightweight`, `middleweight`, a trained player, an artifact, a workflow, a pipeline or a URL."
@@ -48,13 +48,13 @@ def play(
     from podium.arena.runs.folder import LOG
     from podium.cli.quizbowl.systems import located
     from podium.quizbowl.packets import stream_questions
-    from podium.quizbowl.rules import Rules
+    from podium.quizbowl.rules import Rules, read_rules
     from podium.report.run_summary import print_run_summary
 
     with Problems() as problems:
         settings = Rules()
         with problems.gather():
-            settings = read_settings(rules, Rules) if rules else settings
+            settings = read_rules(rules)
         with problems.gather():
             bounds = read_limits(limits, settings) if limits else arena.Limits()
         with problems.gather():

@@ -12,7 +12,7 @@ import typer
 from podium.cli.destinations import check_outputs
 from podium.cli.output import print_json, say, warn
 from podium.cli.quizbowl import options
-from podium.files import Problems, quote, read_settings
+from podium.files import Problems, quote
 from podium.files.byte_counts import byte_count
 
 _VERDICTS = "Judge with the matcher, or trust each row's `correct`."
@@ -51,7 +51,9 @@ def score(
         list[str] | None,
         typer.Option(metavar="NAME=BYTES", help="A system's size, such as tiny=120MB."),
     ] = None,
-    rules: Annotated[Path | None, _file("A TOML file of other points or size caps.")] = None,
+    rules: Annotated[
+        Path | None, _file("A TOML file of other rules: points, size classes and more.")
+    ] = None,
     human_buzzes: Annotated[Path | None, _file("A CSV of human buzzes, for the report.")] = None,
     review: Annotated[Path | None, _file("Write the verdicts to review as CSV.")] = None,
     html: Annotated[Path | None, _file("Write the report as one HTML page.")] = None,
@@ -60,6 +62,7 @@ def score(
     """Score and rank recorded runs."""
     from podium import quizbowl
     from podium.quizbowl.human_buzzes import with_human_buzzes
+    from podium.quizbowl.rules import read_rules
     from podium.report import write_html
     from podium.report.quizbowl_tables import print_quizbowl
 
@@ -70,7 +73,7 @@ def score(
         check_outputs([review, html], kept, problems)
         sizes = _sizes(size or (), problems)
         with problems.gather():
-            settings = read_settings(rules, quizbowl.Rules) if rules else quizbowl.Rules()
+            settings = read_rules(rules)
         with problems.gather():
             decisions = quizbowl.read_adjudications(adjudications) if adjudications else []
         asked = quizbowl.read_questions(*questions)

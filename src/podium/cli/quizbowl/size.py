@@ -6,7 +6,6 @@ import typer
 
 from podium.cli.output import print_json, steps_shown
 from podium.cli.quizbowl import options
-from podium.files import read_settings
 
 
 def size(
@@ -24,10 +23,10 @@ def size(
     from podium.arena import read_served_models
     from podium.arena.artifacts.local import inspect_local_artifact
     from podium.cli.quizbowl.systems import located
-    from podium.quizbowl.rules import Rules
+    from podium.quizbowl.rules import read_rules
     from podium.report.size_tables import print_size, size_json
 
-    settings = read_settings(rules, Rules) if rules else Rules()
+    settings = read_rules(rules)
     models = options.base_model_folders(base_model)
     served = read_served_models(models_file) if models_file else {}
     with steps_shown() as progress, located(artifact, progress) as path:

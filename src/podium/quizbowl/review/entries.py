@@ -8,8 +8,9 @@ from typing import NamedTuple
 class ScoredGuess(NamedTuple):
     """A commit, a bonus answer, or a last guess at a tossup, with the verdict in force.
 
-    `points` is what it earns if it is right. A last guess that was not the commit has none, and
-    serves only as evidence. `last` says that the system did not go on to another answer.
+    `points` is what hangs on its verdict: what it earns if it is right, plus any penalty if not.
+    A last guess that was not the commit has none, and serves only as evidence. `last` says that
+    the system did not go on to another answer.
     """
 
     qid: str
@@ -26,7 +27,7 @@ class ScoredGuess(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A run or a submission. Its score is the points of its accepted guesses.
+    """A run or a submission. Its score is the points of its accepted guesses, less `penalties`.
 
     `boards` has the share of that score which it keeps on each board that it stands on. Of the
     entries of one `team`, the best is ranked.
@@ -35,3 +36,5 @@ class Entry(NamedTuple):
     team: str
     boards: Mapping[str, Fraction]
     guesses: Sequence[ScoredGuess]
+    penalties: int = 0
+    """What it would lose if every commit were wrong."""

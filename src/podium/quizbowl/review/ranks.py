@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from podium.quizbowl.review.table import Bools, Floats, GuessTable, Ints
+from podium.quizbowl.rules import kept_below_zero
 
 
 class RankRange(NamedTuple):
@@ -33,7 +34,7 @@ class PointsAtStake:
 
     def __init__(self, table: GuessTable, is_open: Bools, entries: int) -> None:
         self.case_count = len(is_open)
-        self.points = np.zeros(entries, dtype=np.int64)
+        self.points = -table.penalties
         np.add.at(self.points, table.entry, table.points * table.accepted)
         stakes = table.at_stake & is_open[table.case]
         cells = table.question[table.case[stakes]], table.entry[stakes]
@@ -105,20 +106,40 @@ class BoardRanks:
 
     @cached_property
     def _entry_leads(self) -> tuple[Bools, Bools]:
-        """Whether entry i can end above entry j, and whether it must."""
+        """Whether entry i can end above entry j, and whether it must.
+
+        Size weighs on two negative scores by other factors, so a pair that may end either side of
+        zero is tried under both.
+        """
+        can_lead, must_lead = self._leads_under(self._exact)
+        may_sink = self._points + np.minimum(self._swing, 0).sum(axis=0) < 0
+        if not may_sink.any():
+            return can_lead, must_lead
+        may_rise = self._points + np.maximum(self._swing, 0).sum(axis=0) > 0
+        below = np.outer(may_sink, may_sink)
+        above = np.outer(may_rise, may_rise) | ~below
+        can_below, must_below = self._leads_under(list(map(kept_below_zero, self._exact)))
+        return (
+            (can_lead & above) | (can_below & below),
+            (must_lead | ~above) & (must_below | ~below),
+        )
+
+    def _leads_under(self, shares: Sequence[Fraction]) -> tuple[Bools, Bools]:
+        """The same, when each entry's points are multiplied by its share."""
+        kept = np.array(shares, dtype=np.float64)
         count = len(self._points)
         own, rival = np.empty((2, count, count), dtype=np.int64)
         lowest = self._points + np.minimum(self._swing, 0).sum(axis=0)
         # The points of both when every case goes the way that most favours i over j.
         for entry, _, swings in self._shared_swings():
-            moved = swings * self._kept
+            moved = swings * kept
             overturned = moved[:, [entry]] > moved
             own[entry] = self._points[entry] + np.einsum("c,ce->e", swings[:, entry], overturned)
             # `lowest` took every loss of the rival's, but those that it shares depend on i.
             rival[entry] = lowest + np.einsum("ce,ce->e", swings, overturned)
             rival[entry] -= swings[swings[:, entry] < 0].sum(axis=0)
         # Python's integers, because these products overflow 64 bits and floats would break ties.
-        ratios = np.array([share.as_integer_ratio() for share in self._exact], dtype=object)
+        ratios = np.array([share.as_integer_ratio() for share in shares], dtype=object)
         scale = np.outer(ratios[:, 0], ratios[:, 1])
         margin = own.astype(object) * scale - rival.astype(object) * scale.T
         return margin > 0, (margin < 0).T

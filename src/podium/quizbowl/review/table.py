@@ -30,11 +30,12 @@ def factorize(keys: Iterable[K]) -> tuple[Ints, list[K]]:
 
 
 class GuessTable:
-    """An array for each field of the guesses. `question` alone has an item for each case."""
+    """An array for each field of the guesses. `question` goes by case, `penalties` by entry."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.guesses = [guess for entry in entries for guess in entry.guesses]
         self.entry = np.arange(len(entries)).repeat([len(each.guesses) for each in entries])
+        self.penalties: Ints = _UNIT * np.array([each.penalties for each in entries], np.int64)
         self.team = factorize(entry.team for entry in entries)[0][self.entry]
 
         # Systems repeat each other, so each wording is folded once.

@@ -16,7 +16,7 @@ network, under the limits of the smallest class that it fits:"""
 
 def instructions(settings: Settings) -> str:
     classes = (
-        f"{name.title()}: {_limits(settings.limits.for_class(name))}."
+        f"{name.title()}: {_limits(settings.limits.for_class(name, settings.scoring))}."
         for name in class_names(settings.scoring)
     )
     offers = {

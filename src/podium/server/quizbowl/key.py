@@ -11,6 +11,7 @@ from podium.files import InputError, Problem, Problems, read_records, some
 from podium.quizbowl.packet_rows import row_type
 from podium.quizbowl.packets import question_files
 from podium.quizbowl.questions import Bonus, Tossup
+from podium.quizbowl.selection import in_play
 from podium.server.competitions.kinds import QuestionHashes, fingerprint
 from podium.server.services import storage
 
@@ -18,15 +19,18 @@ PACKETS = "packets"
 
 
 def write_key(paths: Sequence[Path], key: Path, rules: quizbowl.Rules) -> QuestionHashes:
-    questions = quizbowl.read_questions(*paths)
-    if len(questions.tossups) != len(questions.bonuses):
+    questions = in_play(quizbowl.read_questions(*paths), rules)
+    if len(questions.tossups) != len(questions.bonuses) and not rules.tossups_only:
         counts = f"{len(questions.tossups):,} tossups and {len(questions.bonuses):,} bonuses"
-        raise InputError(f"a competition needs as many tossups as bonuses, and this has {counts}")
+        cause = f"a competition needs as many tossups as bonuses, and this has {counts}"
+        raise InputError(f"{cause}. With `tossups_only = true` under [scoring] it needs no bonuses")
     packets: dict[Path, Path] = {}
     for file in {
         f.resolve(): f.absolute() for path in paths for f in question_files(path)
     }.values():
-        _copy(file, packets.setdefault(file.parent, key / PACKETS / f"{len(packets) + 1:03}"))
+        _copy(
+            file, packets.setdefault(file.parent, key / PACKETS / f"{len(packets) + 1:03}"), rules
+        )
     asked: list[Tossup | Bonus] = [*questions.tossups.values(), *questions.bonuses.values()]
     warnings = list(questions.warnings)
     if missing := [path for each in asked for path in _pictures(each) if not path.is_file()]:
@@ -41,12 +45,14 @@ def read_key(key: str) -> quizbowl.Questions:
     return quizbowl.read_questions(storage.unpacked(key) / PACKETS)
 
 
-def _copy(file: Path, packet: Path) -> None:
+def _copy(file: Path, packet: Path, rules: quizbowl.Rules) -> None:
     """The rows, and those pictures that are clues."""
-    packet.mkdir(parents=True, exist_ok=True)
     for record in read_records(file, Problems()):
         question = row_type(record.fields).model_validate(record.fields).to_question(Path())
+        if rules.tossups_only and isinstance(question, Bonus):
+            continue
         name = "tossup.jsonl" if isinstance(question, Tossup) else "bonus.jsonl"
+        packet.mkdir(parents=True, exist_ok=True)
         with (packet / name).open("a", encoding="utf-8") as stream:
             print(json.dumps(record.fields), file=stream)
         for picture in _pictures(question):

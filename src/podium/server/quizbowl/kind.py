@@ -11,7 +11,6 @@ from podium.files import Problems
 from podium.files.atomic import replacing_text
 from podium.quizbowl.adjudications import write_adjudications
 from podium.quizbowl.answers import matcher_version
-from podium.quizbowl.rules import SizeClass
 from podium.quizbowl.scoring import COLUMNS, contender
 from podium.report import write_html
 from podium.report.quizbowl_tables import class_title
@@ -74,6 +73,8 @@ class QuizBowl(
         update: dict[str, dict[str, Path]] = {"runtimes": {}, "base_models": {}}
         with Problems() as problems:
             with problems.gather():
+                settings.scoring.check_caps()
+            with problems.gather():
                 settings.limits.check_classes(settings.scoring)
             for table, folders in update.items():
                 for name, path in getattr(settings, table).items():
@@ -92,15 +93,10 @@ class QuizBowl(
 
     def boards(self, edition: Edition) -> Sequence[Board]:
         rules = Settings.of(edition).scoring
+        columns = [c for c in _COLUMNS if not (rules.tossups_only and c.key == "bonus_accuracy")]
         return [
-            Board(
-                each.value,
-                class_title(each, rules),
-                "Score",
-                _COLUMNS,
-                each is SizeClass.HEAVYWEIGHT,
-            )
-            for each in reversed(SizeClass)
+            Board(each.name, class_title(each), "Score", columns, each == rules.size_classes[-1])
+            for each in reversed(rules.size_classes)
         ]
 
     def validate(self, edition: Edition, entry: Path) -> Sequence[str]:
@@ -114,8 +110,8 @@ class QuizBowl(
 
     def score(self, phase: Phase, submission: Submitted) -> Outcome:
         card = self._results(phase, submission, in_force(phase)).systems[submission.name]
-        boards = {each.value: found for each in SizeClass if (found := contender(card, each))}
-        columns = {key: getattr(card, key) for key in (*COLUMNS, "size_bytes")}
+        boards = {name: found for name in card.deflations if (found := contender(card, name))}
+        columns = {key: getattr(card, key) for key in (*COLUMNS, "size_bytes", "penalties_risked")}
         return Outcome(boards, columns, card.guesses())
 
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:

@@ -32,7 +32,7 @@ class SandboxedPrograms(RunsPrograms, Evaluates):
         settings = Settings.of(edition)
         try:
             with _opened(submission, settings, settings) as system:
-                trial = try_system(system, budget=budget)
+                trial = try_system(system, budget=budget, rules=settings.scoring)
         except InputError as error:
             return "\n".join(problem.cause for problem in error.problems)
         return trial.failure and f"{trial.failure}\n\n{trial.log}".strip()

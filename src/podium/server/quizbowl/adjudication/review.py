@@ -22,7 +22,14 @@ def review_of(phase: Phase) -> review.Review:
     entries = (
         phase.scores.filter(submission__disqualification="")
         .order_by("received_at", "submission")
-        .values_list("pk", "submission", "submission__enrolment", "track", "columns__size_bytes")
+        .values_list(
+            "pk",
+            "submission",
+            "submission__enrolment",
+            "track",
+            "columns__size_bytes",
+            "columns__penalties_risked",
+        )
     )
     return _review(phase, phase.revision, tuple(entries))
 
@@ -56,8 +63,9 @@ def _review(phase: Phase, revision: int, scores: tuple[tuple[Any, ...], ...]) ->
             str(enrolment),
             {f"{track}/{board}": share for board, share in deflations(size, rules).items()},
             guesses[submission],
+            penalties or 0,
         )
-        for _, submission, enrolment, track, size in scores
+        for _, submission, enrolment, track, size, penalties in scores
     }
     lines = review.answer_lines(read_key(phase.edition.key))
     return review.Review(list(entries.values()), lines, rules)
