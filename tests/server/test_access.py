@@ -24,7 +24,7 @@ ROUTES = {
         (
             *("home", "health", "competition", "leaderboard", "leaderboard-csv", "register"),
             *("sign-in", "reset", "new-password", "api:openapi-json", "api:competitions"),
-            *("api:leaderboard", "awards", "room", "room-events"),
+            *("api:leaderboard", "resend", "awards", "room", "room-events"),
         ),
         ("get", ALL, ALL),
     ),
@@ -63,13 +63,14 @@ ROUTES = {
     **dict.fromkeys(
         ("join", "submit", "protest", "api:submit", "api:protest"), ("post", TEAMS, TEAMS)
     ),
-    **dict.fromkeys(("api:quota", "api:submissions"), ("get", TEAMS, TEAMS)),
+    **dict.fromkeys(("api:quota", "api:submissions", "edit-team"), ("get", TEAMS, TEAMS)),
     "practise": ("post", ORGANISER, ALL),
     "report": ("get", ORGANISER, OWNER),
     "revoke": ("post", SIGNED_IN, SIGNED_IN),
+    "invite": ("post", set(), set()),  # Neither team has a member.
     "sign-out": ("post", ALL, ALL),
     "room-picture": ("get", set(), set()),
-    "confirm": ("get", set(), set()),
+    **dict.fromkeys(("confirm", "confirm-member"), ("get", set(), set())),
     "api:api-root": ("get", set(), set()),
 }
 SECRETS = (b"Caloris", b"Miraflores", b"argon", b"Doppler shift", b"scoring_point")

@@ -50,12 +50,12 @@ def _upload_limit(scope: dict[str, Any]) -> int:
     try:
         secret = request.headers.get("Authorization", "").partition(" ")[2]
         account = Account.objects.with_token(secret) if secret else get_user(request)
-        if account is None or account.pk is None:
+        if not isinstance(account, Account):
             return 0
-        if getattr(account, "is_organiser", False):
+        if account.is_organiser:
             return _ORGANISER_BYTES
         entered = Competition.objects.filter(
-            enrolments__team__account=account.pk, enrolments__approved=True
+            enrolments__team=account.team, enrolments__approved=True
         )
         return entered.aggregate(most=Max("upload_bytes"))["most"] or 0
     finally:

@@ -150,6 +150,8 @@ else:
     EMAIL_FILE_PATH = DATA / "mail"
 
 AUTH_USER_MODEL = "server.Account"
+# An address is unique among confirmed accounts, and only those can sign in.
+SILENCED_SYSTEM_CHECKS = ["auth.E003"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "NumericPassword")

@@ -4,49 +4,12 @@ import pytest
 from django.core.mail.backends.locmem import EmailBackend
 
 from podium.server.accounts import registration
-from podium.server.accounts.models import Account, Enrolment, Team
+from podium.server.accounts.models import Account, Enrolment, Team, Token
 from podium.server.organiser.loading import load
-from podium.server.services import mail
 from podium.server.services.models import QueuedEmail
-from tests.server.entries import AUDIO, QUIZ, edit
-
-FORM = {
-    "name": "<b>Ωwls</b>, =1+1",
-    "email": "Owls@Example.org",
-    "password": "a long passphrase",
-    "members": "First Member <first@example.org>\r\n\r\nSecond Member",
-    "division": "undergraduate",
-    "tracks": [f"{QUIZ}/systems", f"{AUDIO}/agent"],
-}
-
-
-@pytest.fixture
-def inbox(mailoutbox):
-    def fetch():
-        mailoutbox.clear()
-        mail.deliver()
-        return list(mailoutbox)
-
-    return fetch
-
-
-@pytest.fixture
-def register(anyone, inbox):
-    def confirmed(**changes):
-        assert anyone.post("/register/", FORM | changes).status_code == 302
-        anyone.get(link(*inbox()))
-
-    return confirmed
-
-
-def link(letter):
-    return re.search(r"http://127\.0\.0\.1:8000(\S+)", letter.body)[1]
-
-
-def signs_in(visitor, password=FORM["password"]):
-    return visitor.post(
-        "/sign-in/", {"username": "OWLS@example.org", "password": password}
-    ).status_code
+from tests.server.accounts.steps import FORM, link, signs_in
+from tests.server.conftest import AFTERWARDS, Visitor
+from tests.server.entries import AUDIO, answers, edit
 
 
 def test_a_team_confirms_its_address_and_gets_each_tracks_instructions(anyone, inbox):
@@ -57,7 +20,9 @@ def test_a_team_confirms_its_address_and_gets_each_tracks_instructions(anyone, i
     assert anyone.get(link(letter)[:-3] + "/").status_code == 404
     anyone.get(link(letter))
     anyone.get(link(letter))
-    assert [re.search(r"--track (\S+)", each.body)[1] for each in inbox()] == ["systems", "agent"]
+    *letters, invitation = inbox()
+    assert [re.search(r"--track (\S+)", each.body)[1] for each in letters] == ["systems", "agent"]
+    assert invitation.to == ["first@example.org"]
     assert signs_in(anyone) == 302
     anyone.post("/team/join/", {"tracks": f"{AUDIO}/single-model"})
     assert "one end-to-end model" in inbox()[0].body
@@ -67,7 +32,6 @@ def test_a_team_confirms_its_address_and_gets_each_tracks_instructions(anyone, i
     ("changes", "cause"),
     [
         ({"email": "OWLS@example.org"}, "owls@example.org is already registered"),
-        ({"email": "first@example.org"}, "first@example.org is already registered"),
         ({"members": "Again, owls@example.org"}, "owls@example.org is already registered"),
         ({"name": "<B>ωWLS</B>,  =1+1"}, "Another team has this name"),
         ({"members": "A a@example.org, B b@example.org"}, "should be one name"),
@@ -91,9 +55,75 @@ def test_an_unconfirmed_registration_holds_no_address(anyone, register, inbox):
     assert anyone.get(link(stale)).status_code == 404
 
 
+@pytest.mark.parametrize(
+    "shared",
+    [{"name": FORM["name"]}, {"email": FORM["email"]}, {"members": "A owls@example.org"}, {}],
+)
+def test_no_later_registration_ends_one_that_is_unconfirmed(anyone, inbox, shared):
+    anyone.post("/register/", FORM)
+    [letter] = inbox()
+    reply = anyone.post("/register/", FORM | {"name": "Larks", "email": "l@example.org"} | shared)
+    assert ("has yet to confirm" in reply.text) == ("name" in shared)
+    anyone.get(link(letter))
+    assert signs_in(anyone) == 302
+    assert Account.objects.get(confirmed=True).team.name == FORM["name"]
+
+
+def test_a_name_is_free_once_its_link_has_run_out(anyone, register, inbox, clock):
+    anyone.post("/register/", FORM | {"email": "gone@example.org"})
+    inbox()
+    clock.set("2026-01-13 12:00:01")
+    register()
+    assert Team.objects.get().account.email == "owls@example.org"
+
+
+def test_a_team_that_mistyped_its_address_gets_a_new_link(anyone, inbox):
+    anyone.post("/register/", FORM | {"email": "owls@exmple.org"})
+    [lost] = inbox()
+    assert "/register/resend/" in anyone.post("/register/", FORM).text
+    assert "No unconfirmed team" in anyone.post("/register/resend/", FORM | {"password": "x"}).text
+    anyone.post("/register/resend/", FORM)
+    assert anyone.get(link(lost)).status_code == 404
+    anyone.get(link(*inbox()))
+    assert signs_in(anyone) == 302
+    assert "No unconfirmed team" in anyone.post("/register/resend/", FORM).text
+
+
+def test_a_finished_competition_takes_no_registrations(files, anyone, team, clock):
+    owls = team()
+    owls.account.team.enrolments.all().delete()
+    load(edit(files[AUDIO], "closes = 2026-02-01", "closes = 2026-03-01"))
+    clock.set(AFTERWARDS)
+    assert "is not open to join" in anyone.post("/register/", FORM).text
+    assert owls.post("/team/join/", {"tracks": FORM["tracks"][0]}).status_code == 422
+    assert owls.post("/team/join/", {"tracks": FORM["tracks"][1]}).status_code == 302
+    clock.set("2026-03-02 00:00:00")
+    assert "no competition is taking registrations" in anyone.post("/register/", FORM).text
+    assert Team.objects.count() == 1
+
+
+def test_a_declined_team_is_told_why_and_waits_no_more(files, register, organiser, inbox):
+    load(edit(files[AUDIO], "upload_bytes", "approval = true\nupload_bytes"))
+    register(tracks=f"{AUDIO}/agent", members="One")
+    owls, route = (
+        Visitor(Team.objects.get().account),
+        f"/organise/teams/{Enrolment.objects.get().pk}/",
+    )
+    assert organiser.post(route, {"action": "decline"}).status_code == 422
+    organiser.post(route, {"action": "decline", "reason": "Students only."})
+    assert "Students only." in inbox()[0].body
+    assert "to approve" not in organiser.get("/organise/").text
+    load(edit(files[AUDIO], "approval = true", ""))
+    assert "declined your team: Students only." in owls.get("/team/").text
+    assert owls.submit(AUDIO, answers()).status_code == 403
+    organiser.post(route, {"action": "approve"})
+    assert owls.submit(AUDIO, answers()).status_code == 201
+    assert organiser.post(route, {"action": "decline", "reason": "Late."}).status_code == 409
+
+
 def test_instructions_wait_for_approval_where_it_is_required(files, register, organiser, inbox):
     load(edit(files[AUDIO], "upload_bytes", "approval = true\nupload_bytes"))
-    register(tracks=f"{AUDIO}/agent")
+    register(tracks=f"{AUDIO}/agent", members="One")
     assert inbox() == []
     organiser.post(f"/organise/teams/{Enrolment.objects.get().pk}/", {"action": "approve"})
     assert len(inbox()) == 1
@@ -113,6 +143,22 @@ def test_a_password_is_reset_by_email(anyone, register, inbox):
     form = anyone.get(link(*inbox())).url
     anyone.post(form, {"new_password1": "another phrase", "new_password2": "another phrase"})
     assert (signs_in(anyone), signs_in(anyone, "another phrase")) == (200, 302)
+
+
+@pytest.mark.parametrize("how", ["reset", "change"])
+def test_a_new_password_ends_tokens_and_other_sign_ins(anyone, register, inbox, how):
+    register(members="One")
+    inbox()
+    token = {"Authorization": f"Bearer {Token.issue(Account.objects.get(), 'laptop')}"}
+    signs_in(elsewhere := Visitor())
+    signs_in(anyone)
+    assert elsewhere.get("/api/submissions", headers=token).status_code == 200
+    anyone.post("/password/reset/", {"email": FORM["email"]})
+    form = anyone.get(link(*inbox())).url if how == "reset" else "/password/"
+    new = {"new_password1": "another phrase", "new_password2": "another phrase"}
+    anyone.post(form, new | {"old_password": FORM["password"]})
+    assert (anyone.get("/team/").status_code, elsewhere.get("/team/").status_code) == (200, 302)
+    assert elsewhere.get("/api/submissions", headers=token).status_code == 401
 
 
 def test_guessing_a_password_is_rate_limited(anyone, register, clock):

@@ -20,6 +20,8 @@ def admitted(team: Team, competition: Competition) -> Enrolment:
         raise Refusal(f"your team has not joined {competition}", status=403)
     if enrolment.disqualification:
         raise Refusal(f"your team is disqualified: {enrolment.disqualification}", status=403)
+    if enrolment.declined:
+        raise Refusal(f"the organiser has declined your team: {enrolment.declined}", status=403)
     if not enrolment.approved:
         raise Refusal("the organiser has not yet approved your team", status=403)
     return enrolment

@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth import password_validation
 from django.core.validators import validate_email
-from django.db.models import Q
+from django.urls import reverse
+from django.utils.html import format_html
 
+from podium.server.accounts import registration
 from podium.server.accounts.models import Account, Division, Member, Team
-from podium.server.accounts.registration import Tracks
-from podium.server.competitions.models import Competition
 from podium.server.services import mail
 from podium.server.web.forms import Form, Line
 
@@ -21,22 +21,26 @@ _ADDRESS = re.compile(r"[^\s<>(),;]+@[^\s<>(),;]+")
 
 
 class TracksForm(Form):
-    tracks = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
+    tracks = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": "%(value)s is joined already, or is not open to join."},
+    )
 
     def __init__(self, *arguments: Any, team: Team | None = None, **options: Any) -> None:
         super().__init__(*arguments, **options)
         enrolments = team.enrolments.all() if team else ()
         joined = {(each.competition_id, track) for each in enrolments for track in each.tracks}
+        declined = {each.competition_id for each in enrolments if each.declined}
         self.offered = {
             f"{competition.slug}/{slug}": (competition, slug, f"{competition.title}: {title}")
-            for competition in Competition.objects.all()
+            for competition in registration.open_competitions()
             for slug, title in competition.track_titles.items()
-            if (competition.pk, slug) not in joined
+            if (competition.pk, slug) not in joined and competition.pk not in declined
         }
         choices = [(value, label) for value, (*_, label) in self.offered.items()]
         self.fields["tracks"].choices = choices  # type: ignore[attr-defined]
 
-    def clean_tracks(self) -> Tracks:
+    def clean_tracks(self) -> registration.Tracks:
         chosen = defaultdict(list)
         for value in dict.fromkeys(self.cleaned_data["tracks"]):
             competition, slug, _ = self.offered[value]
@@ -44,35 +48,38 @@ class TracksForm(Form):
         return chosen
 
 
-class RegistrationForm(TracksForm):
-    name = Line(label="Team name", max_length=80)
-    email = forms.EmailField(
-        label="Contact email", max_length=254, help_text="You sign in with it."
-    )
-    password = forms.CharField(
-        strip=False,
-        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}, render_value=True),
-        validators=[password_validation.validate_password],
-        help_text="At least 8 characters.",
-    )
-    members = forms.CharField(
-        widget=forms.Textarea(attrs={"rows": 3}),
-        max_length=10_000,
-        help_text="One a line: a name, and an email address if they have one.",
-    )
-    affiliation = Line(max_length=120, required=False)
-    division = forms.ChoiceField(choices=[("", "Choose…"), *Division.choices])
+class DetailsForm(Form):
+    """What a team may change for itself. Its division decides awards, so an organiser does that."""
 
-    field_order = ("name", "email", "password", "members", "affiliation", "division", "tracks")
+    name = Line(label="Team name", max_length=80)
+    affiliation = Line(max_length=120, required=False)
+    members = forms.CharField(
+        widget=forms.Textarea(attrs={"rows": 4}),
+        max_length=12_000,
+        help_text="One a line: a name, and an email address if they want a sign-in of their own.",
+    )
+
+    team: Team | None = None
+
+    @classmethod
+    def of(cls, team: Team, data: Any) -> Self:
+        lines = (f"{m.name} <{m.email}>" if m.email else m.name for m in team.members.all())
+        now = {"name": team.name, "affiliation": team.affiliation, "members": "\n".join(lines)}
+        form = cls(data, initial=now)
+        form.team = team
+        return form
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        if Team.objects.filter(folded_name=Team.fold(name), account__confirmed=True).exists():
+        if (holder := registration.holder_of(name)) is None or holder == self.team:
+            return name
+        if holder.account.confirmed:
             raise forms.ValidationError("Another team has this name.")
-        return name
-
-    def clean_email(self) -> str:
-        return _unclaimed(self.cleaned_data["email"])
+        if self.team is None and holder.account.email == self.cleaned_data.get("email"):
+            return name
+        cause = "Another team has this name, and has yet to confirm its address."
+        way_out = format_html('If that is you, <a href="{}">get a new link</a>.', reverse("resend"))
+        raise forms.ValidationError(cause if self.team else format_html("{} {}", cause, way_out))
 
     def clean_members(self) -> list[Member]:
         lines = filter(str.strip, self.cleaned_data["members"].splitlines())
@@ -82,27 +89,72 @@ class RegistrationForm(TracksForm):
             raise forms.ValidationError(f"A team has at most {_MOST_MEMBERS} members.")
         if len(set(addresses)) < len(addresses):
             raise forms.ValidationError("Two members have the same address.")
+        for address in addresses:
+            _unclaimed(address, self.team)
         return members
+
+
+class RegistrationForm(TracksForm, DetailsForm):
+    email = forms.EmailField(
+        label="Contact email", max_length=254, help_text="You sign in with it."
+    )
+    password = forms.CharField(
+        strip=False,
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}, render_value=True),
+        validators=[password_validation.validate_password],
+        help_text="At least 8 characters.",
+    )
+    division = forms.ChoiceField(choices=[("", "Choose…"), *Division.choices])
+
+    # The name is checked against the address, so that comes first.
+    field_order = ("email", "password", "name", "members", "affiliation", "division", "tracks")
+
+    def clean_email(self) -> str:
+        return _unclaimed(self.cleaned_data["email"])
+
+
+class ResendForm(Form):
+    name = Line(label="Team name", max_length=80)
+    password = forms.CharField(strip=False, widget=forms.PasswordInput)
+    email = forms.EmailField(
+        label="Contact email", max_length=254, help_text="It replaces the one that you gave."
+    )
+
+    def clean_email(self) -> str:
+        return _unclaimed(self.cleaned_data["email"])
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if "name" not in given or "password" not in given:
+            return given
+        waiting = Account.objects.pending().filter(team__folded_name=Team.fold(given["name"]))
+        if not (account := waiting.first()) or not account.check_password(given["password"]):
+            raise forms.ValidationError("No unconfirmed team has that name and password.")
+        return given | {"team": account.team}
 
 
 def _member(line: str) -> Member:
     addresses = _ADDRESS.findall(line)
     name = re.sub(r"<\s*>|\(\s*\)", "", _ADDRESS.sub("", line)).strip(' ,;"')
-    if len(addresses) > 1 or not name or len(name) > 120 or len(line) - len(name) > 254:
+    if len(addresses) > 1 or not name or len(name) > 120 or any(len(a) > 254 for a in addresses):
         raise forms.ValidationError(f"“{line[:80]}” should be one name, and at most one address.")
     for address in addresses:
         validate_email(address)
-    return Member(name=name, email=_unclaimed(addresses[0]) if addresses else None)
+    return Member(name=name, email=addresses[0].lower() if addresses else None)
 
 
-def _unclaimed(address: str) -> str:
-    address = address.lower()
-    holders = Account.objects.filter(Q(email=address) | Q(team__members__email=address))
-    if holders.filter(confirmed=True).exists():
+def _unclaimed(address: str, team: Team | None = None) -> str:
+    """An address that nobody outside this team has confirmed."""
+    holder = Account.objects.filter(email=(address := address.lower()), confirmed=True).first()
+    if holder and (team is None or holder.team != team):
         raise forms.ValidationError(
             f"{address} is already registered, and can be in one team only."
         )
     return address
+
+
+class NewPasswordForm(Form, auth_forms.SetPasswordForm):  # type: ignore[type-arg]
+    pass
 
 
 class SignInForm(Form, auth_forms.AuthenticationForm):

@@ -6,32 +6,60 @@ import unicodedata
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 
 from podium.server.competitions.models import Competition
+from podium.server.services import mail
 
 
 class Accounts(BaseUserManager["Account"]):
     def get_by_natural_key(self, username: str | None) -> "Account":
-        return self.get(email=(username or "").strip().lower())
+        return self.get(email=(username or "").strip().lower(), confirmed=True)
 
     def with_token(self, secret: str) -> "Account | None":
         return self.filter(tokens__digest=_digest(secret), confirmed=True).first()
 
+    def pending(self) -> "models.QuerySet[Account]":
+        """Those of registrations whose link has not been followed."""
+        return self.filter(confirmed=False, last_login=None)
+
 
 class Account(AbstractBaseUser):
-    """A team's sign-in, or an organiser's."""
+    """The sign-in of a team's contact, of one of its members, or of an organiser."""
 
-    email = models.EmailField(unique=True)
+    email = models.EmailField()
     confirmed = models.BooleanField(default=False)
     is_organiser = models.BooleanField(default=False)
+    member = models.OneToOneField("Member", models.CASCADE, null=True, editable=False)
 
     USERNAME_FIELD = "email"
     objects: ClassVar[Accounts] = Accounts()
 
+    class Meta:
+        # Anyone can type an address into a form, so only its owner's confirmation takes it.
+        constraints = (
+            models.UniqueConstraint(
+                fields=("email",),
+                condition=models.Q(confirmed=True),
+                name="one_confirmed_address",
+                violation_error_message="Another account has confirmed this address.",
+            ),
+        )
+
     def clean(self) -> None:
         self.email = self.email.lower()
+
+    @transaction.atomic
+    def save(self, **options: Any) -> None:
+        """A new password ends the account's API tokens. Django itself ends its other sessions."""
+        if self.pk and getattr(self, "_password", None) is not None:
+            self.tokens.all().delete()
+        super().save(**options)
+
+    @property
+    def team(self) -> "Team | None":
+        return self.member.team if self.member else getattr(self, "registered_team", None)
 
     # What Django's sign-in and admin ask of a user.
     @property
@@ -56,7 +84,10 @@ class Division(models.TextChoices):
 
 
 class Team(models.Model):
-    account = models.OneToOneField(Account, models.CASCADE)
+    account = models.OneToOneField(
+        Account, models.CASCADE, related_name="registered_team", related_query_name="team"
+    )
+    """Its contact's."""
     name = models.CharField(max_length=80)
     folded_name = models.TextField(unique=True, editable=False)
     affiliation = models.CharField(max_length=120, blank=True)
@@ -70,6 +101,12 @@ class Team(models.Model):
         self.folded_name = self.fold(self.name)
         super().save(**options)
 
+    def send_mail(self, template: str, **values: object) -> None:
+        """Email the contact, and each member who has confirmed an address."""
+        members = Account.objects.filter(member__team=self, confirmed=True).order_by("pk")
+        for account in (self.account, *members):
+            mail.send(account.email, template, **{"team": self, **values})
+
     @staticmethod
     def fold(name: str) -> str:
         visible = "".join(letter for letter in name if unicodedata.category(letter) != "Cf")
@@ -77,15 +114,30 @@ class Team(models.Model):
 
 
 class Member(models.Model):
+    """A person on a team. One who confirms their address gets an account of their own."""
+
     team = models.ForeignKey(Team, models.CASCADE, related_name="members")
     name = models.CharField(max_length=120)
-    email = models.EmailField(null=True, blank=True, unique=True)
+    email = models.EmailField(null=True, blank=True)
+
+    class Meta:
+        ordering = ("pk",)
 
     def __str__(self) -> str:
         return self.name
 
     def clean(self) -> None:
         self.email = self.email and self.email.lower()
+
+    @transaction.atomic
+    def save(self, **options: Any) -> None:
+        super().save(**options)
+        Account.objects.filter(member=self).exclude(email=self.email or "").delete()
+
+    @property
+    def unconfirmed(self) -> bool:
+        """Whether they have an address with which they cannot yet sign in."""
+        return self.email not in (None, self.team.account.email) and not hasattr(self, "account")
 
 
 class Enrolment(models.Model):
@@ -95,6 +147,8 @@ class Enrolment(models.Model):
     competition = models.ForeignKey(Competition, models.PROTECT, related_name="enrolments")
     tracks = models.JSONField(default=list)
     approved = models.BooleanField(default=False)
+    declined = models.TextField(blank=True)
+    """The organiser's reason for not approving it. Without one, it is approved or waiting."""
     disqualification = models.TextField(blank=True)
 
     class Meta:

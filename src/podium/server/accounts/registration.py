@@ -2,24 +2,23 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
 
 from django.core import signing
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils import timezone
 
 from podium.files import quote
+from podium.server.accounts.members import LINK_LIFE, invite, replace_members, take_address
 from podium.server.accounts.models import Account, Enrolment, Member, Team
 from podium.server.competitions.kinds import kind_of
 from podium.server.competitions.models import Competition
-from podium.server.services import mail
 from podium.server.web.refusals import Refusal
 
 FIRST_ORGANISER = "organiser@localhost"
-LINK_LIFE = timedelta(days=3)
 _SALT = "podium.confirm"
 
 Tracks = Mapping[Competition, Sequence[str]]
@@ -29,14 +28,9 @@ Tracks = Mapping[Competition, Sequence[str]]
 def register(
     team: Team, email: str, password: str, members: Sequence[Member], tracks: Tracks
 ) -> None:
-    """An unconfirmed registration gives way to a later one with its name or address."""
-    addresses = [email, *(member.email for member in members if member.email)]
-    Account.objects.filter(
-        Q(email__in=addresses)
-        | Q(team__members__email__in=addresses)
-        | Q(team__folded_name=Team.fold(team.name)),
-        confirmed=False,
-    ).delete()
+    """The same name and address again replace a registration that is still unconfirmed."""
+    Account.objects.pending().filter(email=email, team__folded_name=Team.fold(team.name)).delete()
+    _lapsed(team.name).delete()
     team.account = Account(email=email)
     team.account.set_password(password)
     team.account.save()
@@ -45,8 +39,24 @@ def register(
         member.team = team
         member.save()
     join(team, tracks)
-    link = reverse("confirm", args=[signing.dumps([team.account.pk, email], salt=_SALT)])
-    mail.send(email, "accounts/confirm.txt", team=team, link=link)
+    _send_link(team)
+
+
+def holder_of(name: str) -> Team | None:
+    """The team that has a name. An unconfirmed one has it for as long as its link works."""
+    named = Team.objects.filter(folded_name=Team.fold(name))
+    return named.exclude(account__in=_lapsed(name)).first()
+
+
+@transaction.atomic
+def send_link_again(team: Team, email: str) -> None:
+    """To a corrected address, if the first was mistyped."""
+    if not Account.objects.pending().filter(team=team).update(email=email):
+        raise Refusal("this team has confirmed its address; sign in with it")
+    team.registered_at = timezone.now()
+    team.save(update_fields=["registered_at"])
+    team.account.refresh_from_db()
+    _send_link(team)
 
 
 @transaction.atomic
@@ -57,10 +67,26 @@ def confirm(token: str) -> None:
     except (signing.BadSignature, Account.DoesNotExist):
         raise Refusal("this link is wrong or out of date; register again", status=404) from None
     if not account.confirmed:
-        account.confirmed = True
-        account.save()
-        for enrolment in account.team.enrolments.all():
+        take_address(account)
+        team = account.registered_team
+        for enrolment in team.enrolments.all():
             _send_instructions(enrolment, enrolment.tracks)
+        invite(team.members.all())
+
+
+@transaction.atomic
+def edit(team: Team, name: str, affiliation: str, members: Sequence[Member]) -> None:
+    team = Team.objects.select_for_update(no_key=True).get(pk=team.pk)
+    _lapsed(name).delete()
+    team.name, team.affiliation = name, affiliation
+    team.save()
+    replace_members(team, members)
+
+
+def open_competitions() -> list[Competition]:
+    """Those that take registrations."""
+    competitions = Competition.objects.prefetch_related("phases")
+    return [each for each in competitions if not each.is_over]
 
 
 @transaction.atomic
@@ -76,19 +102,32 @@ def join(team: Team, tracks: Tracks) -> None:
 
 
 @transaction.atomic
-def approve(enrolment: Enrolment) -> None:
-    if Enrolment.objects.filter(pk=enrolment.pk, approved=False).update(approved=True):
-        enrolment.approved = True
+def approve(enrolment: Enrolment, *, even_if_declined: bool = False) -> None:
+    unapproved = Enrolment.objects.filter(pk=enrolment.pk, approved=False)
+    if not even_if_declined:
+        unapproved = unapproved.filter(declined="")
+    if unapproved.update(approved=True, declined=""):
+        enrolment.approved, enrolment.declined = True, ""
         _send_instructions(enrolment, enrolment.tracks)
 
 
+@transaction.atomic
+def decline(enrolment: Enrolment, reason: str) -> None:
+    waiting = Enrolment.objects.filter(pk=enrolment.pk, approved=False, declined="")
+    if not waiting.update(declined=reason):
+        raise Refusal("only a team that is waiting for approval can be declined")
+    values = {"competition": enrolment.competition, "reason": reason}
+    enrolment.team.send_mail("accounts/declined.txt", **values)
+
+
+@transaction.atomic
 def make_organiser(email: str) -> str:
     """Make an organiser if need be, and give the account a new password."""
     try:
         validate_email(email)
     except ValidationError:
         raise Refusal(f"{quote(email)} is not an email address") from None
-    if Team.objects.filter(account__email=email.lower()).exists():
+    if Account.objects.filter(email=email.lower(), confirmed=True, is_organiser=False).exists():
         raise Refusal(f"{email} is a team's address, and an organiser sees the answers")
     # Its password was printed to a log, and is needed no more.
     Account.objects.filter(email=FIRST_ORGANISER, last_login=None).exclude(email=email).delete()
@@ -105,6 +144,18 @@ def renew_password(account: Account) -> str:
     return password
 
 
+def _lapsed(name: str) -> QuerySet[Account]:
+    """The registration under this name, if its link ran out unused."""
+    return Account.objects.pending().filter(
+        team__folded_name=Team.fold(name), team__registered_at__lt=timezone.now() - LINK_LIFE
+    )
+
+
+def _send_link(team: Team) -> None:
+    token = signing.dumps([team.account.pk, team.account.email], salt=_SALT)
+    team.send_mail("accounts/confirm.txt", link=reverse("confirm", args=[token]))
+
+
 def _send_instructions(enrolment: Enrolment, slugs: Sequence[str]) -> None:
     """One email for each track, once the team can act on it."""
     team, competition = enrolment.team, enrolment.competition
@@ -115,4 +166,4 @@ def _send_instructions(enrolment: Enrolment, slugs: Sequence[str]) -> None:
     for track in competition.tracks:
         if track["slug"] in slugs:
             values = {"competition": competition, "track": track, "phases": phases, "how": how}
-            mail.send(team.account.email, "accounts/instructions.txt", team=team, **values)
+            team.send_mail("accounts/instructions.txt", **values)

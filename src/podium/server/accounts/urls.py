@@ -9,6 +9,7 @@ from podium.server.accounts import views
 
 urlpatterns = [
     path("register/", views.register, name="register"),
+    path("register/resend/", views.resend, name="resend"),
     path("confirm/<token>/", views.confirm, name="confirm"),
     path("sign-in/", views.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
@@ -18,6 +19,9 @@ urlpatterns = [
     path("tokens/", views.tokens, name="tokens"),
     path("tokens/<int:pk>/revoke/", views.revoke, name="revoke"),
     path("team/join/", views.join, name="join"),
+    path("team/edit/", views.edit, name="edit-team"),
+    path("team/members/<int:pk>/invite/", views.invite, name="invite"),
+    path("invitations/<token>/", views.confirm_member, name="confirm-member"),
     # The admin's own sign-in page would be a way round the rate limit.
     path("admin/login/", RedirectView.as_view(pattern_name="sign-in", query_string=True)),
     path("admin/", admin.site.urls),

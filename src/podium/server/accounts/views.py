@@ -1,17 +1,20 @@
-"""Registering, joining tracks, signing in and API tokens."""
+"""Registering, a team's details and members, signing in and API tokens."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, cast
 
 from django.contrib import messages
+from django.contrib.auth import login
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
-from podium.server.accounts import forms, registration
+from podium.server.accounts import forms, members, registration
 from podium.server.accounts.access import team_of
 from podium.server.accounts.models import Account, Team, Token
 from podium.server.web.access import address_of
@@ -24,10 +27,13 @@ _SIGN_INS = RateLimit("sign-ins from your address", 100, 5)
 _REGISTRATIONS = RateLimit("registrations from your address", 30, 60)
 _RESETS = RateLimit("password resets from your address", 30, 60)
 _EMAILS = RateLimit("emails to that address", 5, 60)
+_ENDS_THE_REST = "This signs you out everywhere else, and revokes your API tokens."
 
 
 def register(request: HttpRequest) -> HttpResponse:
     form = forms.RegistrationForm(request.POST or None)
+    if not form.offered:
+        raise Refusal("no competition is taking registrations: each is over, or not yet announced")
     if request.method == "POST":
         _SIGN_INS.count(address_of(request))
     if not form.is_valid():
@@ -37,20 +43,70 @@ def register(request: HttpRequest) -> HttpResponse:
     _REGISTRATIONS.count(address_of(request))
     _EMAILS.count(given["email"])
     team = Team(name=given["name"], affiliation=given["affiliation"], division=given["division"])
-    try:
+    with _name_still_free():
         registration.register(
             team, given["email"], given["password"], given["members"], given["tracks"]
         )
-    except IntegrityError:
-        raise Refusal("that name or one of those addresses has just been registered") from None
-    messages.info(request, f"We have sent a link to {given['email']}. Follow it, then sign in.")
-    return redirect("sign-in")
+    return _link_sent(request, given["email"])
+
+
+def resend(request: HttpRequest) -> HttpResponse:
+    form = forms.ResendForm(request.POST or None)
+    if request.method == "POST":
+        _SIGN_INS.count(address_of(request))
+        _SIGN_IN.count(address_of(request), Team.fold(request.POST.get("name", "")))
+    if not form.is_valid():
+        values = {"form": form, "title": "Get a new link", "button": "Send a link"}
+        return render(request, "form.html", values)
+    _REGISTRATIONS.count(address_of(request))
+    _EMAILS.count(email := form.cleaned_data["email"])
+    registration.send_link_again(form.cleaned_data["team"], email)
+    return _link_sent(request, email)
 
 
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
     registration.confirm(token)
     messages.info(request, "Your address is confirmed. Each track's instructions come by email.")
     return redirect("sign-in")
+
+
+@login_required
+def edit(request: HttpRequest) -> HttpResponse:
+    team = team_of(request)
+    form = forms.DetailsForm.of(team, request.POST or None)
+    if not form.is_valid():
+        values = {"form": form, "title": "Edit your team", "button": "Save", "team": team}
+        return render(request, "accounts/edit.html", values)
+    CHANGES.count(request.user.pk)
+    with _name_still_free():
+        registration.edit(team, **form.cleaned_data)
+    messages.info(request, "Your team's details are saved.")
+    return redirect("team")
+
+
+@login_required
+@require_POST
+def invite(request: HttpRequest, pk: int) -> HttpResponse:
+    member = get_object_or_404(team_of(request).members, pk=pk)
+    if not member.unconfirmed:
+        raise Refusal(f"{member} has no address to confirm")
+    members.invite([member])
+    messages.info(request, f"We have sent a link to {member.email}.")
+    return redirect("team")
+
+
+def confirm_member(request: HttpRequest, token: str) -> HttpResponse:
+    """Only sending the form confirms, so a mail scanner that opens the link joins nobody."""
+    member = members.invited(token)
+    form = forms.NewPasswordForm(
+        Account(email=str(member.email), member=member), request.POST or None
+    )
+    if not form.is_valid():
+        values = {"form": form, "title": "Join your team", "button": "Join", "member": member}
+        return render(request, "accounts/confirm_member.html", values)
+    members.take_address(account := form.save(commit=False))
+    login(request, account)
+    return redirect("team")
 
 
 class SignIn(auth.LoginView):
@@ -74,7 +130,9 @@ class Reset(auth.PasswordResetView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         _RESETS.count(address_of(self.request))
-        _EMAILS.count(form.cleaned_data["email"].lower())
+        _EMAILS.count(email := form.cleaned_data["email"].lower())
+        if not form.get_users(email):
+            members.remind(email)
         messages.info(self.request, "If that address is registered, a link is on its way to it.")
         return super().form_valid(form)
 
@@ -82,14 +140,14 @@ class Reset(auth.PasswordResetView):
 new_password = auth.PasswordResetConfirmView.as_view(
     template_name="accounts/new_password.html",
     title="Choose a new password",
-    extra_context={"button": "Save"},
+    extra_context={"button": "Save", "lead": _ENDS_THE_REST},
     post_reset_login=True,
     success_url=reverse_lazy("team"),
 )
 change_password = auth.PasswordChangeView.as_view(
     template_name="form.html",
     title="Change your password",
-    extra_context={"button": "Save"},
+    extra_context={"button": "Save", "lead": _ENDS_THE_REST},
     success_url=reverse_lazy("team"),
 )
 
@@ -118,3 +176,16 @@ def join(request: HttpRequest) -> HttpResponse:
     team = team_of(request)
     registration.join(team, cleaned(forms.TracksForm(request.POST, team=team))["tracks"])
     return redirect("team")
+
+
+@contextmanager
+def _name_still_free() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError:
+        raise Refusal("another team has just taken that name; choose another") from None
+
+
+def _link_sent(request: HttpRequest, email: str) -> HttpResponse:
+    messages.info(request, f"We have sent a link to {email}. Follow it, then sign in.")
+    return redirect("sign-in")

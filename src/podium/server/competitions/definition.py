@@ -44,6 +44,11 @@ class TrackTable(Table):
     logs: bool = False
 
 
+class PrizeTable(Table):
+    award: Title
+    prize: Title
+
+
 class PhaseTable(Table):
     slug: Slug
     title: Title
@@ -71,6 +76,8 @@ class Definition(Table, Generic[P]):
     slug: Slug
     title: Title
     description: Prose = ""
+    rules: Prose = ""
+    prizes: tuple[PrizeTable, ...] = ()
     approval: bool = False
     upload_bytes: int = Field(10_000_000_000, ge=1, le=10**15)
     tracks: list[TrackTable] = Field(min_length=1)

@@ -16,6 +16,10 @@ class Competition(models.Model):
     kind = models.CharField(max_length=50)
     title = models.CharField(max_length=200)
     description = models.TextField(blank=True)
+    rules = models.TextField(blank=True)
+    """The organiser's own, in Markdown."""
+    prizes = models.JSONField(default=list)
+    """A list of {award, prize}."""
     tracks = models.JSONField()
     """A list of {slug, title, instructions, logs}."""
     approval = models.BooleanField()
@@ -30,6 +34,10 @@ class Competition(models.Model):
     @property
     def track_titles(self) -> dict[str, str]:
         return {track["slug"]: track["title"] for track in self.tracks}
+
+    @property
+    def is_over(self) -> bool:
+        return all(phase.has_ended for phase in self.phases.all())
 
 
 class Edition(models.Model):

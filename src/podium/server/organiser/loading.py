@@ -73,7 +73,7 @@ def _settings(edition: Edition, kind: str) -> dict[str, Any]:
 
 def _competition(definition: Definition[Any], path: Path, problems: Problems) -> Competition:
     fields = definition.model_dump(
-        include={"title", "description", "approval", "upload_bytes", "tracks"}
+        include={"title", "description", "rules", "prizes", "approval", "upload_bytes", "tracks"}
     )
     competition, _ = Competition.objects.update_or_create(
         slug=definition.slug, defaults=fields, create_defaults=fields | {"kind": definition.kind}

@@ -53,7 +53,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "unsent": QueuedEmail.objects.exclude(error="").order_by("-pk"),
         "mail_folder": None if settings.SMTP_URL else settings.EMAIL_FILE_PATH,
         "unapproved": Enrolment.objects.filter(
-            approved=False, team__account__confirmed=True
+            approved=False, declined="", team__account__confirmed=True
         ).count(),
     }
     return render(request, "organiser/overview.html", values)
@@ -63,8 +63,8 @@ def teams(request: HttpRequest) -> HttpResponse:
     enrolments = (
         Enrolment.objects.filter(team__account__confirmed=True)
         .select_related("team__account", "competition")
-        .prefetch_related("team__members")
-        .order_by("approved", "team__folded_name", "competition")
+        .prefetch_related("team__members__account")
+        .order_by("approved", "declined", "team__folded_name", "competition")
     )
     page = page_of(request, enrolments)
     return render(request, "organiser/teams.html", {"page": page})
@@ -74,7 +74,9 @@ def teams(request: HttpRequest) -> HttpResponse:
 def act_on_team(request: HttpRequest, pk: int) -> HttpResponse:
     enrolment = get_object_or_404(Enrolment, pk=pk)
     if request.POST.get("action") == "approve":
-        registration.approve(enrolment)
+        registration.approve(enrolment, even_if_declined=True)
+    elif request.POST.get("action") == "decline":
+        registration.decline(enrolment, _reason(request))
     else:
         phases.disqualify_team(enrolment, _reason(request))
     return redirect("organise-teams")

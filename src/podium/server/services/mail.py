@@ -1,6 +1,7 @@
 """Email. Each is a row until it is sent, so a mail server that is down loses none."""
 
 import logging
+import re
 from datetime import timedelta
 
 from django.conf import settings
@@ -19,7 +20,8 @@ def send(to: str, template: str, **values: object) -> None:
     """Queue an email from a template whose first line is the subject."""
     source = engines["django"].engine.get_template(template)  # type: ignore[attr-defined]
     text = source.render(Context({**values, "site": settings.SITE_URL}, autoescape=False))
-    subject, _, body = text.partition("\n")
+    # An entry's log can hold what neither PostgreSQL nor a mail server takes.
+    subject, _, body = re.sub("[\0\ud800-\udfff]", "\ufffd", text).partition("\n")
     QueuedEmail.objects.create(to=to, subject=" ".join(subject.split()), body=body.strip() + "\n")
 
 

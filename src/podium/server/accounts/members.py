@@ -1,0 +1,73 @@
+"""A team's members, and how each comes to sign in as themselves."""
+
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+
+from django.core import signing
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+
+from podium.server.accounts.models import Account, Member, Team
+from podium.server.services import mail
+from podium.server.web.rate_limits import RateLimit
+from podium.server.web.refusals import Refusal
+
+LINK_LIFE = timedelta(days=3)
+_SALT = "podium.member"
+_INVITATIONS = RateLimit("links to your members", 100, 24 * 60)
+_MOST_REMINDERS = 5
+
+
+def replace_members(team: Team, members: Sequence[Member]) -> None:
+    """A member is known by address. One who is left out loses their sign-in and their tokens."""
+    before = dict(team.members.exclude(email=None).values_list("email", "pk"))
+    for member in members:
+        member.team, member.pk = team, before.get(member.email)
+        member.save()
+    team.members.exclude(pk__in=[member.pk for member in members]).delete()
+    invite(member for member in members if member.email not in before)
+
+
+@transaction.atomic
+def invite(members: Iterable[Member]) -> None:
+    """Email a link to each of these who has an address to confirm."""
+    for member in members:
+        if member.unconfirmed:
+            _INVITATIONS.count(member.team_id)
+            _send_link(member)
+
+
+def remind(email: str) -> None:
+    """For someone who asks to reset a password that they have yet to choose."""
+    listed = Member.objects.filter(email=email, team__account__confirmed=True)
+    for member in listed[:_MOST_REMINDERS]:
+        _send_link(member)
+
+
+def invited(token: str) -> Member:
+    try:
+        pk, email = signing.loads(token, salt=_SALT, max_age=LINK_LIFE)
+        member = Member.objects.get(pk=pk, email=email)
+    except (signing.BadSignature, Member.DoesNotExist):
+        cause = "this link is wrong or out of date; your team can send another from its page"
+        raise Refusal(cause, status=404) from None
+    if not member.unconfirmed:
+        raise Refusal("you have confirmed this address already; sign in with it")
+    return member
+
+
+@transaction.atomic
+def take_address(account: Account) -> None:
+    """Confirm an account. Its owner has chosen, so other registrations with the address end."""
+    account.confirmed = True
+    try:
+        account.save()
+    except IntegrityError:
+        cause = f"{account.email} is already registered, and can be in one team only"
+        raise Refusal(cause) from None
+    Account.objects.pending().filter(email=account.email).delete()
+
+
+def _send_link(member: Member) -> None:
+    link = reverse("confirm-member", args=[signing.dumps([member.pk, member.email], salt=_SALT)])
+    mail.send(str(member.email), "accounts/invitation.txt", member=member, link=link)
