@@ -19,7 +19,8 @@ from podium.quizbowl.rules import (
     most_tossup_points,
 )
 from podium.quizbowl.runs import Output
-from podium.ranking import Resamples, resample
+from podium.quizbowl.totals import Draws, Totals
+from podium.ranking import Resamples
 
 
 @dataclass(frozen=True)
@@ -153,16 +154,20 @@ class Scorecard:
         return sum(result.penalty for result in self.tossups.values())
 
     @cached_property
+    def totals(self) -> Totals:
+        """The sums behind `overall_human` and its bootstrap."""
+        parts = {qid: len(calls) for qid, calls in self.bonuses.items()}
+        draws = Draws(self.tossups, parts, self.rules)
+        points = {qid: result.points_human for qid, result in self.tossups.items()}
+        right = {
+            qid: sum(call.correct_human for call in calls if call)
+            for qid, calls in self.bonuses.items()
+        }
+        return Totals(draws.sums(points, right), draws.possible)
+
+    @property
     def resamples(self) -> Resamples:
-        """The bootstrap of `overall_human`."""
-        most, part = most_tossup_points(self.rules), float(self._part_worth)
-        return resample(
-            [(result.points_human, most) for _, result in sorted(self.tossups.items())],
-            [
-                (part * sum(call.correct_human for call in calls if call), part * len(calls))
-                for _, calls in sorted(self.bonuses.items())
-            ],
-        )
+        return self.totals.resamples
 
     def calls_at_stake(self) -> Iterator[Call]:
         """Every call that points hang on: the commits and the bonus answers."""
@@ -212,9 +217,10 @@ def _scored(call: Call, points: float, *, last: bool) -> ScoredGuess:
         call.position,
         points,
         decision.verdict,
-        decision.reason,
+        call.ruling.reason,
         call.doubtful,
         call.adjudication is not None,
         call.output.confidence,
         last,
+        call.ruling.verdict,
     )

@@ -12,7 +12,7 @@ from podium.quizbowl.adjudications import Adjudication
 from podium.quizbowl.questions import Questions
 from podium.quizbowl.referee import Referee, Verdicts
 from podium.quizbowl.review import Entry, Review, answer_lines
-from podium.quizbowl.rules import DEFAULT_RULES, Rules, kept_below_zero, lowest_score
+from podium.quizbowl.rules import DEFAULT_RULES, Rules
 from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
 from podium.quizbowl.selection import in_play
@@ -150,11 +150,9 @@ def score(
 
 def contender(card: Scorecard, size_class: str) -> Contender | None:
     """A system as it is ranked in a class, if it fits."""
-    if (adjusted := card.adjusted(size_class)) is None:
+    if card.adjusted(size_class) is None:
         return None
-    kept = card.deflations[size_class]
-    resamples = card.resamples.scaled(float(kept), below_zero=float(kept_below_zero(kept)))
-    return Contender(card.name, adjusted, resamples, lowest=lowest_score(card.rules))
+    return card.totals.contender(card.name, card.deflations[size_class], card.rules)
 
 
 def _undeflated(cards: Iterable[Scorecard]) -> tuple[Standing, ...]:

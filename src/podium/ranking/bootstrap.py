@@ -53,21 +53,21 @@ def resample(*strata: Sequence[tuple[float, float]]) -> Resamples:
     drawn = [np.array(stratum, dtype=np.float64).T.copy() for stratum in strata if stratum]
     earned, possible = np.zeros(RESAMPLES), np.zeros(RESAMPLES)
     sizes = tuple(len(points) for points, _ in drawn)
-    for times, (points, worth) in zip(_times_drawn(sizes), drawn, strict=True):
+    for times, (points, worth) in zip(times_drawn(sizes), drawn, strict=True):
         earned += np.einsum("rq,q->r", times, points)
         possible += np.einsum("rq,q->r", times, worth)
     return Resamples(earned / possible)
 
 
-@lru_cache(maxsize=1)
-def _times_drawn(sizes: tuple[int, ...]) -> list[NDArray[np.uint8]]:
+@lru_cache(maxsize=4)
+def times_drawn(sizes: tuple[int, ...]) -> list[NDArray[np.uint8]]:
     """For each stratum, how often each redraw holds each question. All entries share it."""
     # NumPy keeps RandomState's stream fixed for good, so every machine gets the same intervals.
     random = np.random.RandomState(0)
     tables = [np.empty((RESAMPLES, size), dtype=np.uint8) for size in sizes]
     for table, size in zip(tables, sizes, strict=True):
-        step = max(1, _DRAWS_AT_ONCE // size)
-        for start in range(0, RESAMPLES, step):
+        step = max(1, _DRAWS_AT_ONCE // (size or 1))
+        for start in range(0, RESAMPLES if size else 0, step):
             rows = table[start : start + step]
             cells = random.randint(size, size=rows.shape, dtype=np.int32)
             cells += np.arange(0, rows.size, size, dtype=np.int32)[:, None]

@@ -42,6 +42,11 @@ def upgraded(request, tmp_path_factory, program):
 def as_then(now, then):
     """A reply without the keys that were added after the release."""
     if isinstance(then, dict) and isinstance(now, dict):
+        # The release summed floats for an interval, so its last digit or two are rounding error.
+        if then.get("interval") and now.get("interval") == pytest.approx(
+            then["interval"], abs=1e-15
+        ):
+            now = now | {"interval": then["interval"]}
         return {key: as_then(now[key], then[key]) for key in then if key in now}
     if isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
         return [as_then(*pair) for pair in zip(now, then, strict=True)]

@@ -21,4 +21,8 @@ def answer_lines(questions: Questions) -> dict[tuple[str, int], str]:
     answers = {(qid, TOSSUP): tossup.answer for qid, tossup in questions.tossups.items()}
     for qid, bonus in questions.bonuses.items():
         answers |= {(qid, part.number): part.answer for part in bonus.parts}
-    return {key: "; ".join((each.line, *each.alternatives)) for key, each in answers.items()}
+    return {key: with_alternatives(each) for key, each in answers.items()}
+
+
+def with_alternatives(answer: Answer) -> str:
+    return "; ".join((answer.line, *answer.alternatives))

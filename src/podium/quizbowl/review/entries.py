@@ -24,6 +24,8 @@ class ScoredGuess(NamedTuple):
     adjudicated: bool
     confidence: float | None
     last: bool
+    matcher_verdict: str = ""
+    """The verdict that would hold with no adjudication. `reason` is for this one."""
 
 
 class Entry(NamedTuple):

@@ -60,8 +60,13 @@ class Assessment(NamedTuple):
     chance_wrong: Floats
 
 
-def assess(table: GuessTable, lines: Mapping[tuple[str, int], str], longest: int) -> Assessment:
-    """A case is open if it is undecided, points hang on it, and there is evidence against it."""
+def assess(
+    table: GuessTable, records: Floats, lines: Mapping[tuple[str, int], str], longest: int
+) -> Assessment:
+    """A case is open if it is undecided, points hang on it, and there is evidence against it.
+
+    But for the guesses' track `records`, all the evidence on a case lies in its own question.
+    """
     # No answer, and one that is too long, are wrong by the rules: there is nothing to decide.
     answered = (table.length > 0) & (table.length <= longest)
     stakes = table.at_stake & answered
@@ -70,7 +75,7 @@ def assess(table: GuessTable, lines: Mapping[tuple[str, int], str], longest: int
     accepted = _any(table.case, stakes) & ~rejected
     prompted = _any(table.case, stakes & table.prompted)
     close = _any(table.case, stakes & table.doubtful)
-    peers = _Peers(table, answered)
+    peers = _Peers(table, records, answered)
     blank, likeness = _compare_with_answers(table, lines, rejected, accepted)
     unanswered = rejected & ~_any(table.question[table.case], table.accepted)[table.question]
 
@@ -112,13 +117,13 @@ def assess(table: GuessTable, lines: Mapping[tuple[str, int], str], longest: int
 class _Peers:
     """For each case, what the systems did that gave it or a variant with the same plain form."""
 
-    def __init__(self, table: GuessTable, answered: Bools) -> None:
+    def __init__(self, table: GuessTable, record: Floats, answered: Bools) -> None:
         sensible = _any(table.case, answered).tolist()
         form_of_case, _ = factorize(
             (qid, part, plain_form(guess) if keep else None)
             for (qid, part, guess), keep in zip(table.cases, sensible, strict=True)
         )
-        form, record = form_of_case[table.case], _track_records(table)
+        form = form_of_case[table.case]
         strong = (record >= _STRONG_RECORD) & ~table.adjudicated
         sure = table.last & ~(table.confidence < _CONFIDENT)
         # A sum and not a product, because systems built on one model make the same mistakes.
@@ -138,7 +143,7 @@ class _Peers:
         self.overruled: Bools = _any(form_of_case, overruled)[form_of_case]
 
 
-def _track_records(table: GuessTable) -> Floats:
+def records_of(table: GuessTable) -> Floats:
     """For each guess, the odds that its entry's other guesses of that kind are right.
 
     Tossups and bonuses are kinds apart, and so are an entry's more and less confident halves. So

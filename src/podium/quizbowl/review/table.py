@@ -12,13 +12,11 @@ from numpy.typing import NDArray
 from podium.quizbowl.adjudications import Case
 from podium.quizbowl.answers import Verdict
 from podium.quizbowl.review.entries import Entry
+from podium.quizbowl.totals import MILLION
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
-
-_UNIT = 10**6
-"""Points have at most six decimals, so millionths are whole numbers and a tie stays a tie."""
 
 K = TypeVar("K", bound=Hashable)
 
@@ -35,7 +33,7 @@ class GuessTable:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.guesses = [guess for entry in entries for guess in entry.guesses]
         self.entry = np.arange(len(entries)).repeat([len(each.guesses) for each in entries])
-        self.penalties: Ints = _UNIT * np.array([each.penalties for each in entries], np.int64)
+        self.penalties: Ints = MILLION * np.array([each.penalties for each in entries], np.int64)
         self.team = factorize(entry.team for entry in entries)[0][self.entry]
 
         # Systems repeat each other, so each wording is folded once.
@@ -48,7 +46,7 @@ class GuessTable:
         verdict, verdicts = factorize(map(attrgetter("verdict"), self.guesses))
         self.accepted: Bools = np.array([v == Verdict.ACCEPT for v in verdicts], bool)[verdict]
         self.prompted: Bools = np.array([v == Verdict.PROMPT for v in verdicts], bool)[verdict]
-        self.points: Ints = np.rint(self._column("points", float) * _UNIT).astype(np.int64)
+        self.points: Ints = np.rint(self._column("points", float) * MILLION).astype(np.int64)
         self.doubtful: Bools = self._column("doubtful", bool)
         self.adjudicated: Bools = self._column("adjudicated", bool)
         self.last: Bools = self._column("last", bool)

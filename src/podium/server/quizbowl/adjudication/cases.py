@@ -110,7 +110,7 @@ class Adjudicating(Adjudicated, WarnsOfFinalising):
                 submission_id=submission.pk,
                 phase=phase,
                 case=case_key(Case.of(each.qid, each.part, each.guess)),
-                **each._asdict(),
+                **{k: v for k, v in each._asdict().items() if k != "matcher_verdict"},
             )
             for each in outcome.cases
             if each.guess.strip()

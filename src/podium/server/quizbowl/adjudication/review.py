@@ -56,8 +56,8 @@ def _review(phase: Phase, revision: int, scores: tuple[tuple[Any, ...], ...]) ->
     rules = Settings.of(phase.edition).scoring
     guesses = defaultdict(list)
     rows = ScoredGuess.objects.filter(phase=phase).order_by("pk")
-    for submission, *row in rows.values_list("submission", *review.ScoredGuess._fields):
-        guesses[submission].append(review.ScoredGuess._make(row))
+    for submission, *row in rows.values_list("submission", *review.ScoredGuess._fields[:-1]):
+        guesses[submission].append(review.ScoredGuess(*row))
     entries = {
         submission: review.Entry(
             str(enrolment),
