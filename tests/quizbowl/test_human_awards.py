@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from podium.quizbowl.human_awards import Said, Showing, influences
+from podium.quizbowl.human_awards import Draft, Said, Showing, influences
 
 
 def said(guess):
@@ -73,3 +73,12 @@ def test_systems_shown_on_different_parts_still_get_intervals():
     for each in influences(showings, {name: Fraction(ord(name), 100) for name in "ABC"}):
         assert each.boost.interval == (1, 1)
         assert each.boost_adjusted.interval == pytest.approx((0, 0))
+
+
+def test_with_a_draft_chosen_is_the_share_of_the_picks_for_which_a_system_was_on_offer():
+    drafts = [Draft("ABCD", "ABC"), Draft("ABC", "BA")]
+    found = {each.system: each for each in influences(play("C", 10), {}, drafts)}
+    shares = {name: (each.times_chosen, each.offered) for name, each in found.items()}
+    assert shares == {"A": (2, 3), "B": (2, 3), "C": (1, 5), "D": (0, 3)}
+    assert (found["C"].chosen.value, found["C"].boost.value) == (Fraction(1, 5), 1)
+    assert (found["A"].shown, found["A"].boost) == (0, None)

@@ -1,11 +1,10 @@
 """The two awards for helping human teams: best boosted human accuracy, and most chosen."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from podium.ranking import Interval, resample
 
 FEWEST_PARTS = 10
 FEWEST_TO_FIT = 3
+_FEWEST_GROUPS = 10
 
 
 class Said(NamedTuple):
@@ -48,6 +48,21 @@ class Showing:
         return self.final.correct - self.first.correct if self.chosen else 0
 
 
+class Draft(NamedTuple):
+    """The systems on offer before a match, and those that were picked, in order."""
+
+    pool: Sequence[str]
+    picks: Sequence[str]
+
+
+class _Count(NamedTuple):
+    """What one showing or one pick adds to a figure. Those of a `group` are not independent."""
+
+    group: Any
+    play: Any
+    value: int
+
+
 class Estimate(NamedTuple):
     value: Fraction
     interval: Interval
@@ -55,10 +70,14 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True)
 class Influence:
-    """What a system did to teams' answers. A figure is None where there was too little play."""
+    """What a system did for teams. A figure is None where there was too little play.
+
+    It was `offered` in draft picks or, where no match had a draft, on the parts that it was shown.
+    """
 
     system: str
     shown: int
+    offered: int
     times_chosen: int
     helped: int
     misled: int
@@ -75,28 +94,45 @@ def same_answer(one: Said, other: Said) -> bool:
     return _alike(one.guess, other.guess)
 
 
-def influences(showings: Iterable[Showing], accuracy: Mapping[str, Fraction]) -> list[Influence]:
-    """Each shown system's figures. `accuracy` is on bonuses, and is what the fit is made on."""
-    by_system: defaultdict[str, list[Showing]] = defaultdict(list)
-    for showing in showings:
-        by_system[showing.system].append(showing)
-    enough = {system: own for system, own in by_system.items() if len(own) >= FEWEST_PARTS}
-    boost, boost_adjusted = _estimates(enough, accuracy, lambda each: each.boost)
-    chosen, chosen_adjusted = _estimates(enough, accuracy, lambda each: each.chosen)
+def influences(
+    showings: Iterable[Showing], accuracy: Mapping[str, Fraction], drafts: Sequence[Draft] = ()
+) -> list[Influence]:
+    """Each system's figures. `accuracy` is on bonuses, and is what the fit is made on."""
+    boosts: defaultdict[str, list[_Count]] = defaultdict(list)
+    moves: defaultdict[str, list[_Count]] = defaultdict(list)
+    for each in showings:
+        boosts[each.system].append(_Count((each.qid, each.part), each.play, each.boost))
+        moves[each.system].append(_Count((each.qid, each.part), each.play, each.chosen))
+    offers = _offers(drafts) if drafts else moves
+    boost, boost_adjusted = _estimates(boosts, accuracy, FEWEST_PARTS)
+    # A favourite is on offer for one pick a match, so a least number of picks would leave it out.
+    chosen, chosen_adjusted = _estimates(offers, accuracy, 1 if drafts else FEWEST_PARTS)
     return [
         Influence(
             system,
-            shown=len(own),
-            times_chosen=sum(each.chosen for each in own),
-            helped=sum(each.boost > 0 for each in own),
-            misled=sum(each.boost < 0 for each in own),
+            shown=len(boosts[system]),
+            offered=len(offers[system]),
+            times_chosen=sum(each.value for each in offers[system]),
+            helped=sum(each.value > 0 for each in boosts[system]),
+            misled=sum(each.value < 0 for each in boosts[system]),
             boost=boost.get(system),
             boost_adjusted=boost_adjusted.get(system),
             chosen=chosen.get(system),
             chosen_adjusted=chosen_adjusted.get(system),
         )
-        for system, own in by_system.items()
+        for system in boosts | offers
     ]
+
+
+def _offers(drafts: Sequence[Draft]) -> defaultdict[str, list[_Count]]:
+    """A system is on offer at each pick, up to the one that takes it."""
+    offers: defaultdict[str, list[_Count]] = defaultdict(list)
+    for match, (pool, picks) in enumerate(drafts):
+        for number, picked in enumerate(picks):
+            for system in pool:
+                if system not in picks[:number]:
+                    offers[system].append(_Count(match, (match, number), system == picked))
+    return offers
 
 
 @lru_cache(maxsize=50_000)
@@ -111,26 +147,24 @@ def _alike(one: str, other: str) -> bool:
 
 
 def _estimates(
-    systems: Mapping[str, Sequence[Showing]],
-    accuracy: Mapping[str, Fraction],
-    count: Callable[[Showing], int],
+    counts: Mapping[str, Sequence[_Count]], accuracy: Mapping[str, Fraction], fewest: int
 ) -> tuple[dict[str, Estimate], dict[str, Estimate]]:
-    """A mean for each system, plain and adjusted.
+    """A mean for each system that has enough counts, plain and adjusted.
 
-    Teams that hear one part are not independent, so the bootstrap redraws whole parts, or single
-    plays where the parts are too few for that. Every system meets the same redraws, and the line
-    is fitted again in each.
+    Teams that hear one part are not independent, nor are the picks of one draft. So the bootstrap
+    redraws whole groups, or single plays where the groups are too few for that. Every system meets
+    the same redraws, and the line is fitted again in each.
     """
-    showings = [each for own in systems.values() for each in own]
-    varied = len({(each.qid, each.part) for each in showings}) >= FEWEST_PARTS
-    unit = attrgetter("qid", "part") if varied else attrgetter("play")
-    units = sorted(set(map(unit, showings)))
+    systems = {system: own for system, own in counts.items() if len(own) >= fewest}
+    every = [each for own in systems.values() for each in own]
+    varied = len({each.group for each in every}) >= _FEWEST_GROUPS
+    units = sorted({each.group if varied else each.play for each in every})
     exact, redrawn = {}, {}
     for system, own in systems.items():
         totals = dict.fromkeys(units, (0, 0))
         for each in own:
-            earned, shown = totals[unit(each)]
-            totals[unit(each)] = earned + count(each), shown + 1
+            earned, shown = totals[unit := each.group if varied else each.play]
+            totals[unit] = earned + each.value, shown + 1
         exact[system] = Fraction(sum(earned for earned, _ in totals.values()), len(own))
         with np.errstate(invalid="ignore"):  # A redraw may miss all of a system's parts.
             redrawn[system] = resample(list(totals.values())).scores
