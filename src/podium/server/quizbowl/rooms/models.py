@@ -1,5 +1,6 @@
-"""People playing beside the systems: rooms, and what teams did with the systems' suggestions."""
+"""People playing beside the systems: rooms, and the records of what they did there."""
 
+import hashlib
 import secrets
 from typing import Self
 
@@ -17,6 +18,11 @@ def new_code() -> str:
     return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12))
 
 
+def record_id(room: "Room", *key: object) -> str:
+    """A record's name in a CSV. It is a hash, since the room's code is its secret link."""
+    return "r" + hashlib.sha256(repr((room.code, *key)).encode()).hexdigest()[:19]
+
+
 class Rooms(models.QuerySet["Room"]):
     def counted(self) -> Self:
         return self.filter(practice=False, withdrawn=False)
@@ -30,6 +36,7 @@ class Room(models.Model):
     edition = models.ForeignKey(Edition, models.PROTECT, related_name="+")
     name = models.CharField(max_length=80)
     practice = models.BooleanField()
+    human_rules = models.BooleanField(default=False)
     withdrawn = models.BooleanField(default=False)
     by_organiser = models.BooleanField()
     opener = models.CharField(max_length=64, blank=True)
@@ -71,14 +78,23 @@ class PlayedTurn(models.Model):
         constraints = (models.UniqueConstraint("room", "index", name="played_once"),)
 
 
-class Consultation(models.Model):
-    """A team's answers to a bonus part, before and after it saw suggestions.
+class Record(models.Model):
+    """Something that a team did. Its `uid` goes with it through any export, edit and import."""
+
+    uid = models.CharField(max_length=80, default="")
+    team = models.CharField(max_length=80)
+
+    class Meta:
+        abstract = True
+
+
+class Consultation(Record):
+    """A team's answers to a bonus part, before and after it saw suggestions, if it saw any.
 
     A `ruled` column is a moderator's word. Where it is null, the matcher and adjudications decide.
     """
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="consultations")
-    team = models.CharField(max_length=80)
     qid = AnyText()
     part = models.PositiveIntegerField()
     first = AnyText()
@@ -100,6 +116,41 @@ class Suggestion(models.Model):
     ruled = models.BooleanField(null=True)
     confidence = models.FloatField(null=True)
     explanation = AnyText()
+
+    class Meta:
+        ordering = ("pk",)
+
+
+class DraftEntry(Record):
+    """A system that was on offer in a draft. It has a team and a `pick`, from 1, if one took it."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="draft")
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="+")
+    pick = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        ordering = ("pk",)
+
+
+class TeamBuzz(Record):
+    """A team's one buzz on a tossup, by a person or by the system that `submission` names."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="buzzes")
+    qid = AnyText()
+    position = models.PositiveIntegerField(null=True)
+    submission = models.ForeignKey(Submission, models.PROTECT, null=True, related_name="+")
+    guess = AnyText()
+    correct = models.BooleanField()
+
+    class Meta:
+        ordering = ("pk",)
+
+
+class TeamTotal(Record):
+    """A team's points in a finished match of two teams. Wins and losses come from these."""
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="totals")
+    points = models.FloatField()
 
     class Meta:
         ordering = ("pk",)
