@@ -80,7 +80,6 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from podium.ranking import Contender
 from podium.server.accounts.models import Enrolment
-from podium.server.leaderboards import scores
 from podium.server.leaderboards.models import Score
 from podium.server.submissions.models import Submission
 random.seed(0)
@@ -92,11 +91,11 @@ for n in range(1, {submissions}):
     rows.append(row := copy.copy(score))
     value = Fraction(random.randrange(5000), 5000)
     row.pk, row.submission, row.value = None, entries[-1], float(value)
+    row.enrolment = entries[-1].enrolment
     row.sort_key = Contender("", value, None, value).sort_key
 with transaction.atomic():
     Submission.objects.bulk_create(entries, 1000)
     Score.objects.bulk_create(rows, 1000)
-    scores.choose_best(entry.phase)
 connection.cursor().execute("ANALYZE")
 with CaptureQueriesContext(connection) as queries:
     assert Client(headers={{"Host": "localhost"}}).get("{board}").text.count('class="rank"') == 50

@@ -30,13 +30,13 @@ class Column(NamedTuple):
 
 
 class Board(NamedTuple):
-    """`division_awards` marks the board on which each division's best is named."""
+    """A board whose scores are an `estimate` says so, and gives no awards."""
 
     slug: str
     title: str
     score_title: str
     columns: Sequence[Column] = ()
-    division_awards: bool = False
+    estimate: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,10 @@ class Kind(ABC, Generic[S, P]):
 
     @abstractmethod
     def boards(self, edition: Edition) -> Sequence[Board]: ...
+
+    def division_board(self, edition: Edition) -> Board | None:
+        """The ranking that names each division's best, if any. It need not be among `boards`."""
+        return None
 
     @abstractmethod
     def validate(self, edition: Edition, entry: Path) -> Sequence[str]:

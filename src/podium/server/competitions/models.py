@@ -76,13 +76,18 @@ class Phase(models.Model):
     board = models.CharField(max_length=20)
     protest_days = models.PositiveIntegerField()
 
-    hidden = models.BooleanField(null=True)
-    """The organiser's own word, which overrides `board`."""
+    hidden = models.BooleanField(default=False)
+    """The organiser holds the scores back, even once `board` would show them."""
     closed_at = models.DateTimeField(null=True)
     frozen_at = models.DateTimeField(null=True)
+    frozen_edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")
+    """The edition at the freeze, whose boards the frozen scores are on."""
     released_at = models.DateTimeField(null=True)
+    announced_at = models.DateTimeField(null=True)
+    """When it was first released with nothing hidden or frozen. The days for protests start."""
     finalised_at = models.DateTimeField(null=True)
     awards = models.JSONField(default=list)
+    """As given when it was finalised: a list of {track, title, board, entries}."""
     revision = models.PositiveIntegerField(default=0)
     """Goes up with anything that outdates a score that is being worked out."""
     matchers = models.JSONField(default=list)
@@ -153,27 +158,36 @@ class Phase(models.Model):
         return self.sealed and self.released_at is None
 
     @property
-    def scores_public(self) -> bool:
-        if self.under_seal:
-            return False
-        if self.hidden is not None:
-            return not self.hidden
-        shown = {"live": True, "after_close": self.has_ended, "after_release": False}
-        return shown[self.board] or self.released_at is not None
+    def scores_due(self) -> bool:
+        """Whether the time has come that the competition file sets for showing scores."""
+        due = {"live": True, "after_close": self.has_ended, "after_release": False}
+        return self.released_at is not None or (due[self.board] and not self.sealed)
 
     @property
-    def results_public(self) -> bool:
-        """Whether results on single questions may be shown. They give away answers and scores."""
-        return self.questions_public and self.scores_public
+    def scores_wait_for(self) -> str:
+        """What makes them due, in words."""
+        at_close = self.board == "after_close" and not self.sealed
+        return "the phase closes" if at_close else "the organiser releases the questions"
+
+    @property
+    def scores_public(self) -> bool:
+        """Whether boards and a team's own totals are shown: under a freeze, as they were then."""
+        return self.scores_due and not self.hidden
 
     @property
     def verdicts_public(self) -> bool:
-        """Whether everyone's answers may be shown, which would tell what a freeze holds back."""
-        return self.results_public and self.frozen_at is None
+        """Whether anything else that tells of results may be shown: answers, decisions, reports.
+
+        This is the one rule of hiding and freezing. Each holds until the organiser lifts it.
+        """
+        return self.questions_public and self.scores_public and self.frozen_at is None
+
+    def edition_shown(self, *, live: bool) -> Edition:
+        return self.edition if live else self.frozen_edition or self.edition
 
     @property
     def protests_end(self) -> datetime | None:
-        return self.released_at and self.released_at + timedelta(days=self.protest_days)
+        return self.announced_at and self.announced_at + timedelta(days=self.protest_days)
 
     @property
     def takes_protests(self) -> bool:

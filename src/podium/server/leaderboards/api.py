@@ -4,9 +4,10 @@ from datetime import datetime
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Query, Router, Schema
+from ninja import Field, Query, Router, Schema
 
 from podium.server.competitions.access import API_PHASE, phase_named
+from podium.server.leaderboards import awards
 from podium.server.leaderboards.boards import Leaderboard
 from podium.server.submissions.api import FiguresOut
 from podium.server.web.access import require_organiser
@@ -38,6 +39,7 @@ class LeaderboardOut(Schema):
     hidden: bool
     frozen_at: datetime | None
     final: bool
+    estimate: bool = Field(description="The scores are only estimates, and give no awards.")
     teams: int
     rows: list[RowOut]
     awards: list[AwardOut]
@@ -64,7 +66,7 @@ def leaderboard(
             "rank": row.rank,
             "team": row.team.name,
             "affiliation": row.team.affiliation,
-            "division": row.team.division,
+            "division": row.submission.division,
             "entry": row.submission.name,
             "received_at": row.submission.received_at,
             "close_to_next": row.close_to_next,
@@ -79,7 +81,8 @@ def leaderboard(
         "hidden": not chosen.visible,
         "frozen_at": found.frozen_at,
         "final": found.finalised_at is not None,
+        "estimate": chosen.board.estimate,
         "teams": chosen.count(),
         "rows": rows,
-        "awards": chosen.awards,
+        "awards": awards.won_on(chosen),
     }

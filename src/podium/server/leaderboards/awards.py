@@ -1,15 +1,19 @@
 """The awards that a phase's leaderboards decide."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from podium.server.accounts.models import Division
-from podium.server.competitions.kinds import kind_of
+from podium.server.competitions.kinds import Board, kind_of
 from podium.server.competitions.models import Phase
 from podium.server.leaderboards.boards import Leaderboard
+from podium.server.leaderboards.models import ScoreRow
 from podium.server.submissions.disclosure import Figures
 from podium.server.submissions.models import Submission
 
+_PLACES = {1: "Winner", 2: "Second place"}
 _DIVISION_AWARDS = {
     Division.ACADEMIC: "Best system from an academic team",
     Division.UNDERGRADUATE: "Best system from undergraduates",
@@ -17,11 +21,22 @@ _DIVISION_AWARDS = {
 }
 
 
-@dataclass(frozen=True)
-class Winner:
-    team: str
-    submission: Submission | None = None
-    figures: Figures | None = None
+class Contest(NamedTuple):
+    """An award on each track, for those with this rank on a board."""
+
+    title: str
+    board: Board
+    rank: int = 1
+    division: str = ""
+
+
+class Winner(NamedTuple):
+    submission: Submission
+    figures: Figures
+
+    @property
+    def team(self) -> str:
+        return self.submission.enrolment.team.name
 
 
 @dataclass(frozen=True)
@@ -30,41 +45,76 @@ class Award:
 
     track: str
     title: str
+    board: str
     winners: list[Winner]
 
     @property
     def teams(self) -> list[str]:
         return [each.team for each in self.winners]
 
+    def to_stored(self) -> dict[str, Any]:
+        """For `Phase.awards`. It names no team, since a team can change its name."""
+        entries = [str(each.submission.pk) for each in self.winners]
+        return {"track": self.track, "title": self.title, "board": self.board, "entries": entries}
+
+
+def contests(phase: Phase, *, live: bool = True) -> list[Contest]:
+    """A board that is scored by an estimate has none."""
+    kind, edition = kind_of(phase), phase.edition_shown(live=live)
+    found = [
+        Contest(f"{place}, {board.title}", board, rank)
+        for board in kind.boards(edition)
+        for rank, place in _PLACES.items()
+    ]
+    if board := kind.division_board(edition):
+        found += [Contest(title, board, 1, each) for each, title in _DIVISION_AWARDS.items()]
+    return [each for each in found if not each.board.estimate]
+
 
 def leading(phase: Phase, *, live: bool) -> Iterator[Award]:
     """Who would win now. `live` looks past a freeze, and gives intervals before a release."""
-    tracks, boards = phase.competition.track_titles, kind_of(phase).boards(phase.edition)
-    contests = [(f"Winner, {board.title}", board, "") for board in boards]
-    contests += [
-        (title, board, division)
-        for board in boards
-        if board.division_awards
-        for division, title in _DIVISION_AWARDS.items()
-    ]
+    tracks = phase.competition.track_titles
     for track, track_title in tracks.items():
-        for title, board, division in contests:
-            contest = Leaderboard(phase, track, board, division, live)
-            winners = [
-                Winner(
-                    score.submission.enrolment.team.name,
-                    score.submission,
-                    score.figures((), detailed=contest.detailed),
-                )
-                for score in contest.leaders()
-            ]
-            yield Award(track, f"{track_title}: {title}" if len(tracks) > 1 else title, winners)
+        tables: dict[tuple[str, str], Leaderboard] = {}
+        for title, board, rank, division in contests(phase, live=live):
+            table = Leaderboard(phase, track, board, division, live)
+            table = tables.setdefault((board.slug, division), table)
+            placed = table.scores_of([each for each, own in table.ranks.items() if own == rank])
+            yield Award(
+                track,
+                f"{track_title}: {title}" if len(tracks) > 1 else title,
+                board.slug,
+                _winners(placed, detailed=table.detailed),
+            )
 
 
-def shown(phase: Phase, *, live: bool) -> Iterator[Award]:
-    """Once a phase is final its awards stand as given, even if a team's details then change."""
-    given = {each["title"]: each["teams"] for each in phase.awards}
-    for award in leading(phase, live=live):
-        teams = given.get(award.title, []) if phase.finalised_at else award.teams
-        winners = award.winners if teams == award.teams else list(map(Winner, teams))
-        yield Award(award.track, award.title, winners)
+def given(phase: Phase) -> Iterator[Award]:
+    """A final phase's awards, whatever has since become of its tracks and teams."""
+    entries = {entry for award in phase.awards for entry in award["entries"]}
+    scores = phase.scores.filter(submission__in=entries)
+    found = {
+        (score.submission_id, score.board): score
+        for score in scores.select_related("submission__enrolment__team")
+    }
+    for award in phase.awards:
+        placed = [found[UUID(entry), award["board"]] for entry in award["entries"]]
+        yield Award(award["track"], award["title"], award["board"], _winners(placed, detailed=True))
+
+
+def shown(phase: Phase, *, live: bool) -> list[Award]:
+    """For the awards page."""
+    if not (live or phase.scores_public):
+        return []
+    if phase.finalised_at and (live or not phase.frozen_at):
+        return list(given(phase))
+    return list(leading(phase, live=live))
+
+
+def won_on(board: Leaderboard) -> list[Award]:
+    """The final awards that are listed above a board."""
+    awards = given(board.phase) if board.current else ()
+    return [each for each in awards if each.winners and each.track == board.track]
+
+
+def _winners(scores: Sequence[ScoreRow], *, detailed: bool) -> list[Winner]:
+    return [Winner(each.submission, each.figures((), detailed=detailed)) for each in scores]

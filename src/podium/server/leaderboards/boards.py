@@ -5,18 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any
-
-from django.db.models import QuerySet
+from uuid import UUID
 
 from podium import ranking
 from podium.files import quote
 from podium.server.accounts.models import Division, Team
 from podium.server.competitions.kinds import Board, Column, kind_of
-from podium.server.competitions.models import Phase
-from podium.server.leaderboards.models import Score
+from podium.server.competitions.models import Edition, Phase
+from podium.server.leaderboards.models import FrozenScore, Score, ScoreRow, ScoreRows
 from podium.server.submissions.disclosure import Figures
-from podium.server.submissions.models import Submission
+from podium.server.submissions.models import Submission, in_divisions
 from podium.server.web.refusals import Refusal
 
 
@@ -44,7 +42,7 @@ class Leaderboard:
         cls, phase: Phase, track: str = "", board: str = "", division: str = "", *, live: bool
     ) -> "Leaderboard":
         """An empty choice means the first track, the first board and every division."""
-        boards = {each.slug: each for each in kind_of(phase).boards(phase.edition)}
+        boards = {each.slug: each for each in kind_of(phase).boards(phase.edition_shown(live=live))}
         tracks = phase.competition.track_titles
         choices = (
             ("track", track, tracks),
@@ -61,16 +59,21 @@ class Leaderboard:
         return cls(phase, track, boards[board], division, live)
 
     @property
-    def choices(self) -> Sequence[Board]:
-        return kind_of(self.phase).boards(self.phase.edition)
+    def edition(self) -> Edition:
+        return self.phase.edition_shown(live=self.live)
 
     @property
-    def awards(self) -> list[dict[str, Any]]:
-        return [each for each in self.phase.awards if self.visible and each["track"] == self.track]
+    def choices(self) -> Sequence[Board]:
+        return kind_of(self.phase).boards(self.edition)
 
     @property
     def visible(self) -> bool:
         return self.live or self.phase.scores_public
+
+    @property
+    def current(self) -> bool:
+        """Whether it shows the scores as they are now."""
+        return self.live or (self.visible and not self.phase.frozen_at)
 
     @property
     def detailed(self) -> bool:
@@ -81,54 +84,73 @@ class Leaderboard:
         return [column for column in self.board.columns if self.detailed or not column.secret]
 
     def count(self) -> int:
-        return self._standing().count()
+        return len(self.ranks)
+
+    @cached_property
+    def ranks(self) -> dict[UUID, int]:
+        """Each team's best submission, in order, and its rank within the division."""
+        scores = self._scores()
+        if self.division:
+            divisions = [self.division]
+            if self.division == Division.ACADEMIC:
+                divisions.append(Division.UNDERGRADUATE)
+            scores = scores.filter(in_divisions(divisions, "submission__"))
+        keys = dict(scores.best_of_each_team().values_list("submission", "sort_key"))
+        return dict(zip(keys, ranking.ranks(list(keys.values())), strict=True))
 
     def rows(self, start: int = 0, size: int | None = None) -> list[Row]:
-        """Of equals, the earlier is listed first. Ranks are within the division."""
-        ranked = self._standing()
+        """Of equals, the earlier is listed first."""
         # One more than the page, to test its last row against the next.
         end = None if size is None else start + size + 1
-        keys = list(ranked.values_list("pk", flat=True)[start:end])
-        found = Score.objects.select_related("submission__enrolment__team").in_bulk(keys)
-        if not (scores := [found[key] for key in keys if key in found]):
-            return []
-        better = ranked.filter(sort_key__gt=scores[0].sort_key).count()
-        ranks = ranking.ranks([score.sort_key for score in scores], start=start, better=better)
+        scores = self.scores_of(list(self.ranks)[start:end])
         close = ranking.close_to_next([s.bootstrap for s in scores]) if self.detailed else ()
         return [
             Row(
-                rank,
+                self.ranks[score.submission_id],
                 score.submission.enrolment.team,
                 score.submission,
                 score.figures(self.columns, detailed=self.detailed),
                 close_to_next,
             )
-            for score, rank, close_to_next in zip_longest(scores, ranks, close)
+            for score, close_to_next in zip_longest(scores, close)
         ][:size]
 
-    def leaders(self) -> list[Score]:
-        ranked = self._standing()
-        first = ranked.filter(sort_key=ranked.values("sort_key")[:1])
-        return list(first.select_related("submission__enrolment__team"))
+    def scores_of(self, submissions: Sequence[UUID]) -> list[ScoreRow]:
+        """In the order given, less any that a rescore has just taken away."""
+        rows = self._scores().filter(submission__in=submissions)
+        found = {
+            row.submission_id: row for row in rows.select_related("submission__enrolment__team")
+        }
+        return [found[each] for each in submissions if each in found]
 
     def history(self, teams: Sequence[Team]) -> list[tuple[int, datetime, float]]:
         """The teams' scores in the order in which they were submitted."""
-        scores = Score.objects.filter(
-            submission__enrolment__team__in=teams,
-            submission__phase=self.phase,
-            submission__track=self.track,
-            submission__disqualification="",
-            board=self.board.slug,
-        )
-        if self.phase.frozen_at and not self.live:
-            scores = scores.filter(received_at__lt=self.phase.frozen_at)
-        fields = ("submission__enrolment__team", "received_at", "value")
+        scores = self._scores().standing().filter(enrolment__team__in=teams)
+        fields = ("enrolment__team", "received_at", "value")
         return list(scores.order_by("received_at").values_list(*fields))
 
-    def _standing(self) -> QuerySet[Score]:
-        scores = Score.objects.filter(phase=self.phase, track=self.track, board=self.board.slug)
-        scores = scores.filter(best=True) if self.live else scores.filter(shown=True)
-        if self.division:
-            scores = scores.filter(submission__enrolment__team__division=self.division)
-        ranked = scores.order_by("-sort_key", "received_at", "pk")
-        return ranked if self.visible else ranked.none()
+    def _scores(self) -> ScoreRows:
+        """All that a board shows comes from here."""
+        table = Score if self.current else FrozenScore
+        rows = table.objects.filter(phase=self.phase, track=self.track, board=self.board.slug)
+        return rows if self.visible else rows.none()
+
+
+def ranks_of(phase: Phase, submission: UUID) -> dict[str, int]:
+    """A submission's present rank on each board on which it is its team's best."""
+    track = phase.submissions.get(pk=submission).track
+    return {
+        board.slug: rank
+        for board in kind_of(phase).boards(phase.edition)
+        if (rank := Leaderboard(phase, track, board, "", live=True).ranks.get(submission))
+    }
+
+
+def on_the_boards(phase: Phase) -> set[UUID]:
+    """The submissions that the public sees on some board."""
+    return {
+        submission
+        for board in kind_of(phase).boards(phase.edition_shown(live=False))
+        for track in phase.competition.track_titles
+        for submission in Leaderboard(phase, track, board, "", live=False).ranks
+    }

@@ -1,22 +1,43 @@
-"""Scores."""
+"""Scores, and the copy of them that a frozen board shows."""
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
 from django.db import models
 
 from podium.ranking import Resamples
+from podium.server.accounts.models import Enrolment
 from podium.server.competitions.kinds import Column
 from podium.server.competitions.models import Phase
 from podium.server.submissions.disclosure import Figures
-from podium.server.submissions.models import Submission
+from podium.server.submissions.models import Submission, not_disqualified
+
+_BEST_FIRST = ("-sort_key", "received_at", "submission_id")
 
 
-class Score(models.Model):
-    """A submission on one board. Its phase, track and time are here so that one index sorts it."""
+class ScoreRows(models.QuerySet[Any]):
+    def standing(self) -> Self:
+        """Those that are not disqualified, the best first; of equals, the earliest."""
+        return self.filter(not_disqualified("submission__")).order_by(*_BEST_FIRST)
 
-    submission = models.ForeignKey(Submission, models.CASCADE, related_name="scores")
-    phase = models.ForeignKey(Phase, models.PROTECT, related_name="scores")
+    def best_of_each_team(self) -> models.QuerySet[Any]:
+        """For the rows of one board. It costs one step in the index for each team."""
+        own = self.standing().filter(enrolment=models.OuterRef("pk")).values("pk")
+        best = Enrolment.objects.values(best=models.Subquery(own[:1]))
+        rows: models.QuerySet[Any] = self.model.objects.filter(pk__in=best)
+        return rows.order_by(*_BEST_FIRST)
+
+
+class ScoreRow(models.Model):
+    """A submission on one board.
+
+    Its phase, track, team and time, which never change, are here so that one index sorts it.
+    """
+
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="%(class)ss")
+    phase = models.ForeignKey(Phase, models.PROTECT, related_name="%(class)ss")
+    enrolment = models.ForeignKey(Enrolment, models.PROTECT, related_name="+", db_index=False)
     track = models.SlugField(db_index=False)
     board = models.SlugField(db_index=False)
     received_at = models.DateTimeField()
@@ -25,20 +46,16 @@ class Score(models.Model):
     """The exact score and tie-break, as digits that sort as they do."""
     columns = models.JSONField()
     resamples = models.BinaryField()
-    best = models.BooleanField(default=False)
-    """It is its team's best on this board."""
-    shown = models.BooleanField(default=False)
-    """It is its team's best from before any freeze."""
+
+    objects = ScoreRows.as_manager()
 
     class Meta:
-        constraints = (models.UniqueConstraint("submission", "board", name="scored_once"),)
-        indexes = tuple(
+        abstract = True
+        indexes = (
             models.Index(
-                fields=("phase", "track", "board", "-sort_key", "received_at"),
-                condition=models.Q((flag, True)),
-                name=f"{flag}_scores",
-            )
-            for flag in ("best", "shown")
+                fields=("enrolment", "phase", "track", "board", "-sort_key", "received_at"),
+                name="best_%(class)s",
+            ),
         )
 
     @property
@@ -46,5 +63,14 @@ class Score(models.Model):
         return Resamples(np.frombuffer(self.resamples, dtype="<f8"))
 
     def figures(self, columns: Sequence[Column], *, detailed: bool) -> Figures:
-        shown = [(c, self.columns[c.key]) for c in columns if detailed or not c.secret]
+        shown = [(c, self.columns.get(c.key)) for c in columns if detailed or not c.secret]
         return Figures(self.value, self.bootstrap.interval() if detailed else None, shown)
+
+
+class Score(ScoreRow):
+    class Meta(ScoreRow.Meta):
+        constraints = (models.UniqueConstraint("submission", "board", name="scored_once"),)
+
+
+class FrozenScore(ScoreRow):
+    """A score as it was at the freeze. No later submission, decision or rescore touches it."""

@@ -1,18 +1,17 @@
-"""Writing scores, and keeping track of which of a team's stands on each board."""
+"""Writing scores."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q, QuerySet
 
 from podium.server.competitions.kinds import Outcome, kind_named, kind_of
 from podium.server.competitions.models import Edition, Phase
 from podium.server.competitions.protocols import Adjudicated, HasMatcher
 from podium.server.leaderboards.models import Score
 from podium.server.submissions.lanes import lane_for
-from podium.server.submissions.models import Status, Submission
+from podium.server.submissions.models import UNFINISHED, Status, Submission
 from podium.server.web.refusals import Refusal
 
 
@@ -77,22 +76,10 @@ def follow_upgrade(kind: str) -> None:
                 _change_matcher(held)
 
 
-def choose_best(phase: Phase, **only: object) -> None:
-    """Flag each team's best on each board of a locked phase; of equals, the earliest."""
-    scores = phase.scores.filter(**only)
-    eligible = scores.filter(submission__disqualification="").order_by("-sort_key", "received_at")
-    chosen: defaultdict[str, dict[tuple[object, ...], int]] = defaultdict(dict)
-    for pk, received_at, *place in eligible.values_list(
-        "pk", "received_at", "submission__enrolment", "track", "board"
-    ):
-        chosen["best"].setdefault(tuple(place), pk)
-        if phase.frozen_at is None or received_at < phase.frozen_at:
-            chosen["shown"].setdefault(tuple(place), pk)
-    for flag in ("best", "shown"):
-        before = set(scores.filter(**{flag: True}).values_list("pk", flat=True))
-        after = set(chosen[flag].values())
-        Score.objects.filter(pk__in=before - after).update(**{flag: False})
-        Score.objects.filter(pk__in=after - before).update(**{flag: True})
+def outdated(phase: Phase) -> QuerySet[Submission]:
+    """The standing submissions that had a score, and are waiting for their new one."""
+    had_a_score = phase.submissions.standing().exclude(scored_at=None)
+    return had_a_score.filter(Q(status__in=UNFINISHED) | Q(stale=True))
 
 
 def current_phase(submission: Submission) -> Phase:
@@ -120,7 +107,6 @@ def _change_matcher(phase: Phase) -> bool:
 
 
 def _write(submission: Submission, phase: Phase, outcome: Outcome) -> None:
-    """`phase` is the row as it was read under the lock, since a freeze raises no revision."""
     columns = {
         key: float(value) if isinstance(value, Fraction) else value
         for key, value in outcome.columns.items()
@@ -130,6 +116,7 @@ def _write(submission: Submission, phase: Phase, outcome: Outcome) -> None:
         Score(
             submission=submission,
             phase=phase,
+            enrolment_id=submission.enrolment_id,
             track=submission.track,
             board=board,
             received_at=submission.received_at,
@@ -141,4 +128,3 @@ def _write(submission: Submission, phase: Phase, outcome: Outcome) -> None:
         for board, place in outcome.boards.items()
     )
     Submission.objects.filter(pk=submission.pk).update(stale=False)
-    choose_best(phase, submission__enrolment=submission.enrolment_id)

@@ -30,7 +30,8 @@ def leaderboard(request: HttpRequest, phase: Phase) -> HttpResponse:
         "page": page,
         "rows": rows,
         "divisions": Division.choices,
-        "waiting": waiting.filter(track=board.track).count() if board.visible else 0,
+        "waiting": waiting.filter(track=board.track).count() if board.current else 0,
+        "awards": awards.won_on(board),
         "size_plot": size_plot(board, rows),
         "time_plot": time_plot(board, rows),
     }
@@ -47,8 +48,7 @@ def leaderboard_csv(request: HttpRequest, phase: Phase) -> HttpResponse:
 @phase_view
 def awards_page(request: HttpRequest, phase: Phase) -> HttpResponse:
     live = asks_live(request)
-    shown = list(awards.shown(phase, live=live)) if live or phase.scores_public else []
-    values = {"phase": phase, "live": live, "awards": shown}
+    values = {"phase": phase, "live": live, "awards": awards.shown(phase, live=live)}
     return render(request, "leaderboards/awards.html", values)
 
 

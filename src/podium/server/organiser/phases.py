@@ -6,11 +6,10 @@ from itertools import permutations
 from django.db import transaction
 from django.utils import timezone
 
-from podium.server.accounts.models import Enrolment
+from podium.server.accounts.models import Enrolment, Team
 from podium.server.competitions.models import Phase
 from podium.server.jobs.resuming import resume_all
-from podium.server.leaderboards import scores
-from podium.server.services import mail
+from podium.server.leaderboards import freezing, scores
 from podium.server.submissions.models import Submission
 from podium.server.web.refusals import Refusal
 
@@ -24,19 +23,16 @@ def close(phase: Phase) -> None:
 
 
 def release(phase: Phase) -> None:
-    """Make the questions, answers and reports public. It cannot be undone."""
+    """Make the questions public, and the results unless they are held back. It cannot be undone."""
     with phase.unfinalised() as phase:
         if not phase.has_ended:
             raise Refusal("a phase must close before it is released")
         if phase.released_at is None:
-            phase.released_at, phase.hidden = timezone.now(), None
+            phase.released_at = timezone.now()
             phase.save()
             if found := list(leaks()):
                 raise Refusal(*found)
-            _set_frozen(phase, frozen=False)
-            teams = phase.submissions.values_list("enrolment__team__account__email", flat=True)
-            for address in set(teams):
-                mail.send(address, "organiser/released.txt", phase=phase)
+            _announce(phase)
 
 
 def leaks() -> Iterator[str]:
@@ -47,15 +43,30 @@ def leaks() -> Iterator[str]:
             yield f"{shown} would give away questions of {secret}, which has not closed"
 
 
-def hide(phase: Phase, *, hidden: bool) -> None:
-    if phase.under_seal and not hidden:
-        raise Refusal("a program's score can carry secret questions out; release the phase first")
-    Phase.objects.filter(pk=phase.pk).update(hidden=hidden)
+def hide(phase: Phase) -> None:
+    Phase.objects.filter(pk=phase.pk).update(hidden=True)
 
 
-def freeze(phase: Phase, *, frozen: bool) -> None:
-    with phase.unfinalised() as phase:
-        _set_frozen(phase, frozen=frozen)
+@transaction.atomic
+def show(phase: Phase) -> None:
+    """Undo `hide`, and nothing more."""
+    phase = phase.locked()
+    if not (phase.hidden or phase.scores_due):
+        raise Refusal(f"you have not hidden these scores: they wait until {phase.scores_wait_for}")
+    phase.hidden = False
+    phase.save()
+    _announce(phase)
+
+
+@transaction.atomic
+def freeze(phase: Phase) -> None:
+    freezing.freeze(phase.locked())
+
+
+@transaction.atomic
+def unfreeze(phase: Phase) -> None:
+    freezing.unfreeze(phase := phase.locked())
+    _announce(phase)
 
 
 def rescore(phase: Phase) -> None:
@@ -72,38 +83,23 @@ def disqualify(submission: Submission, reason: str) -> None:
     """An empty reason reinstates it."""
     with submission.phase.unfinalised() as phase:
         Submission.objects.filter(pk=submission.pk).update(disqualification=reason)
-        scores.choose_best(phase, submission__enrolment=submission.enrolment)
         subject = f"submission {submission.name} to {phase}"
-        mail.send(
-            submission.enrolment.team.account.email,
-            "organiser/disqualified.txt",
-            what=subject,
-            reason=reason,
-        )
+        team = submission.enrolment.team
+        team.send_mail("organiser/disqualified.txt", what=subject, reason=reason)
 
 
 @transaction.atomic
 def disqualify_team(enrolment: Enrolment, reason: str) -> None:
-    """From every phase that is not yet final. An empty reason reinstates the team."""
-    phases = [phase.locked() for phase in enrolment.competition.phases.all()]
-    enrolment = Enrolment.objects.select_for_update(no_key=True).get(pk=enrolment.pk)
-    for phase in phases:
-        if phase.finalised_at is None:
-            # A submission that was disqualified for a reason of its own keeps that.
-            own = enrolment.submissions.filter(
-                phase=phase, disqualification=enrolment.disqualification
-            )
-            own.update(disqualification=reason)
-            scores.choose_best(phase, submission__enrolment=enrolment)
-    enrolment.disqualification = reason
-    enrolment.save()
+    """From every phase while it is not final. An empty reason reinstates the team."""
+    Enrolment.objects.filter(pk=enrolment.pk).update(disqualification=reason)
     subject = f"team in {enrolment.competition}"
-    mail.send(
-        enrolment.team.account.email, "organiser/disqualified.txt", what=subject, reason=reason
-    )
+    enrolment.team.send_mail("organiser/disqualified.txt", what=subject, reason=reason)
 
 
-def _set_frozen(phase: Phase, *, frozen: bool) -> None:
-    phase.frozen_at = (phase.frozen_at or timezone.now()) if frozen else None
-    phase.save()
-    scores.choose_best(phase)
+def _announce(phase: Phase) -> None:
+    """Tell the teams, the first time that a released phase's results are open to them."""
+    if phase.released_at and phase.verdicts_public and not phase.announced_at:
+        phase.announced_at = timezone.now()
+        phase.save()
+        for team in Team.objects.filter(enrolments__submissions__phase=phase).distinct():
+            team.send_mail("organiser/released.txt", phase=phase)

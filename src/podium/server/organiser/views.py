@@ -1,7 +1,6 @@
 """The organiser's pages. Every route here is guarded in urls.py."""
 
 from collections.abc import Callable
-from functools import partial
 from uuid import UUID
 
 from django.conf import settings
@@ -27,11 +26,11 @@ from podium.server.web.views import page_of
 
 _ACTIONS: dict[str, tuple[Callable[[Phase], None], str]] = {
     "close": (phases.close, "The phase is closed."),
-    "release": (phases.release, "The questions, answers and reports are public."),
-    "hide": (partial(phases.hide, hidden=True), "The scores are hidden."),
-    "show": (partial(phases.hide, hidden=False), "The scores are shown."),
-    "freeze": (partial(phases.freeze, frozen=True), "The board is frozen."),
-    "unfreeze": (partial(phases.freeze, frozen=False), "The board is live."),
+    "release": (phases.release, "The questions and answers are public."),
+    "hide": (phases.hide, "The scores stay hidden until you show them."),
+    "show": (phases.show, "You are no longer hiding the scores."),
+    "freeze": (phases.freeze, "The board stays frozen until you unfreeze it."),
+    "unfreeze": (phases.unfreeze, "The board is no longer frozen."),
     "rescore": (phases.rescore, "Every submission is being scored again."),
     "resume": (resuming.resume_all, "Every failed evaluation that still has a slot is resumed."),
     "reopen": (finalising.reopen, "The ranks can change again."),

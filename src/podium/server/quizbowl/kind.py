@@ -11,7 +11,9 @@ from podium.files import Problems
 from podium.files.atomic import replacing_text
 from podium.quizbowl.adjudications import write_adjudications
 from podium.quizbowl.answers import matcher_version
+from podium.quizbowl.rules import lowest_score
 from podium.quizbowl.scoring import COLUMNS, contender
+from podium.ranking import Contender
 from podium.report import write_html
 from podium.report.quizbowl_tables import class_title
 from podium.server.competitions.kinds import (
@@ -52,6 +54,8 @@ _COLUMNS = (
     Column("bonus_accuracy", "Bonus accuracy", "share"),
     Column("size_bytes", "Size", "size"),
 )
+# Where every class has a cap, no leaderboard has the undeflated score. No class can have this name.
+_UNDEFLATED = Board("_undeflated", "Any size", "Score")
 
 
 class QuizBowl(
@@ -95,9 +99,13 @@ class QuizBowl(
         rules = Settings.of(edition).scoring
         columns = [c for c in _COLUMNS if not (rules.tossups_only and c.key == "bonus_accuracy")]
         return [
-            Board(each.name, class_title(each), "Score", columns, each == rules.size_classes[-1])
+            Board(each.name, class_title(each), "Score", columns)
             for each in reversed(rules.size_classes)
         ]
+
+    def division_board(self, edition: Edition) -> Board:
+        capped = Settings.of(edition).scoring.size_classes[-1].cap
+        return _UNDEFLATED if capped else self.boards(edition)[0]
 
     def validate(self, edition: Edition, entry: Path) -> Sequence[str]:
         settings = Settings.of(edition)
@@ -111,6 +119,10 @@ class QuizBowl(
     def score(self, phase: Phase, submission: Submitted) -> Outcome:
         card = self._results(phase, submission, in_force(phase)).systems[submission.name]
         boards = {name: found for name in card.deflations if (found := contender(card, name))}
+        if card.rules.size_classes[-1].cap:
+            boards[_UNDEFLATED.slug] = Contender(
+                card.name, card.overall_human, card.resamples, lowest=lowest_score(card.rules)
+            )
         columns = {key: getattr(card, key) for key in (*COLUMNS, "size_bytes", "penalties_risked")}
         return Outcome(boards, columns, card.guesses())
 

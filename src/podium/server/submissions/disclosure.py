@@ -1,6 +1,6 @@
 """What a team may learn of its own submission. Pages and the API both go through here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -46,6 +46,16 @@ class Disclosure:
     def changing(self) -> bool:
         return self.status in (Status.TRIAL, Status.QUEUED, Status.RUNNING)
 
+    @property
+    def stands(self) -> bool:
+        """Whether it is its team's best on some board, as far as the team may know."""
+        own, phase = self.submission, self.submission.phase
+        if not self.scores:
+            return False
+        scores = phase.frozenscores if phase.frozen_at else phase.scores
+        rivals = scores.filter(enrolment=own.enrolment_id, track=own.track).standing()
+        return own.pk in dict(rivals.reverse().values_list("board", "submission")).values()
+
     def to_json(self) -> dict[str, Any]:
         submission = self.submission
         return {
@@ -58,7 +68,7 @@ class Disclosure:
             "sha256": submission.sha256,
             "uses_quota": submission.counted,
             "warnings": submission.warnings,
-            "disqualification": submission.disqualification,
+            "disqualification": submission.why_disqualified,
             "status": self.status,
             "message": self.message,
             "error": self.error,
@@ -76,8 +86,13 @@ def disclose(submission: Submission, *, to_organiser: bool = False) -> Disclosur
     past_trial |= status == Status.FAILED and submission.counted
     if phase.under_seal and not to_organiser and (past_trial or submission.scored_at):
         return Disclosure(submission, "accepted", _MESSAGES["accepted"])
-    if status == Status.SCORED:
-        return _scored(submission, to_organiser)
+    # A rescore that is held back does not show either.
+    has_score = status == Status.SCORED or submission.scored_at
+    if has_score and not (to_organiser or phase.scores_public):
+        return Disclosure(submission, Status.SCORED.value, "Scores are hidden for now.")
+    frozen = () if to_organiser or not phase.frozen_at else submission.frozenscores.all()
+    if frozen or status == Status.SCORED:
+        return _scored(submission, to_organiser, frozen)
     waiting = status in (Status.TRIAL, Status.QUEUED)
     return Disclosure(
         submission,
@@ -90,18 +105,17 @@ def disclose(submission: Submission, *, to_organiser: bool = False) -> Disclosur
     )
 
 
-def _scored(submission: Submission, to_organiser: bool) -> Disclosure:
+def _scored(submission: Submission, to_organiser: bool, frozen: Iterable[Any]) -> Disclosure:
+    """An entry that is on a frozen board keeps its `frozen` scores. A later one has its own."""
     phase, kind = submission.phase, kind_of(submission.phase)
-    if not (to_organiser or phase.scores_public):
-        return Disclosure(submission, Status.SCORED.value, "Scores are hidden for now.")
     detailed = to_organiser or phase.questions_public
-    own = {score.board: score for score in submission.scores.all()}
+    own = {score.board: score for score in frozen or submission.scores.all()}
     scores = [
         (board, own[board.slug].figures(board.columns, detailed=detailed))
-        for board in kind.boards(phase.edition)
+        for board in kind.boards(phase.edition_shown(live=not frozen))
         if board.slug in own
     ]
-    has_report = detailed and isinstance(kind, Reports)
+    has_report = (to_organiser or phase.verdicts_public) and isinstance(kind, Reports)
     return Disclosure(submission, Status.SCORED.value, scores=scores, has_report=has_report)
 
 

@@ -1,6 +1,7 @@
 """Submissions. The row is the truth, whatever the queue says."""
 
 import uuid
+from collections.abc import Sequence
 from typing import Self
 
 from django.db import models
@@ -26,10 +27,29 @@ class Status(models.TextChoices):
 UNFINISHED = (Status.TRIAL, Status.QUEUED, Status.RUNNING)
 
 
+def not_disqualified(path: str = "") -> models.Q:
+    """The condition that a submission, at the end of `path`, stands and so does its team."""
+    team = _once_final(path, "final_team_disqualification", "enrolment__disqualification", [""])
+    return models.Q((f"{path}disqualification", "")) & team
+
+
+def in_divisions(divisions: Sequence[str], path: str = "") -> models.Q:
+    return _once_final(path, "final_division", "enrolment__team__division", divisions)
+
+
+def _once_final(path: str, final: str, present: str, among: Sequence[str]) -> models.Q:
+    """A condition on a team as it is now, or as it was when the submission's phase became final."""
+    now = models.Q((path + final, None), (f"{path}{present}__in", among))
+    return now | models.Q((f"{path}{final}__in", among))
+
+
 class Submissions(models.QuerySet["Submission"]):
+    def standing(self) -> Self:
+        return self.filter(not_disqualified())
+
     def with_phases(self) -> Self:
         """Ready to be listed, in a number of queries that does not grow with the list."""
-        return self.prefetch_related("phase__competition", "phase__edition", "scores")
+        return self.prefetch_related("phase__competition", "phase__edition", "enrolment", "scores")
 
 
 class Submission(models.Model):
@@ -50,6 +70,10 @@ class Submission(models.Model):
     counted = models.BooleanField(default=True)
     """Whether it uses a slot of the quota."""
     disqualification = models.TextField(blank=True)
+    """Its own. Its team's is on the enrolment."""
+    # Its team, as it was when the phase was finalised. Both are null while the phase is not final.
+    final_division = models.CharField(max_length=20, null=True)
+    final_team_disqualification = models.TextField(null=True)
 
     status = models.CharField(max_length=20, choices=Status, db_index=True)
     lane = models.CharField(max_length=60)
@@ -75,3 +99,13 @@ class Submission(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("submission", args=[self.pk])
+
+    @property
+    def division(self) -> str:
+        return self.final_division or self.enrolment.team.division
+
+    @property
+    def why_disqualified(self) -> str:
+        """Empty if it stands."""
+        team = self.final_team_disqualification
+        return self.disqualification or (self.enrolment.disqualification if team is None else team)

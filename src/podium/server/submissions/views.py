@@ -113,7 +113,7 @@ def report(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
     if not isinstance(kind := kind_of(found.phase), Reports):
         raise Refusal("this competition has no reports", status=404)
     if not disclose(found, to_organiser=is_organiser(request)).has_report:
-        raise Refusal("the report comes with the score, once the questions are public", status=403)
+        raise Refusal("the report opens with the phase's questions and its live board", status=403)
     _REPORTS.count(request.user.pk)
     with storage.scratch() as folder:
         kind.write_report(found.phase, found, folder / "report.html")
@@ -137,7 +137,7 @@ def handout(request: HttpRequest, phase: Phase, name: str) -> StreamingHttpRespo
 
 def _files(request: HttpRequest, submission: Submission) -> Iterator[str]:
     yield from (role for role in ("entry", "logs") if getattr(submission, role))
-    if submission.record and (submission.phase.results_public or is_organiser(request)):
+    if submission.record and (submission.phase.verdicts_public or is_organiser(request)):
         yield "record"
 
 

@@ -94,6 +94,9 @@ def test_finalising_warns_then_sets_the_awards_and_holds_the_ranks(
         "Winner, Heavyweight (any size)": ["Larks"],
         "Winner, Middleweight (under 6 GB)": ["Larks"],
         "Winner, Lightweight (under 500 MB)": ["Larks"],
+        "Second place, Heavyweight (any size)": ["Owls"],
+        "Second place, Middleweight (under 6 GB)": ["Owls"],
+        "Second place, Lightweight (under 500 MB)": ["Owls"],
         "Best system from an academic team": ["Owls"],
         "Best system from secondary education": ["Larks"],
     }
@@ -107,6 +110,7 @@ def test_finalising_warns_then_sets_the_awards_and_holds_the_ranks(
     form = {"action": "disqualify", "reason": "Later conduct."}
     assert organiser.post(f"/organise/teams/{enrolment.pk}/", form).status_code == 302
     assert anyone.board(FINAL) == table
+    organiser.post(f"/organise/teams/{enrolment.pk}/", {"action": "reinstate"})
     organiser.act(FINAL, "reopen")
     assert decide(organiser, "Rimaq", "reversed").status_code == 201
 

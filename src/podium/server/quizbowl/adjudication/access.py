@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest
 
-from podium.server.competitions.access import of_kind, with_public_questions
+from podium.server.competitions.access import of_kind
 from podium.server.competitions.models import Phase
 from podium.server.web.access import is_organiser
 from podium.server.web.refusals import Refusal
@@ -15,4 +15,4 @@ def with_public_verdicts(request: HttpRequest, phase: Phase) -> Phase:
 
 
 def with_public_log(request: HttpRequest, phase: Phase) -> Phase:
-    return with_public_questions(request, of_kind("quizbowl", phase))
+    return with_public_verdicts(request, of_kind("quizbowl", phase))

@@ -66,7 +66,7 @@ def open_cases(phase: Phase) -> list[dict[str, Any]]:
 
 
 def _at_stake(phase: Phase) -> QuerySet[ScoredGuess]:
-    return ScoredGuess.objects.filter(phase=phase, points__gt=0, submission__disqualification="")
+    return ScoredGuess.objects.filter(submission__in=phase.submissions.standing(), points__gt=0)
 
 
 def summaries(phase: Phase, totals: Sequence[dict[str, Any]]) -> list[CaseSummary]:
@@ -127,5 +127,7 @@ class Adjudicating(Adjudicated, WarnsOfFinalising):
             waiting = f"Cases still open at the desk: {count:,}."
             yield f"{waiting} The present verdicts on them would stand."
             yield from ranks_at_stake(phase)
+        if phase.released_at and not phase.announced_at:
+            yield "No team could protest: the board has been hidden or frozen since the release."
         if phase.protests_end and phase.takes_protests:
             yield f"Teams can protest until {phase.protests_end:%Y-%m-%d %H:%M} UTC."

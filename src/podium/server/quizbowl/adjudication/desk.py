@@ -69,7 +69,7 @@ def protest(phase: Phase, case: str, team: Team, reason: str) -> Protest:
     with transaction.atomic():
         if not phase.locked().takes_protests:
             raise Refusal("this phase takes no protests now")
-        if not phase.submissions.filter(enrolment__team=team, disqualification="").exists():
+        if not phase.submissions.standing().filter(enrolment__team=team).exists():
             raise Refusal("only a team that took part in this phase can protest", status=403)
         if Protest.objects.filter(phase=phase, case=case, team=team).exists():
             raise Refusal("your team has already protested this verdict")

@@ -20,7 +20,7 @@ _TEAMS_NAMED = 50
 def review_of(phase: Phase) -> review.Review:
     """It tells of hidden scores and of answers, so its reasons and ranks are for organisers."""
     entries = (
-        phase.scores.filter(submission__disqualification="")
+        phase.scores.standing()
         .order_by("received_at", "submission")
         .values_list(
             "pk",

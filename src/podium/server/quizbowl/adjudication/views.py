@@ -13,7 +13,7 @@ from podium.server.accounts.access import team_of
 from podium.server.competitions.access import phase_view
 from podium.server.competitions.models import Phase
 from podium.server.quizbowl.adjudication import desk
-from podium.server.quizbowl.adjudication.access import with_public_log, with_public_verdicts
+from podium.server.quizbowl.adjudication.access import with_public_log
 from podium.server.quizbowl.adjudication.cases import case_totals, open_cases, summaries
 from podium.server.quizbowl.adjudication.decisions import standing_decisions, write_log
 from podium.server.quizbowl.adjudication.forms import DecisionForm, ProtestForm
@@ -70,7 +70,6 @@ def log_csv(request: HttpRequest, phase: Phase) -> HttpResponse:
 def verdicts(request: HttpRequest, phase: Phase) -> HttpResponse:
     """Every guess that points hang on. A team protests from here."""
     with_public_log(request, phase)
-    with_public_verdicts(request, phase)
     team, show = getattr(request.user, "team", None), request.GET.get("show")
     ours = {"submission__enrolment__team": team}
     filters = {"ours": ours, "lost": ours | {"verdict__in": ("reject", "prompt")}} if team else {}

@@ -78,7 +78,7 @@ def standings(phase: Phase) -> list[Standing]:
         for asked in [each.consultation]
         for one, said in each.suggestions
     ]
-    seen = phase.submissions.filter(pk__in={each.system for each in showings}, disqualification="")
+    seen = phase.submissions.standing().filter(pk__in={each.system for each in showings})
     systems = {str(each.pk): each for each in seen.select_related("enrolment__team")}
     # The column is a float, and a share of whole parts: this gives the share back exactly.
     accuracy = {

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from podium import quizbowl
@@ -20,6 +20,7 @@ from podium.quizbowl.runs import Output
 from podium.quizbowl.scorecards import score_tossup
 from podium.server.accounts.models import Team
 from podium.server.competitions.models import Competition, Phase
+from podium.server.leaderboards.boards import on_the_boards
 from podium.server.quizbowl.adjudication.decisions import in_force
 from podium.server.quizbowl.definition import Settings
 from podium.server.quizbowl.key import PACKETS, read_key
@@ -69,10 +70,11 @@ def packets(key: str) -> list[tuple[QuestionRef, ...]]:
 
 def systems(phase: Phase, *, to_organiser: bool) -> QuerySet[Submission]:
     """Best first. Others get the entries on the board, once everyone's guesses are public."""
-    scored = phase.submissions.filter(status=Status.SCORED, disqualification="")
+    scored = phase.submissions.standing().filter(status=Status.SCORED)
     if not to_organiser:
-        on_board = Q(pk__in=phase.scores.filter(shown=True).values("submission"))
-        scored = scored.filter(on_board) if phase.verdicts_public else scored.none()
+        scored = (
+            scored.filter(pk__in=on_the_boards(phase)) if phase.verdicts_public else scored.none()
+        )
     ranked = scored.annotate(top=Max("scores__value")).order_by("-top", "received_at")
     return ranked.select_related("enrolment__team")
 
@@ -84,7 +86,7 @@ def demo_opponent(competition: Competition) -> Submission | None:
     own = Submission.objects.filter(
         phase__competition=competition, enrolment__team__account__email=_DEMO_TEAM
     )
-    found = own.filter(scores__shown=True).first()
+    found = own.standing().filter(status=Status.SCORED).first()
     return found if found and found.phase.verdicts_public else None
 
 
