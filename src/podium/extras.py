@@ -5,6 +5,7 @@ from importlib.util import find_spec
 MODULES = {
     "train": ("lightgbm", "scipy"),
     "endpoint": ("openai",),
+    "parquet": ("pyarrow",),
     "hub": ("huggingface_hub",),
     "server": ("django", "dbos", "ninja", "segno", "uvicorn"),
     "judge": ("torch", "transformers"),

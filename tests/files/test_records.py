@@ -94,15 +94,14 @@ def test_every_broken_line_is_named_at_once(save):
     [
         ('[{"a": 1},\n{"a": 2}', "rows.json", "cut off"),
         ('{}\n{"a": "é"}'.encode("cp1252"), "rows.jsonl", "line 2: is not UTF-8"),
-        ("{}".encode("utf-16"), "rows.jsonl", "is not UTF-8"),
         ("{}", "rows.zip", "damaged archive"),
         (gzip.compress(b"{}" * 99)[:-12], "rows.jsonl.gz", "damaged archive"),
         ('{"a":' * 101 + "1" + "}" * 101, "rows.jsonl", "nested deeper"),
         ("[" * 100_000, "rows.json", "nested deeper"),
         ('{"a": ' + "9" * 5_000 + "}", "rows.jsonl", "too many digits"),
-        ("x\n" * 5_000, "rows.jsonl", "stopped after 1,000 problems"),
+        ("x\n" * 5_000, "rows.jsonl", "(5,000 like this, on lines 1, 2, 3 and 4,997 more)"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_cause(save, content, name, cause):
     assert cause in refusal(save(content, name))
@@ -175,11 +174,11 @@ def test_a_long_list_reads_whole_and_names_the_line_of_a_late_fault(save, monkey
 
 
 def test_endless_empty_lists_are_refused_early(save):
-    assert "stopped after 1,000 problems" in refusal(save("[]" * 100_000))
+    assert "stopped after 20,000 problems" in refusal(save("[]" * 100_000))
 
 
 def test_a_zip_of_countless_files_is_refused_unread(tmp_path, monkeypatch):
-    monkeypatch.setattr(text, "_ZIP_INDEX_BYTES", 100_000)
+    monkeypatch.setattr(text, "ZIP_INDEX_BYTES", 100_000)
     path = zipped(tmp_path / "a.zip", {f"{n}.txt": "" for n in range(3_000)})
     assert "list of files is far too large" in refusal(path)
 
@@ -189,3 +188,9 @@ def test_no_damage_to_a_zip_is_a_crash(tmp_path, save):
     for at in range(len(whole)):
         with suppress(InputError):
             read(save(whole[:at] + b"\xff" + whole[at + 1 :], "b.zip"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_with_its_mark_reads_like_the_clean_file(save, encoding):
+    content = ("\ufeff" + "\r\n".join(LINES)).encode(encoding)
+    assert [record.fields for record in read(save(content))] == ROWS

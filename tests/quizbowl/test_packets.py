@@ -49,11 +49,11 @@ def test_every_faulty_question_is_named_at_once(jsonl):
         tossup("twice"),
         tossup("short", tokens=3, run_indices=[3]),
         {"qid": "bare", "question": "Who?"},
-        {"question": "Who?", "answer": "x"},
+        {"answer": "x"},
     ]
     with pytest.raises(InputError) as caught:
         quizbowl.read_questions(jsonl("q.jsonl", rows))
-    causes = ["bonus empty has no parts", "first in", "past its end", "no `answer`", "`qid` is"]
+    causes = ["bonus empty has no parts", "first in", "past its end", "no `answer`", "no `quest"]
     assert [problem.line for problem in caught.value.problems] == [1, 3, 4, 5, 6]
     assert all(c in p.cause for c, p in zip(causes, caught.value.problems, strict=True))
 

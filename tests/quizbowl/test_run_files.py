@@ -115,3 +115,25 @@ def test_a_stray_file_in_a_folder_of_runs_hides_no_run(questions, jsonl):
     jsonl("runs/good/bonus.jsonl", [answered(2)])
     folder = jsonl("runs/tossup.jsonl", [played(2)]).parent
     assert [run.name for run in quizbowl.read_runs(questions, folder)] == ["runs", "good"]
+
+
+def test_the_organisers_result_files_are_runs_alone_in_pairs_or_many(questions, jsonl, tmp_path):
+    first = jsonl("out/P1/Tossup/tossup__20260714_1200__ann__owl-1.5b.jsonl", [played("set-t-1")])
+    jsonl("out/P2/Tossup/tossup__20260714_1200__ann__owl-1.5b.jsonl", [played(2)])
+    second = jsonl("out/P1/Bonus/bonus__hf__20260715_0900__ann__owl-1.5b.jsonl", [answered(2, "a")])
+    jsonl("out/tossup__20260701__bo__crow.jsonl", [played(2)])
+    jsonl("out/tossup__20260702__bo__crow.jsonl", [played(2)])
+    jsonl("out/mine/bonus.jsonl", [answered(2, "a")])
+
+    def counts(*paths):
+        runs = quizbowl.read_runs(questions, *paths)
+        return {run.name: (len(run.tossups), len(run.bonuses)) for run in runs}
+
+    assert counts(first) == {"ann__owl-1.5b": (1, 0)}
+    assert counts(second, first, first) == counts(first.parents[1]) == {"ann__owl-1.5b": (1, 1)}
+    assert counts(tmp_path / "out") == {
+        "ann__owl-1.5b": (2, 1),
+        "20260701__bo__crow": (1, 0),
+        "20260702__bo__crow": (1, 0),
+        "mine": (0, 1),
+    }

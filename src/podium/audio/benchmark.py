@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, AliasChoices, BeforeValidator, Field
 
 from podium.files import InputError, Many, Problem, Problems, Row, Text, quote, read_records, some
+from podium.files.names import stem
 
 UNSPECIFIED = "unspecified"
 ANSWER_KEYS = ("answer_prediction", "model_prediction", "model_output")
@@ -172,10 +173,3 @@ def _read_items(path: Path, shape: type[_QuestionRow]) -> tuple[Item, ...]:
     if not items:
         raise InputError(Problem("has no items", path))
     return tuple(items)
-
-
-def stem(path: Path) -> str:
-    """A file's name without its suffixes: `run.jsonl` and `run.jsonl.gz` are both `run`."""
-    inner = Path(path.stem)
-    packed = path.suffix.lower() in (".gz", ".zip") and inner.suffix.lower() in (".json", ".jsonl")
-    return inner.stem if packed else path.stem

@@ -1,7 +1,6 @@
 """A system's answers and chains of reasoning, checked against the items of a phase."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import tee
 from pathlib import Path
@@ -9,9 +8,11 @@ from typing import Annotated
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from podium.audio.benchmark import ANSWER_KEYS, Benchmark, Filled, stem
+from podium.audio.benchmark import ANSWER_KEYS, Benchmark, Filled
 from podium.audio.rules import PUBLISHED, Rules
 from podium.files import InputError, Problem, Problems, Record, Row, Text, quote, read_records, some
+from podium.files.names import distinct_names, stem
+from podium.files.problems import summarised
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +95,7 @@ def read_submission(
     if not predictions:
         raise InputError(*broken.found)
     warnings += (Problem(f"{p.cause}; line skipped", p.file, p.line) for p in broken.found)
-    warnings.sort(key=lambda warning: warning.line or 0)
+    warnings = list(summarised(sorted(warnings, key=lambda warning: warning.line or 0)))
     warnings += (Problem(cause, path) for cause in _gaps(benchmark, predictions, foreign))
     if not has_chains:
         warnings.append(Problem(f"{_NO_CHAINS}, so a competition would refuse it", path))
@@ -112,7 +113,7 @@ def read_submissions(
     """Read several, or raise an InputError that lists the faults of them all."""
     paths, submissions = list(paths), []
     with Problems() as problems:
-        for path, name in zip(paths, _names(paths), strict=True):
+        for path, name in zip(paths, distinct_names(paths), strict=True):
             with problems.gather():
                 entry = read_submission(
                     path,
@@ -124,22 +125,6 @@ def read_submissions(
                 )
                 submissions.append(entry)
     return submissions
-
-
-def _names(paths: Sequence[Path]) -> list[str]:
-    """Each file's stem, with as many of its folders as tell it from the others: `owls/result`."""
-    spellings = [_spellings(path.parent.resolve() / path.name) for path in paths]
-    uses = Counter(name for own in set(spellings) for name in set(own))
-    return [next((name for name in own if uses[name] == 1), own[-1]) for own in spellings]
-
-
-def _spellings(path: Path) -> tuple[str, ...]:
-    """A file's possible names, best first. In one folder, only suffixes tell two files apart."""
-    folders = path.parent.parts[1:]
-    prefixes = [folders[start:] for start in range(len(folders), -1, -1)]
-    return tuple(
-        "/".join([*prefix, name]) for name in (stem(path), path.name) for prefix in prefixes
-    )
 
 
 def _look_for_chains(records: Iterator[Record]) -> tuple[bool, Iterator[Record]]:

@@ -16,6 +16,11 @@ def subfolders(folder: Path) -> list[Path]:
     return [path for path in _entries(folder) if path.is_dir()]
 
 
+def files_in(folder: Path) -> list[Path]:
+    """Office keeps a lock file, `~$NAME`, beside a document that is open."""
+    return [path for path in _entries(folder) if not (path.is_dir() or path.name[:2] == "~$")]
+
+
 def json_files(folder: Path, stems: Collection[str] | None = None) -> list[Path]:
     """The JSON and JSONL files, gzipped or not: all, or those with one of the given stems."""
     named = ((path, _JSON_NAME.fullmatch(path.name.lower())) for path in _entries(folder))

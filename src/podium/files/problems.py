@@ -1,5 +1,6 @@
 """What is wrong with an input, gathered so that one message can list it all."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,7 +11,15 @@ from typing import TYPE_CHECKING, Self
 if TYPE_CHECKING:  # The Middleweight player carries this module, and no pydantic.
     from pydantic import ValidationError
 
-MAX_PROBLEMS = 1_000
+MAX_PROBLEMS = 20_000
+MAX_LISTED = 1_000
+MAX_COPIES = 20
+"""Up to this many copies of one mistake are listed one by one."""
+
+# All but a cause's plain words and `fields`: quoted values, numbers, ids and paths.
+_PARTICULARS = re.compile(
+    r"""(?<!\w)(?:'(?:[^'\\]|\\.)*['…]|"(?:[^"\\]|\\.)*["…])|\[\d+\]|(?<!\S)(?![`'"]|[a-z]+[,;:]?(?!\S))\S+"""
+)
 
 
 @dataclass(frozen=True)
@@ -28,12 +37,40 @@ class Problem:
         return f"{self.file}{line}: {self.cause}"
 
 
+def summarised(problems: Iterable[Problem]) -> tuple[Problem, ...]:
+    """The problems in order, with many copies of one mistake as one that counts them."""
+    kinds = {
+        problem: (problem.line and problem.file, *_PARTICULARS.sub("", problem.cause).split())
+        for problem in problems
+    }
+    copies: dict[object, list[Problem]] = {}
+    for problem, kind in kinds.items():
+        copies.setdefault(kind, []).append(problem)
+    listed = []
+    for problem, kind in kinds.items():
+        if len(copies[kind]) <= MAX_COPIES:
+            listed.append(problem)
+        elif problem is copies[kind][0]:
+            listed.append(Problem(_counted(copies[kind]), problem.file, problem.line))
+    if len(listed) > MAX_LISTED:
+        listed[MAX_LISTED - 1 :] = [Problem(f"and {len(listed) - MAX_LISTED + 1:,} more problems")]
+    return tuple(listed)
+
+
+def _counted(copies: list[Problem]) -> str:
+    first, lines = copies[0], dict.fromkeys(copy.line for copy in copies)
+    files = dict.fromkeys(copy.file for copy in copies)
+    where = f", on lines {some(lines)}" if len(lines) > 1 else ""
+    where = f", in {some(files)}" if len(files) > 1 else where
+    return f"{first.cause} ({len(copies):,} like this{where})"
+
+
 class InputError(ValueError):
     """Input that Podium refuses. `problems` holds every fault that was found."""
 
     def __init__(self, *problems: Problem | str) -> None:
         found = (Problem(p) if isinstance(p, str) else p for p in problems)
-        self.problems = tuple(dict.fromkeys(found))
+        self.problems = summarised(found)
         super().__init__(*self.problems)
 
     def __str__(self) -> str:

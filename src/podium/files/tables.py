@@ -3,7 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -11,6 +13,14 @@ from typing import TextIO
 from podium.files.problems import InputError, Problem, Problems
 from podium.files.records import MAX_ROWS, Record
 from podium.files.text import read_text
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+
+Columns = Mapping[str, str]
+"""Columns by name, each with a pattern for what a header may call it."""
+
+Rows = Iterator[tuple[int, Sequence[object]]]
+"""The cells of each row, after its number."""
 
 _HEADER_WITHIN = 50
 
@@ -36,22 +46,67 @@ def write_table(stream: TextIO, header: Sequence[str], rows: Iterable[Sequence[o
     writer.writerows([_guarded(cell) for cell in row] for row in rows)
 
 
-def read_table(path: Path, required: Sequence[str], problems: Problems) -> Iterator[Record]:
-    """The rows under the header that has the `required` columns, less their empty cells.
+class NoHeaderError(InputError):
+    """A table that lacks the required columns, and so may be about something else."""
 
-    Commas, semicolons and tabs all separate; titles above the header and empty rows are skipped.
-    """
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+    def passed_over(self) -> Problem:
+        """The warning for one that lies among others."""
+        return replace(self.problems[0], cause=f"{self.problems[0].cause}, so it is passed over")
+
+
+def read_table(path: Path, required: Sequence[str], problems: Problems) -> Iterator[Record]:
+    """The rows under the header that has the `required` columns, less their empty cells."""
+    if path.suffix.lower() in (*WORKBOOKS, ".numbers"):
         raise InputError(Problem('is a workbook; save it as "CSV UTF-8"', path))
-    header, rows = _below_header(read_text(path), required, path)
-    for count, (line, cells) in enumerate(rows, 1):
+    for record in read_csv(path, {name: name for name in required}, problems):
+        yield replace(record, fields={name: cell for name, cell in record.fields.items() if cell})
+
+
+def read_csv(path: Path, required: Columns, problems: Problems) -> Iterator[Record]:
+    """The rows under the header. Commas, semicolons and tabs all separate."""
+    text = read_text(path)
+    for delimiter in ",;\t":
+        with suppress(NoHeaderError):
+            return below_header(_rows(text, delimiter, path), required, path, problems)
+    raise no_header(required, path)
+
+
+def below_header(
+    rows: Rows, required: Columns, name: str | Path, problems: Problems
+) -> Iterator[Record]:
+    """The rows as records. Titles above the header, empty rows and repeated headers are skipped."""
+    top = ((line, list(map(_column_name, cells))) for line, cells in islice(rows, _HEADER_WITHIN))
+    patterns = [re.compile(pattern) for pattern in required.values()]
+    try:
+        line, header = next(r for r in top if all(any(map(p.fullmatch, r[1])) for p in patterns))
+    except (StopIteration, InputError):
+        raise no_header(required, name) from None
+    for column in header:
+        if header.count(column) > 1 and any(pattern.fullmatch(column) for pattern in patterns):
+            raise InputError(Problem(f"the column `{column}` is there twice", name, line))
+    return _records(rows, header, name, problems)
+
+
+def no_header(required: Columns, name: str | Path) -> NoHeaderError:
+    return NoHeaderError(Problem(f"has no header row with the columns {', '.join(required)}", name))
+
+
+def _records(
+    rows: Rows, header: list[str], name: str | Path, problems: Problems
+) -> Iterator[Record]:
+    for count, (line, row) in enumerate(rows, 1):
         if count > MAX_ROWS:
-            raise InputError(Problem(f"has more than the limit of {MAX_ROWS:,} rows", path))
-        if any(cell.strip() for cell in cells[len(header) :]):
-            problems.add("the row has more cells than the header; is a quote missing?", path, line)
-        elif any(cell.strip() for cell in cells) and _column_names(cells) != header:
-            pairs = zip(header, cells, strict=False)
-            yield Record(path, line, {k: _unguarded(v.strip()) for k, v in pairs if v.strip()})
+            raise InputError(Problem(f"has more than the limit of {MAX_ROWS:,} rows", name))
+        cells = [_unguarded(cell.strip()) if isinstance(cell, str) else cell for cell in row]
+        if any(cell != "" for cell in cells[len(header) :]):
+            problems.add("the row has more cells than the header; is a quote missing?", name, line)
+        elif any(cell != "" for cell in cells) and not _repeats(cells, header):
+            filled = {k: cell for k, cell in zip(header, cells, strict=False) if cell != ""}
+            yield Record(name, line, dict.fromkeys(header, "") | filled)
+
+
+def _repeats(cells: Sequence[object], header: list[str]) -> bool:
+    return len(cells) == len(header) and all(map(str.__eq__, map(_column_name, cells), header))
 
 
 def _guarded(cell: object) -> object:
@@ -62,24 +117,8 @@ def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FRAGILE.match(cell, 1) else cell
 
 
-def _column_names(cells: Sequence[str]) -> list[str]:
-    return [re.sub(r"[\s-]+", "_", cell.strip().casefold()) for cell in cells]
-
-
-def _below_header(
-    text: str, required: Sequence[str], path: Path
-) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    for delimiter in ",;\t":
-        rows = _rows(text, delimiter, path)
-        top = ((line, _column_names(cells)) for line, cells in islice(rows, _HEADER_WITHIN))
-        try:
-            line, header = next(row for row in top if set(required) <= set(row[1]))
-        except (StopIteration, InputError):
-            continue
-        if twice := [name for name in required if header.count(name) > 1]:
-            raise InputError(Problem(f"the column `{twice[0]}` is there twice", path, line))
-        return header, rows
-    raise InputError(Problem(f"has no header row with the columns {', '.join(required)}", path))
+def _column_name(cell: object) -> str:
+    return re.sub(r"[\s-]+", "_", str(cell).strip().casefold())
 
 
 def _rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:

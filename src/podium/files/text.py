@@ -8,16 +8,18 @@ from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+import webencodings  # type: ignore[import-untyped]
+
 from podium.files.archives import UNREADABLE, check_zipped, open_zip, read_error
 from podium.files.problems import InputError, Problem, some
 
 MAX_FILE_BYTES = 250_000_000
-_TOO_LARGE = f"is over the limit of {MAX_FILE_BYTES // 1_000_000} MB, unpacked"
-_ZIP_INDEX_BYTES = 5_000_000
+TOO_LARGE = f"is over the limit of {MAX_FILE_BYTES // 1_000_000} MB, unpacked"
+ZIP_INDEX_BYTES = 5_000_000
 
 
 def read_text(path: Path, *, member: str | None = None) -> str:
-    """The UTF-8 text of a file, with every line ending as a line feed.
+    """The text of a file, with every line ending as a line feed.
 
     Of a zip, this is the file called `member`, or else its only JSON or JSONL file.
     """
@@ -30,15 +32,19 @@ def read_text(path: Path, *, member: str | None = None) -> str:
 
 
 def decode(data: bytes, name: str | Path) -> str:
-    """Text from bytes that were read with a limit of `MAX_FILE_BYTES + 1`."""
+    """Text from bytes that were read with a limit of `MAX_FILE_BYTES + 1`.
+
+    They are UTF-8, unless a byte-order mark says UTF-16.
+    """
     if len(data) > MAX_FILE_BYTES:
-        raise InputError(Problem(_TOO_LARGE, name))
+        raise InputError(Problem(TOO_LARGE, name))
     try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        text: str = webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         cause = 'is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")'
         raise InputError(Problem(cause, name, line)) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_hidden(name: str) -> bool:
@@ -49,12 +55,12 @@ def is_hidden(name: str) -> bool:
 @contextmanager
 def _open(path: Path, member: str | None) -> Iterator[IO[bytes] | BufferedIOBase]:
     if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(Problem(_TOO_LARGE, path))
+        raise InputError(Problem(TOO_LARGE, path))
     suffix = path.suffix.lower()
     if suffix == ".zip":
         with (
             path.open("rb") as file,
-            open_zip(file, _ZIP_INDEX_BYTES) as archive,
+            open_zip(file, ZIP_INDEX_BYTES) as archive,
             _open_member(archive, member, path) as stream,
         ):
             yield stream
@@ -73,7 +79,7 @@ def _open_member(archive: zipfile.ZipFile, member: str | None, path: Path) -> IO
     named = [f for f in files if f.filename.replace("\\", "/").rpartition("/")[2] == member]
     match named or files:
         case [info] if info.file_size > MAX_FILE_BYTES:
-            raise InputError(Problem(_TOO_LARGE, path))
+            raise InputError(Problem(TOO_LARGE, path))
         case [info]:
             check_zipped(info, path)
             return archive.open(info)

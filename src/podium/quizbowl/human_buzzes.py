@@ -7,8 +7,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from podium.files import InputError, Problem, Problems, Row, read_table
-from podium.quizbowl.questions import HumanBuzz, Questions
+from podium.files import InputError, Problem, Problems, Row, read_table, some
+from podium.quizbowl.questions import HumanBuzz, Questions, find
 
 # A spreadsheet may write 1 as 1.0, and 0.5 as 0,5. Up to 1, a comma cannot mark thousands.
 _Number = BeforeValidator(lambda cell: cell.replace(",", ".").removesuffix(".0"))
@@ -26,16 +26,25 @@ def with_human_buzzes(questions: Questions, path: Path) -> Questions:
     by_name = {qid.rpartition("-")[2]: tossup for qid, tossup in questions.tossups.items()}
     by_name |= questions.tossups
     buzzes: defaultdict[str, list[HumanBuzz]] = defaultdict(list)
+    unknown: dict[str, int] = {}
     with Problems() as problems:
         for record in read_table(path, ("nano", "reveal_fraction", "correct"), problems):
             row = record.parse(_BuzzRow, problems)
-            if row and not row.censored and (tossup := by_name.get(row.nano)):
+            if row is None:
+                continue
+            if (tossup := find(row.nano, by_name)) is None:
+                unknown.setdefault(row.nano, record.line)
+            elif not row.censored:
                 position = max(1, round(row.reveal_fraction * len(tossup.tokens)))
                 buzzes[tossup.qid].append(HumanBuzz(position, row.correct))
     if not buzzes:
         raise InputError(Problem("holds no buzz on any of these tossups", path))
+    warnings = questions.warnings
+    if unknown:  # Not an error, since one table may serve several packets.
+        rows = some(f"{name} (line {line})" for name, line in unknown.items())
+        warnings += (f"{path}: buzzes on tossups that are not here are ignored: {rows}",)
     tossups = {
         qid: replace(tossup, human_buzzes=(*tossup.human_buzzes, *buzzes[qid]))
         for qid, tossup in questions.tossups.items()
     }
-    return replace(questions, tossups=tossups)
+    return replace(questions, tossups=tossups, warnings=warnings)

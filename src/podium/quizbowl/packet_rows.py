@@ -52,6 +52,7 @@ class _TokenRow(Row):
 
 
 class _Metadata(Row):
+    category: Any = None
     human_buzz_positions: Many[tuple[int, float]] | None = None
 
 
@@ -81,7 +82,8 @@ class TossupRow(_Answered):
             HumanBuzz(min(max(index + 1, 1), len(tokens)), earned > 0)
             for index, earned in (self.metadata and self.metadata.human_buzz_positions) or ()
         )
-        return Tossup(self.qid, tokens, self.to_answer(name), points, buzzes, _label(self))
+        category = _first_label(self.category, self.metadata and self.metadata.category)
+        return Tossup(self.qid, tokens, self.to_answer(name), points, buzzes, category)
 
     def _tokens(self, folder: Path) -> Iterator[Token]:
         pieces: Iterable[_Piece]
@@ -117,6 +119,7 @@ class BonusRow(Row):
     leadin_image: _Picture = None
     parts: Many[_PartRow] | None = None
     part_images: Many[_Picture] | None = None
+    metadata: Any = None
 
     def to_question(self, folder: Path) -> Bonus:
         if not self.parts:
@@ -135,15 +138,17 @@ class BonusRow(Row):
         parts.sort(key=lambda part: part.number)
         leadin_picture = _picture_at(0, [self.leadin_image], folder)
         leadin = _read_out(self.leadin or "")
-        return Bonus(self.qid, leadin, tuple(parts), leadin_picture, _label(self))
+        noted = self.metadata.get("category") if isinstance(self.metadata, dict) else None
+        category = _first_label(self.category, noted)
+        return Bonus(self.qid, leadin, tuple(parts), leadin_picture, category)
 
 
 def row_type(fields: dict[str, Any]) -> type[TossupRow | BonusRow]:
     return BonusRow if "parts" in fields or "leadin" in fields else TossupRow
 
 
-def _label(row: TossupRow | BonusRow) -> str:
-    return row.category.strip() if isinstance(row.category, str) else ""
+def _first_label(*labels: object) -> str:
+    return next((text for each in labels if isinstance(each, str) and (text := each.strip())), "")
 
 
 def _read_out(text: str) -> str:

@@ -1,41 +1,54 @@
-"""Finding and reading question files."""
+"""Reading questions, from the files of any tool that Podium knows."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from podium.files import InputError, Problem, Problems, Record, read_records, some
-from podium.files.folders import json_files, subfolders
+from podium.files import InputError, Problem, Problems, Record, some
+from podium.files.names import distinct_names
+from podium.files.problems import summarised
+from podium.files.tables import NoHeaderError
 from podium.quizbowl.packet_rows import PacketError, row_type
+from podium.quizbowl.question_files import QuestionFile, is_table, located, records
+from podium.quizbowl.question_formats import Adapter, is_own, with_saved_pictures
 from podium.quizbowl.questions import Bonus, Questions, Tossup
 
-KINDS = ("tossup", "bonus")
+
+class QuestionRow(NamedTuple):
+    """A question, its row in Podium's own shape, and the folder that its picture paths start in."""
+
+    question: Tossup | Bonus
+    record: Record
+    folder: Path
 
 
 def read_questions(*paths: str | Path) -> Questions:
-    """Read packet folders, folders of packets, and JSON or JSONL files, gzipped or not."""
+    """Read packets, folders or zips of packets, and files of JSON, CSV, xlsx or Parquet."""
     tossups: dict[str, Tossup] = {}
     bonuses: dict[str, Bonus] = {}
     first_seen: dict[tuple[type, str], str] = {}
+    notes: list[Problem] = []
     with Problems() as problems:
-        for record in _records(map(Path, paths), problems):
-            if (question := _question(record, problems)) is None:
-                continue
-            key = type(question), question.qid
-            if key in first_seen:
-                cause = f"{question.qid} is given twice, first in {first_seen[key]}"
-                record.report(cause, problems)
-                continue
-            first_seen[key] = f"{record.file}, line {record.line}"
-            if isinstance(question, Tossup):
-                tossups[question.qid] = question
-            else:
-                bonuses[question.qid] = question
+        for reader in file_readers(paths, problems):
+            for question, record, _ in reader.rows():
+                key = type(question), question.qid
+                if key in first_seen:
+                    cause = f"{question.qid} is given twice, first in {first_seen[key]}"
+                    record.report(cause, problems)
+                    continue
+                first_seen[key] = f"{record.file}, line {record.line}"
+                if isinstance(question, Tossup):
+                    tossups[question.qid] = question
+                else:
+                    bonuses[question.qid] = question
+            notes += reader.warnings
     if not first_seen:
-        raise InputError(Problem("holds no questions", some(paths)))
-    return Questions(tossups, bonuses, tuple(_warnings(tossups, bonuses)))
+        raise InputError(*notes, Problem("holds no questions", some(paths)))
+    warnings = (*map(str, summarised(notes)), *_warnings(tossups, bonuses))
+    return Questions(tossups, bonuses, warnings)
 
 
 def stream_questions(*paths: str | Path) -> Iterator[Tossup | Bonus]:
@@ -55,53 +68,76 @@ def stream_questions(*paths: str | Path) -> Iterator[Tossup | Bonus]:
     yield from islice(whole.bonuses.values(), given[Bonus], None)
 
 
-def question_files(path: Path) -> list[Path]:
-    """The files that a path stands for: itself, a packet's two, or those of the packets in it."""
-    if not path.is_dir():
-        return [path]
-    inside = [file for folder in subfolders(path) for file in json_files(folder, KINDS)]
-    if own := json_files(path, KINDS):
-        # A packet's own runs may well lie in its folder.
-        inside = [file for file in inside if ".jsonl" not in file.suffixes]
-    found = own + inside or json_files(path)
-    if not found:
-        raise InputError(Problem("holds no tossup.json or bonus.json, nor do its folders", path))
-    return found
+def file_readers(paths: Iterable[str | Path], problems: Problems) -> list["FileReader"]:
+    """A reader for each file that the paths stand for. Their faults go to `problems`."""
+    files = located(map(Path, paths), problems)
+    names = distinct_names([file.name for file in files])
+    return [FileReader(file, name, problems) for file, name in zip(files, names, strict=True)]
 
 
-def _records(paths: Iterable[Path], problems: Problems) -> Iterator[Record]:
-    files: dict[Path, Path] = {}
-    for path in paths:
-        with problems.gather():
-            files.update((file.resolve(), file) for file in question_files(path))
-    for file in files.values():
-        with problems.gather():
-            yield from read_records(file, problems)
+class FileReader:
+    """Reads one file, once. `name` begins the ids of the questions that have none."""
+
+    def __init__(self, file: QuestionFile, name: str, problems: Problems) -> None:
+        self.file, self.problems = file, problems
+        self.warnings: list[Problem] = []
+        self._adapter = Adapter(name, file.path.parent)
+        self._is_table = is_table(file.path)
+
+    def rows(self, *, streamed: bool = False) -> Iterator[QuestionRow]:
+        yield from filter(None, map(self.row, self.records(streamed=streamed)))
+        if silent := dict.fromkeys(self._adapter.with_sound):
+            cause = f"Podium plays no sound, so each clip is a pause: {some(silent)}"
+            self.warnings.append(Problem(cause, self.file.name))
+
+    def records(self, *, streamed: bool = False) -> Iterator[Record]:
+        """The rows as their tool wrote them."""
+        path, _, asked_for = self.file
+        broken, notes, empty = Problems(), list[Problem](), True
+        with broken.gather():
+            try:
+                for record in records(path, broken, notes, streamed=streamed):
+                    if self._is_table and "guess" in record.fields:
+                        raise NoHeaderError(Problem("holds guesses, not questions", path))
+                    empty = False
+                    yield self.file.renamed(record)
+            except NoHeaderError as error:
+                if asked_for:
+                    raise
+                notes.append(error.passed_over())
+        if empty and not broken.found and not notes:
+            # Tools write an empty file of bonuses for a packet that has none.
+            found = notes if self.file.kind == "bonus" else broken.found
+            found.append(Problem("holds no questions", path))
+        self.problems.found += map(self.file.renamed, broken.found)
+        self.warnings += map(self.file.renamed, notes)
+
+    def row(self, record: Record) -> QuestionRow | None:
+        """The question in a record, or None with the reasons added to the problems."""
+        try:
+            if "run_outputs" in record.fields or "part_outputs" in record.fields:
+                raise PacketError("this row is a system's output, not a question")
+            own = not (self._is_table or record.under) and is_own(record.fields)
+            if (fields := self._adapter.adapt(record.fields, record.under, own=own)) is None:
+                return None
+            fields, folder = with_saved_pictures(fields, self.file.path.parent)
+            record = Record(record.file, record.line, fields)
+            row = record.parse(row_type(fields), self.problems)
+            return QuestionRow(row.to_question(folder), record, folder) if row else None
+        except PacketError as error:
+            record.report(str(error), self.problems)
+            return None
 
 
 def _streamed(paths: Iterable[str | Path]) -> Iterator[Tossup | Bonus]:
-    from podium.files.streams import stream_records  # Scoring does without it, and starts sooner.
-
-    files = {file.resolve(): file for path in paths for file in question_files(Path(path))}
     seen: set[int] = set()
-    for file in files.values():
-        for record in stream_records(file):
-            question = _question(record, Problems())
-            if question is None or (key := hash((type(question), question.qid))) in seen:
-                raise InputError
-            seen.add(key)
-            yield question
-
-
-def _question(record: Record, problems: Problems) -> Tossup | Bonus | None:
-    if "run_outputs" in record.fields or "part_outputs" in record.fields:
-        record.report("this row is a system's output, not a question", problems)
-    elif row := record.parse(row_type(record.fields), problems):
-        try:
-            return row.to_question(Path(record.file).parent)
-        except PacketError as error:
-            record.report(str(error), problems)
-    return None
+    with Problems() as problems:
+        for reader in file_readers(paths, problems):
+            for question, _, _ in reader.rows(streamed=True):
+                if problems.found or (key := hash((type(question), question.qid))) in seen:
+                    raise InputError
+                seen.add(key)
+                yield question
 
 
 def _warnings(tossups: dict[str, Tossup], bonuses: dict[str, Bonus]) -> Iterator[str]:

@@ -1,17 +1,14 @@
-"""Finding and reading recorded runs, and checking them against the questions."""
+"""Reading recorded runs, and checking them against the questions."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
 from podium.files import InputError, Problem, Problems, Record, read_records, some
-from podium.files.folders import json_files, subfolders
 from podium.files.records import parse_records
 from podium.files.text import read_text
 from podium.quizbowl.fingerprints import Fingerprint, fingerprint
-from podium.quizbowl.packets import KINDS
 from podium.quizbowl.questions import Bonus, Question, Questions, Tossup, find
 from podium.quizbowl.run_rows import (
     FINGERPRINTS,
@@ -23,6 +20,7 @@ from podium.quizbowl.run_rows import (
     TossupRunRow,
     usable_confidence,
 )
+from podium.quizbowl.run_sources import RunSource, run_sources
 from podium.quizbowl.runs import Output, Run
 
 _RECORDED: dict[str, bool] = {"1": True, "1.0": True, "true": True}
@@ -30,8 +28,7 @@ _RECORDED |= {"0": False, "0.0": False, "false": False}
 
 
 def read_runs(questions: Questions, *paths: str | Path) -> list[Run]:
-    """Read run folders and folders of runs. A run is named after its folder."""
-    folders: dict[Path, Path] = {}
+    """Read run folders, folders of runs, and the organisers' result files."""
     runs: dict[str, Run] = {}
 
     # Pictures are read once for all the runs, and only if some run has their hashes.
@@ -40,25 +37,12 @@ def read_runs(questions: Questions, *paths: str | Path) -> list[Run]:
         return fingerprint(questions.tossups[qid] if kind == "tossup" else questions.bonuses[qid])
 
     with Problems() as problems:
-        for path in paths:
+        for source in run_sources(map(Path, paths), problems):
             with problems.gather():
-                folders.update((folder.resolve(), folder) for folder in _run_folders(Path(path)))
-        for folder in folders.values():
-            with problems.gather():
-                run = _RunReader(questions, current).read(folder)
+                run = _RunReader(questions, current).read(source)
                 if runs.setdefault(run.name, run) is not run:
-                    problems.add(f"another run is also named {run.name}; rename one", folder)
+                    problems.add(f"another run is also named {run.name}; rename one", source.path)
     return list(runs.values())
-
-
-def _run_folders(path: Path) -> list[Path]:
-    if not path.is_dir():
-        cause = "is a file; give the folder that holds it" if path.exists() else "does not exist"
-        raise InputError(Problem(cause, path))
-    if json_files(path, KINDS):
-        return [path, *(folder for folder in subfolders(path) if json_files(folder, KINDS))]
-    # Every folder in a folder of runs must be a run: to pass one over would lose an entry.
-    return subfolders(path) or [path]
 
 
 class _RunReader:
@@ -74,12 +58,11 @@ class _RunReader:
         self.unknown: list[str] = []
         self.notes: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
-    def read(self, folder: Path) -> Run:
+    def read(self, source: RunSource) -> Run:
+        name, path, files = source
         with self.problems:
-            if not (files := json_files(folder, KINDS)):
-                self.problems.add("holds no tossup.jsonl or bonus.jsonl", folder)
-            manifest = self._manifest(folder / MANIFEST)
-            if (file := folder / FINGERPRINTS).exists():
+            manifest = self._manifest(path / MANIFEST)
+            if (file := path / FINGERPRINTS).exists():
                 for record in self._records(file, manifest.complete):
                     if row := record.parse(FingerprintRow, self.problems):
                         self.then[row.kind, row.qid] = row
@@ -92,10 +75,9 @@ class _RunReader:
                     f"was played on other questions: {some(self.changed)} had other words or "
                     "pictures then. Give the questions that it played, or play it again"
                 )
-                self.problems.add(cause, folder)
+                self.problems.add(cause, path)
         if not self.tossups and not self.bonuses:
-            raise InputError(Problem(self._no_match(), folder))
-        name = Path(os.path.abspath(folder)).name  # noqa: PTH100 (a link keeps its own name)
+            raise InputError(Problem(self._no_match(), path))
         warnings = tuple(f"{name}: {warning}" for warning in self._warnings(manifest))
         size, unsandboxed = manifest.size_bytes, manifest.unsandboxed
         return Run(name, self.tossups, self.bonuses, size, warnings, unsandboxed)
@@ -125,8 +107,8 @@ class _RunReader:
         key = type(question), question.qid
         if key in self.first_seen:
             file, line = self.first_seen[key]
-            cause = f"{qid} is given twice, first in {Path(file).name}, line {line}"
-            record.report(cause, self.problems)
+            first = Path(file).name if file == record.file else file
+            record.report(f"{qid} is given twice, first in {first}, line {line}", self.problems)
             return None
         self.first_seen[key] = record.file, record.line
         if self._has_changed(qid, question):

@@ -21,7 +21,7 @@ from podium.arena.runtimes import runtime_folder
 from podium.arena.served.settings import ServedModel
 from podium.files import InputError, Problems, quote
 from podium.files.problems import causes
-from podium.quizbowl.packets import question_files
+from podium.quizbowl.question_files import question_files
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
 
 logger = logging.getLogger("podium.arena")

@@ -19,8 +19,9 @@ def validate(
 ) -> None:
     """Say whether a submission would be accepted, and what it is sure to lose."""
     from podium import audio
-    from podium.audio.benchmark import read_questions, stem
+    from podium.audio.benchmark import read_questions
     from podium.audio.validation import check_predictions
+    from podium.files.names import stem
 
     rules = audio.read_rules(rules_file)
     benchmark = audio.Benchmark(stem(benchmark_file), read_questions(benchmark_file))

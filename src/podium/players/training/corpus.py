@@ -1,16 +1,21 @@
 """Reading what a player learns from: tossups, bonuses and encyclopedia articles."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
-from podium.files import InputError, Problem, Problems, Record, Row, Text, read_records, some
-from podium.files.folders import json_files
-from podium.quizbowl.packet_rows import BonusRow, PacketError, TossupRow, row_type
-from podium.quizbowl.packets import question_files
+from pydantic import BeforeValidator
+
+from podium.files import InputError, Problem, Problems, Record, Row, Text, some
+from podium.quizbowl.packets import FileReader, file_readers
+from podium.quizbowl.question_files import loose_files, question_files
 from podium.quizbowl.questions import Answer, Tossup
 
 _TRAINING_FILES = ("train-", "knowledge")
+_OF_A_QUESTION = ("question", "answer", "leadin", "parts")
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +42,7 @@ class Item:
 
 class _Sourced(Row):
     tournament: Text | None = None
-    year: int | None = None
+    year: Annotated[int | None, BeforeValidator(lambda year: year or None)] = None
     level: Text | None = None
 
 
@@ -48,45 +53,39 @@ class _Article(Row):
 
 def training_files(path: Path) -> list[Path]:
     """Of a folder, its `train-*` and `knowledge*` files if it has any, so that dev stays out."""
-    found = json_files(path) if path.is_dir() else []
-    return [f for f in found if f.name.lower().startswith(_TRAINING_FILES)] or question_files(path)
+    return _named_for_training(path) or question_files(path)
 
 
 def read_items(paths: Iterable[Path]) -> list[Item]:
     paths = list(paths)
-    files: dict[Path, Path] = {}
+    chosen = [each for path in paths for each in _named_for_training(path) or [path]]
     items: list[Item] = []
     with Problems() as problems:
-        for path in paths:
-            with problems.gather():
-                files.update((file.resolve(), file) for file in training_files(path))
-        for file in files.values():
-            with problems.gather():
-                for record in read_records(file, problems):
-                    items.extend(_item(record, problems))
+        for reader in file_readers(chosen, problems):
+            for record in reader.records():
+                items.extend(_item(record, reader, problems))
+            for warning in reader.warnings:
+                _log.warning("%s", warning)
     if not items:
         raise InputError(Problem("holds no questions or articles", some(paths)))
     return items
 
 
-def _item(record: Record, problems: Problems) -> Iterator[Item]:
-    fields = record.fields
-    if "title" in fields and "question" not in fields and row_type(fields) is TossupRow:
+def _named_for_training(path: Path) -> list[Path]:
+    found = loose_files(path) if path.is_dir() else []
+    return [file for file in found if file.name.lower().startswith(_TRAINING_FILES)]
+
+
+def _item(record: Record, reader: FileReader, problems: Problems) -> Iterator[Item]:
+    if "title" in record.fields and not any(
+        key.startswith(_OF_A_QUESTION) for key in record.fields
+    ):
         if article := record.parse(_Article, problems):
             yield Item((article.text,), (Answer(article.title),), Origin(), article=True)
         return
-    # Training needs no ids, and an empty year is a spreadsheet's way to give none.
-    tidied = {**fields, "qid": f"on line {record.line}", "year": fields.get("year") or None}
-    record = Record(record.file, record.line, tidied)
-    row: TossupRow | BonusRow | None = record.parse(row_type(fields), problems)
-    source = record.parse(_Sourced, problems)
-    if row is None or source is None:
+    if not (row := reader.row(record)) or not (source := row.record.parse(_Sourced, problems)):
         return
-    try:
-        question = row.to_question(Path())
-    except PacketError as error:
-        record.report(str(error).replace(f" {row.qid}", ""), problems)
-        return
+    question = row.question
     origin = Origin(source.tournament or None, source.year, source.level)
     if isinstance(question, Tossup):
         yield Item((question.text,), (question.answer,), origin)

@@ -7,15 +7,16 @@ from functools import lru_cache
 from pathlib import Path
 
 from podium import quizbowl
-from podium.files import InputError, Problem, Problems, read_records, some
+from podium.files import InputError, Problem, Problems, some
 from podium.quizbowl.packet_rows import row_type
-from podium.quizbowl.packets import question_files
+from podium.quizbowl.packets import QuestionRow, file_readers
+from podium.quizbowl.question_files import PACKETS
 from podium.quizbowl.questions import Bonus, Tossup
 from podium.quizbowl.selection import in_play
 from podium.server.competitions.kinds import QuestionHashes, fingerprint
 from podium.server.services import storage
 
-PACKETS = "packets"
+__all__ = ["PACKETS", "read_key", "write_key"]
 
 
 def write_key(paths: Sequence[Path], key: Path, rules: quizbowl.Rules) -> QuestionHashes:
@@ -24,13 +25,7 @@ def write_key(paths: Sequence[Path], key: Path, rules: quizbowl.Rules) -> Questi
         counts = f"{len(questions.tossups):,} tossups and {len(questions.bonuses):,} bonuses"
         cause = f"a competition needs as many tossups as bonuses, and this has {counts}"
         raise InputError(f"{cause}. With `tossups_only = true` under [scoring] it needs no bonuses")
-    packets: dict[Path, Path] = {}
-    for file in {
-        f.resolve(): f.absolute() for path in paths for f in question_files(path)
-    }.values():
-        _copy(
-            file, packets.setdefault(file.parent, key / PACKETS / f"{len(packets) + 1:03}"), rules
-        )
+    _copy_packets(paths, key / PACKETS, rules)
     asked: list[Tossup | Bonus] = [*questions.tossups.values(), *questions.bonuses.values()]
     warnings = list(questions.warnings)
     if missing := [path for each in asked for path in _pictures(each) if not path.is_file()]:
@@ -45,23 +40,33 @@ def read_key(key: str) -> quizbowl.Questions:
     return quizbowl.read_questions(storage.unpacked(key) / PACKETS)
 
 
-def _copy(file: Path, packet: Path, rules: quizbowl.Rules) -> None:
-    """The rows, and those pictures that are clues."""
-    for record in read_records(file, Problems()):
-        question = row_type(record.fields).model_validate(record.fields).to_question(Path())
-        if rules.tossups_only and isinstance(question, Bonus):
-            continue
-        name = "tossup.jsonl" if isinstance(question, Tossup) else "bonus.jsonl"
-        packet.mkdir(parents=True, exist_ok=True)
-        with (packet / name).open("a", encoding="utf-8") as stream:
-            print(json.dumps(record.fields), file=stream)
-        for picture in _pictures(question):
-            if picture.is_absolute() or ".." in picture.parts:
-                cause = f"the picture {picture} is outside its packet's folder"
-                raise InputError(Problem(cause, file, record.line))
-            if (file.parent / picture).is_file():
-                (packet / picture).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file.parent / picture, packet / picture)
+def _copy_packets(paths: Sequence[Path], folder: Path, rules: quizbowl.Rules) -> None:
+    """A file with both kinds of question is a packet. The other files of one folder make one."""
+    packets: dict[Path, Path] = {}
+    with Problems() as problems:
+        for reader in file_readers(paths, problems):
+            rows, file = list(reader.rows()), reader.file.path.absolute()
+            source = file if len({type(row.question) for row in rows}) > 1 else file.parent
+            for row in rows:
+                if isinstance(row.question, Tossup) or not rules.tossups_only:
+                    _copy(row, packets.setdefault(source, folder / f"{len(packets) + 1:03}"))
+
+
+def _copy(row: QuestionRow, packet: Path) -> None:
+    """The row in Podium's own shape, so with its id, and those pictures that are clues."""
+    packet.mkdir(parents=True, exist_ok=True)
+    name = "tossup.jsonl" if isinstance(row.question, Tossup) else "bonus.jsonl"
+    with (packet / name).open("a", encoding="utf-8") as stream:
+        print(json.dumps(row.record.fields, default=str), file=stream)
+    # With no folder to start in, the paths stay as they are written.
+    fields = row.record.fields
+    for picture in _pictures(row_type(fields).model_validate(fields).to_question(Path())):
+        if picture.is_absolute() or ".." in picture.parts:
+            cause = f"the picture {picture} is outside its packet's folder"
+            raise InputError(Problem(cause, row.record.file, row.record.line))
+        if (row.folder / picture).is_file():
+            (packet / picture).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(row.folder / picture, packet / picture)
 
 
 def _pictures(question: Tossup | Bonus) -> list[Path]:
