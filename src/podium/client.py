@@ -84,6 +84,8 @@ class Client:
                 continue
             if not reply.is_server_error:
                 return self._body(reply)
+            if reply.status_code == httpx.codes.INSUFFICIENT_STORAGE:
+                raise UnreachableError(f"{self.url} has no room for it; tell the organiser")
             failure = f"it answered {reply.status_code}"
         raise UnreachableError(f"cannot reach {self.url}: {failure}")
 

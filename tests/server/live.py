@@ -18,6 +18,17 @@ import psycopg
 
 PODIUM = [sys.executable, "-m", "podium"]
 
+_MAKE = """
+import sys
+from pathlib import Path
+from podium.server.operations.startup import start
+start(Path(sys.argv[1]), new=True)
+from podium.server.accounts.registration import FIRST_ORGANISER, make_organiser
+from podium.server.organiser.loading import load
+make_organiser(FIRST_ORGANISER)
+for file in sys.argv[2:]:
+    load(Path(file))
+"""
 _TEAMS = """
 import json
 from podium.server.accounts.models import Account, Team, Token
@@ -91,7 +102,7 @@ class Site:
             **environment,
         }
         self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False)
-        self._processes = []
+        self.launcher, self._processes = [], []
 
     def __enter__(self):
         return self
@@ -110,6 +121,11 @@ class Site:
         assert not check or done.returncode == 0, done.stderr
         return done
 
+    def make(self, *files):
+        """Make the site as `serve` would, without serving it."""
+        command = [sys.executable, "-c", _MAKE, self.data, *files]
+        subprocess.run(command, env=self.environment, check=True)
+
     def python(self, code):
         """Run code in the site's own Django, and parse the JSON that it prints."""
         return json.loads(self.podium("manage", "shell", "--no-imports", "-c", code).stdout)
@@ -119,7 +135,10 @@ class Site:
 
     def start(self, *arguments, **environment):
         with self.log.open("a") as log:
-            command, env = [*PODIUM, *map(str, arguments)], self.environment | environment
+            command, env = (
+                [*self.launcher, *PODIUM, *map(str, arguments)],
+                self.environment | environment,
+            )
             self._processes.append(subprocess.Popen(command, env=env, stdout=log, stderr=log))
         return self._processes[-1]
 

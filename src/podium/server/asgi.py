@@ -1,8 +1,8 @@
 """The ASGI application. Django reads a whole body before it asks who sent it; this asks first."""
 
 import io
-import json
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from typing import Any
 
 from asgiref.sync import sync_to_async
@@ -12,10 +12,14 @@ from django.core.asgi import get_asgi_application
 from django.core.handlers.asgi import ASGIRequest
 from django.db import connection
 from django.db.models import Max
+from django.http import HttpRequest, HttpResponse
 
 from podium.report.terminal import size_text
 from podium.server.accounts.models import Account
 from podium.server.competitions.models import Competition
+from podium.server.services import disk
+from podium.server.web import errors
+from podium.server.web.middleware import POLICY
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -26,22 +30,39 @@ _django: Callable[..., Awaitable[None]] = get_asgi_application()
 
 
 async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-    """A body may be large only from an organiser, or from a team and no larger than its entry."""
+    """A body may be large only from an organiser, or from a team and no larger than its entry.
+
+    One for which the disks have no room is refused before it can fill them.
+    """
     declared = int(dict(scope["headers"]).get(b"content-length", 0))
-    received, allowed, asked = 0, _FORM_BYTES, False
+    received, allowed, asked, reading = 0, _FORM_BYTES, False, True
 
     async def within_limit() -> Message:
         nonlocal received, allowed, asked
         message = await receive()
-        received += len(message.get("body", b""))
+        first, received = received == 0, received + len(message.get("body", b""))
         if max(declared, received) > allowed and not asked:
             allowed, asked = _FORM_BYTES + await sync_to_async(_upload_limit)(scope), True
-        if max(declared, received) <= allowed:
+        if max(declared, received) > allowed:
+            await _refuse(scope, send, partial(_too_large, limit=allowed - _FORM_BYTES))
+        elif first and declared > _FORM_BYTES and disk.full(declared):
+            await _refuse(scope, send, errors.no_room)
+        else:
             return message
-        await _refuse(send, allowed - _FORM_BYTES)
         return {"type": "http.disconnect"}
 
-    await _django(scope, within_limit, send)
+    async def noting_reply(message: Message) -> None:
+        nonlocal reading
+        reading = False
+        await send(message)
+
+    try:
+        await _django(scope, within_limit, noting_reply)
+    except OSError as error:
+        # Django has no handler around its writing of the body to the temporary folder.
+        if not (reading and disk.ran_out(error)):
+            raise
+        await _refuse(scope, send, errors.no_room)
 
 
 def _upload_limit(scope: dict[str, Any]) -> int:
@@ -62,12 +83,20 @@ def _upload_limit(scope: dict[str, Any]) -> int:
         connection.close()
 
 
-async def _refuse(send: Send, limit: int) -> None:
+def _too_large(request: HttpRequest, limit: int) -> HttpResponse:
     cause = (
         f"an upload may be {size_text(limit)} at most"
         if limit
         else "only an approved team can upload this much; sign in, or check your API token"
     )
-    headers = [(b"content-type", b"application/json")]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps({"errors": [cause]}).encode()})
+    return errors.respond(request, 413, [cause])
+
+
+async def _refuse(
+    scope: dict[str, Any], send: Send, view: Callable[[HttpRequest], HttpResponse]
+) -> None:
+    response = view(ASGIRequest(scope, io.BytesIO()))
+    fields = {**response.headers, "Content-Security-Policy": POLICY}
+    headers = [(name.encode(), value.encode()) for name, value in fields.items()]
+    await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})

@@ -44,7 +44,7 @@ def test_of_many_uploads_at_once_only_one_takes_the_last_slot(site, running):
 
 
 def test_processes_that_start_together_on_a_new_database_all_come_up(site):
-    site.podium("manage", "migrate")
+    site.make()
     for _ in range(3):
         site.start("worker")
     eventually(lambda: site.log.read_text().count("taking jobs") == 3)
@@ -97,7 +97,7 @@ def test_workers_with_no_shared_disk_meet_in_postgresql_and_s3(cluster, running,
     environment = {f"AWS_{name.removeprefix('aws_').upper()}": value for name, value in aws.items()}
     environment |= {"PODIUM_STORAGE_URL": "s3://podium/site", "AWS_EC2_METADATA_DISABLED": "true"}
     with Site(tmp_path / "old") as old:
-        old.podium("competition", "load", running[QUIZ])
+        old.make(running[QUIZ])
         [token] = old.teams(1)
         old.podium("backup", tmp_path / "backup.zip")
     shutil.rmtree(running[QUIZ].parent)
@@ -188,6 +188,7 @@ def test_the_production_setting_passes_djangos_checks(tmp_path):
     site = Site(tmp_path / "site", PODIUM_URL="https://podium.example.org")
     command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
     assert b"no issues" in subprocess.check_output(command, env=site.environment)
+    assert not site.data.exists()
 
 
 def test_slow_downloads_leave_the_database_free(cluster, running, tmp_path):
@@ -232,14 +233,25 @@ def test_a_faulty_variable_is_named_and_never_quoted(tmp_path, name, value):
     assert (done.returncode, done.stderr.split()[1], "se/" in done.stderr) == (2, name, False)
 
 
-def test_a_mistyped_data_folder_is_not_taken_for_a_new_site(tmp_path):
-    done = Site(tmp_path / "typo").podium("backup", tmp_path / "backup.zip", check=False)
-    assert (done.returncode, "holds no site" in done.stderr) == (2, True)
+def test_only_serve_and_restore_make_a_site(site, running, tmp_path):
+    commands = [("competition", "load", running[QUIZ]), ("worker",), ("manage", "migrate")]
+    commands += [("organiser", "o@example.org"), ("backup", tmp_path / "backup.zip")]
+    # A folder with these in it passes for a site's, until its database is found to be empty.
+    for files in ((), ("secret-key", "podium.sqlite3")):
+        for name in files:
+            site.data.mkdir(exist_ok=True)
+            (site.data / name).write_text("k" * (name == "secret-key"))
+        for command in (
+            commands[:1] if files or site.environment["PODIUM_DATABASE_URL"] else commands
+        ):
+            done = site.podium(*command, check=False)
+            assert (done.returncode, "holds no site" in done.stderr) == (2, True), command
+        assert site.data.exists() == bool(files)
 
 
 def test_the_secret_key_and_a_backup_are_closed_to_other_users(tmp_path):
     site, backup = Site(tmp_path / "site"), tmp_path / "backup.zip"
-    site.podium("manage", "migrate")
+    site.make()
     site.podium("backup", backup)
     assert [file.stat().st_mode & 0o777 for file in (backup, site.data / "secret-key")] == [
         0o600

@@ -5,14 +5,22 @@ from typing import Annotated
 
 import typer
 
+from podium.cli.destinations import check_outputs
 from podium.cli.output import say
 from podium.cli.site.data import DEFAULT_DATA, Data, open_site
+from podium.files import Problems
 
 
 def backup(
-    file: Annotated[Path, typer.Argument(metavar="FILE")], data: Data = DEFAULT_DATA
+    file: Annotated[Path, typer.Argument(metavar="FILE")],
+    data: Data = DEFAULT_DATA,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE.")] = False,
 ) -> None:
     """Write the whole site to one zip. It may be running."""
+    with Problems() as problems:
+        check_outputs([file], [], problems)
+        if file.is_file() and file.stat().st_size and not overwrite:
+            problems.add("already exists; choose another name, or add --overwrite", file)
     open_site(data)
     from podium.server.operations.backups import back_up
 

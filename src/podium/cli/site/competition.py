@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from podium.cli.output import say, warn
-from podium.cli.site.data import DEFAULT_DATA, Data, open_site
+from podium.cli.site.data import DEFAULT_DATA, Data, open_site, without_site
 
 CompetitionFile = Annotated[Path, typer.Argument(metavar="FILE", help="A competition, in TOML.")]
 
@@ -36,11 +36,10 @@ def new(
 @app.command()
 def check(file: CompetitionFile) -> None:
     """Check a competition file and its questions, and change nothing."""
-    with TemporaryDirectory() as folder:
-        open_site(Path(folder), migrate=False, new=True)
+    with without_site(), TemporaryDirectory() as folder:
         from podium.server.competitions.checking import prepare
 
-        prepared = prepare(file, Path(folder) / "phases")
+        prepared = prepare(file, Path(folder))
         warn(prepared.warnings)
         print(*prepared.phases, sep="\n")
 
@@ -48,7 +47,7 @@ def check(file: CompetitionFile) -> None:
 @app.command()
 def load(file: CompetitionFile, data: Data = DEFAULT_DATA) -> None:
     """Add a competition to the site, or apply changes to it. A corrected key is rescored."""
-    open_site(data, new=True)
+    open_site(data)
     from podium.server.organiser import loading
 
     print(*loading.load(file, warn=warn), sep="\n")

@@ -1,5 +1,6 @@
 """The `--data` option, and opening the site in that folder."""
 
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated
 
@@ -22,3 +23,11 @@ def open_site(data: Path, *, migrate: bool = True, new: bool = False) -> None:
     from podium.server.operations.startup import start
 
     start(data, migrate=migrate, new=new)
+
+
+def without_site() -> AbstractContextManager[None]:
+    """As `open_site`, for a command that needs the site's code and none of its data."""
+    require_server()
+    from podium.server.operations import startup
+
+    return startup.without_site()

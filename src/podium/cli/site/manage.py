@@ -1,15 +1,22 @@
 """`podium manage`."""
 
+from contextlib import ExitStack
+
 import typer
 
-from podium.cli.site.data import DEFAULT_DATA, Data, open_site
+from podium.cli.site.data import DEFAULT_DATA, Data, open_site, without_site
 
 PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
+_NEED_NO_SITE = {"check", "makemigrations", "version", "--version", "help", "--help", "-h"}
 
 
 def manage(context: typer.Context, data: Data = DEFAULT_DATA) -> None:
     """Run one of Django's commands, such as `check --deploy`."""
-    open_site(data, migrate=False, new=True)
-    from django.core.management import execute_from_command_line
+    with ExitStack() as held:
+        if _NEED_NO_SITE.issuperset(context.args[:1]):
+            held.enter_context(without_site())
+        else:
+            open_site(data, migrate=False)
+        from django.core.management import execute_from_command_line
 
-    execute_from_command_line(["podium manage", *context.args])
+        execute_from_command_line(["podium manage", *context.args])

@@ -13,6 +13,9 @@ def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE")], data: Data = DEFAULT_DATA
 ) -> None:
     """Fill an empty site from a backup."""
+    from podium.server.operations.damage import check_intact
+
+    check_intact(file)
     open_site(data, migrate=False, new=True)
     from podium.server.operations import backups
 

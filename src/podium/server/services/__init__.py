@@ -1,1 +1,1 @@
-"""What every feature stands on: file storage, email and a database field."""
+"""What every feature stands on: file storage, disks, email and a database field."""

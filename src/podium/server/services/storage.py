@@ -21,6 +21,13 @@ from podium.files.atomic import building_folder
 class FsyncedStorage(FileSystemStorage):
     """A file is on the disk before the database says that it is there."""
 
+    def _save(self, name: str, content: "File[Any]") -> str:
+        try:
+            return str(super()._save(name, content))  # type: ignore[misc]
+        except OSError:
+            self.delete(name)  # Half a file would keep a full disk full.
+            raise
+
     def save(self, name: str | None, content: IO[Any], max_length: int | None = None) -> str:
         saved = super().save(name, content, max_length)
         path = Path(self.path(saved))

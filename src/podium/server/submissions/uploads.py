@@ -17,12 +17,12 @@ from podium.server.accounts.access import admitted
 from podium.server.accounts.models import Enrolment, Team
 from podium.server.competitions.kinds import kind_of
 from podium.server.competitions.models import Competition, Phase
-from podium.server.services import storage
+from podium.server.services import disk, storage
 from podium.server.submissions.lanes import first_status, lane_for
 from podium.server.submissions.models import Submission
 from podium.server.submissions.quotas import MOMENT, phase_at, quota
 from podium.server.web.rate_limits import RateLimit
-from podium.server.web.refusals import Refusal
+from podium.server.web.refusals import NO_ROOM, Refusal
 
 _NAME_LENGTH = 80
 
@@ -55,6 +55,8 @@ def submit(team: Team, competition: Competition, upload: Upload) -> Submission:
     _check_track(enrolment, competition, upload)
     if earlier := _sent_before_or_in_quota(enrolment, phase, upload):
         return earlier
+    if disk.full():
+        raise Refusal(NO_ROOM, status=507)
     suffix, warnings = _validate(phase, upload)
     status = first_status(phase)
     name = " ".join(upload.name.split()) or (upload.entry.name or "")[: -len(suffix)] or "entry"
@@ -69,14 +71,17 @@ def submit(team: Team, competition: Competition, upload: Upload) -> Submission:
         warnings=warnings,
         status=status,
         lane=lane_for(phase, status),
-        # Files first: a row must never name a file that is not there.
-        entry=storage.store(upload.entry, "entries", suffix),
-        logs=storage.store(upload.logs, "logs", _plain_suffix(upload.logs)) if upload.logs else "",
     )
     try:
+        # Files first: a row must never name a file that is not there.
+        submission.entry = storage.store(upload.entry, "entries", suffix)
+        if upload.logs:
+            submission.logs = storage.store(upload.logs, "logs", _plain_suffix(upload.logs))
         earlier = _take_slot(submission, upload)
-    except Refusal:
-        _discard(submission)
+    except Exception as error:
+        # After any other fault the row may have been written, though we were not told.
+        if isinstance(error, Refusal) or disk.ran_out(error):
+            _discard(submission)
         raise
     if earlier:
         _discard(submission)

@@ -9,7 +9,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from podium.files import InputError
 from podium.server.accounts.access import admitted, team_of
@@ -19,7 +18,7 @@ from podium.server.competitions.access import phase_view
 from podium.server.competitions.kinds import kind_of
 from podium.server.competitions.models import Competition, Phase
 from podium.server.competitions.protocols import Reports
-from podium.server.services import storage
+from podium.server.services import disk, storage
 from podium.server.submissions import quotas, uploads
 from podium.server.submissions.access import own_submission, stored_handout
 from podium.server.submissions.disclosure import disclose
@@ -79,8 +78,9 @@ def dashboard(request: HttpRequest, refused: InputError | None = None) -> HttpRe
 
 
 @login_required
-@require_POST
 def submit(request: HttpRequest, competition: str) -> HttpResponse:
+    if request.method != "POST":  # A refused upload shows the team's page at this address.
+        return dashboard(request)
     team, found = team_of(request), get_object_or_404(Competition, slug=competition)
     try:
         uploads.UPLOADS.count(team.pk)
@@ -88,6 +88,8 @@ def submit(request: HttpRequest, competition: str) -> HttpResponse:
         upload = uploads.Upload(received_at=request.META["podium.received_at"], **given)
         return redirect(uploads.submit(team, found, upload))
     except InputError as error:
+        if disk.ran_out(error):
+            raise
         return dashboard(request, error)
 
 

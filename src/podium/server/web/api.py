@@ -10,7 +10,7 @@ from ninja.responses import codes_4xx
 from ninja.security import HttpBearer
 
 from podium.files import InputError
-from podium.server.web.refusals import status_of
+from podium.server.web.errors import refused, respond
 
 
 class Bearer(HttpBearer):
@@ -42,33 +42,28 @@ class Page(Schema):
 
 
 def gives(schema: Any, status: int = 200) -> dict[Any, Any]:
-    return {status: schema, codes_4xx | {413, 422}: Errors}
+    return {status: schema, codes_4xx | {413, 422, 507}: Errors}
 
 
-def _errors(request: HttpRequest, status: int, *errors: object) -> HttpResponse:
-    return api.create_response(request, {"errors": list(map(str, errors))}, status=status)
-
-
-@api.exception_handler(InputError)
-def _refused(request: HttpRequest, error: InputError) -> HttpResponse:
-    return _errors(request, status_of(error), *error.problems)
+api.add_exception_handler(InputError, refused)  # type: ignore[arg-type]
 
 
 @api.exception_handler(ValidationError)
 def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    return _errors(request, 422, *(f"`{each['loc'][-1]}`: {each['msg']}" for each in error.errors))
+    return respond(request, 422, (f"`{each['loc'][-1]}`: {each['msg']}" for each in error.errors))
 
 
 @api.exception_handler(AuthenticationError)
 def _unknown(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-    return _errors(request, 401, "the API token is missing or wrong; your team's page issues them")
+    cause = "the API token is missing or wrong; your team's page issues them"
+    return respond(request, 401, [cause], "That needs an API token")
 
 
 @api.exception_handler(HttpError)
 def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
-    return _errors(request, error.status_code, error.message)
+    return respond(request, error.status_code, [error.message])
 
 
 @api.exception_handler(Http404)
 def _absent(request: HttpRequest, error: Http404) -> HttpResponse:
-    return _errors(request, 404, "there is no such competition, phase or submission")
+    return respond(request, 404, ["there is no such competition, phase or submission"])

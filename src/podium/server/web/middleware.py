@@ -2,14 +2,13 @@
 
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
 from podium.files import InputError
-from podium.server.web.refusals import status_of
+from podium.server.web import errors
 
-_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 
 
 class ArrivalTimeAndHeaders(MiddlewareMixin):
@@ -19,7 +18,7 @@ class ArrivalTimeAndHeaders(MiddlewareMixin):
         request.META["podium.received_at"] = timezone.now()
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        response.headers.setdefault("Content-Security-Policy", _POLICY)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
         # What a page shows depends on who asks and when, so no proxy may keep one.
         response.headers.setdefault("Cache-Control", "private, no-store")
         if response.streaming and not connection.in_atomic_block:
@@ -28,8 +27,12 @@ class ArrivalTimeAndHeaders(MiddlewareMixin):
 
 
 class RefusalPages(MiddlewareMixin):
+    """The errors for which Django has no handler to name."""
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, InputError):
-            return None
-        values = {"problems": error.problems}
-        return render(request, "refused.html", values, status=status_of(error))
+        return errors.refused(request, error) if isinstance(error, InputError) else None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code == 405:
+            return errors.wrong_method(request, response.headers.get("Allow", ""))
+        return response

@@ -2,6 +2,11 @@
 
 from podium.files import InputError, Problem
 
+NO_ROOM = (
+    "the site's disk is too full, so nothing was saved and no quota was used. "
+    "Tell the organiser, and try again later"
+)
+
 
 class Refusal(InputError):
     """A request that is well formed and that the rules, or the state of things, do not allow."""
