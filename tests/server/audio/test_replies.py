@@ -38,6 +38,7 @@ def test_a_declined_chain_is_scored_and_only_the_organiser_is_told(server, team,
     pk = owls.entered(AUDIO, answers())
     assert owls.shown(pk)["scores"]["overall"]["score"] == pytest.approx((0.2 + 7 * 0.8) / 8)
     assert "declined" not in str(owls.shown(pk))
+    assert "</bdi>: 1 chain<" in organiser.get(f"/organise{path(PRELIMINARY)}").text
     assert b"declined 1 of its chains" in body(organiser.get(f"/submissions/{pk}/report/"))
 
 

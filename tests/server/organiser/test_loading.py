@@ -1,13 +1,17 @@
 import json
 import re
+import shutil
 
 import pytest
 
-from podium import InputError
+from podium import InputError, samples
+from podium.server.accounts.models import Enrolment
 from podium.server.competitions.models import Phase
+from podium.server.competitions.presets import preset
 from podium.server.organiser.loading import load
-from tests.server.conftest import IN_FINALS, phase_row
+from tests.server.conftest import IN_FINALS, path, phase_row
 from tests.server.entries import AUDIO, QUIZ, answers, edit
+from tests.server.quizbowl.rooms.live import FORM
 
 
 @pytest.mark.parametrize(
@@ -28,6 +32,7 @@ from tests.server.entries import AUDIO, QUIZ, answers, edit
         (QUIZ, "per_day", "perday", "`phases[0].perday` is not a known setting"),
         (QUIZ, '"quizbowl"', '"chess"', "should be audio or quizbowl"),
         (QUIZ, "[[tracks]]", '[runtimes]\nx = "absent"\n[[tracks]]', "is not a folder"),
+        (QUIZ, "[[tracks]]", "[scoring]\nmiddleweight_cap = 9\n[[tracks]]", "from small to large"),
         (AUDIO, "items = 12", "items = 1000", "`items` is 1,000, but there are 12"),
         (AUDIO, "items = 8", "items = 13", "`items` is 13, but the benchmark has 12"),
         (AUDIO, "subset_seed = 2026", 'ids = ["nothing"]', "has no item 'nothing'"),
@@ -90,9 +95,85 @@ def test_a_secret_question_is_known_in_a_public_phase_that_lacks_its_picture(fil
 def test_loading_warns_of_blank_answers_and_missing_pictures(files):
     (files[QUIZ].parent / "packet/images/1.png").unlink()
     edit(files[QUIZ].with_name("final.jsonl"), "<b><u>Mercury</u></b>", "")
+    edit(files[QUIZ], "public = true", "public = true\nallow_missing_pictures = true")
     warnings = []
     load(files[QUIZ], warn=warnings.extend)
     assert [text.split(": ")[1] for text in warnings] == [
         "the text plays without the pictures that are missing",
         "a blank answer can be won only by adjudication",
     ]
+
+
+def test_a_missing_picture_is_refused_and_can_be_put_back(files):
+    picture = files[QUIZ].parent / "packet/images/1.png"
+    picture.rename(kept := picture.with_name("kept"))
+    with pytest.raises(
+        InputError, match=r"practice: pictures are missing.*1\.png.*allow_missing_p"
+    ):
+        load(files[QUIZ])
+    kept.rename(picture)
+    assert load(files[QUIZ])[0].endswith("unchanged")
+
+
+def test_missing_clips_are_refused_unless_the_site_already_has_the_phase_so(files, podium):
+    edit(files[AUDIO], "allow_missing_clips = true\n", "")
+    warnings = []
+    assert load(files[AUDIO], warn=warnings.extend)[1].endswith("unchanged")
+    assert "12 clips are not beside the benchmark" in warnings[1]
+    assert podium("competition", "check", files[AUDIO]).status == 2
+    with pytest.raises(InputError, match="allow_missing_clips"):
+        load(edit(files[AUDIO], AUDIO, "another"))
+    for row in map(json.loads, samples.BENCHMARK.read_text().splitlines()):
+        (clip := files[AUDIO].parent / row["audio_path"]).parent.mkdir(exist_ok=True)
+        clip.write_bytes(b"RIFF")
+    assert load(files[AUDIO])[1] == "another/final: created"
+
+
+@pytest.mark.parametrize(
+    ("route", "form", "cause"),
+    [
+        ("{}play/", FORM | {"systems": []}, "rooms"),
+        ("/organise{}", {"action": "hide"}, "a hidden or frozen board"),
+    ],
+    ids=["rooms", "hidden"],
+)
+def test_a_load_never_deletes_what_is_recorded(files, organiser, route, form, cause):
+    assert organiser.post(route.format(path(f"{QUIZ}/practice")), form).status_code == 302
+    with pytest.raises(InputError, match=f"the phase practice has {cause}, so it must stay"):
+        load(edit(files[QUIZ], '"practice"', '"warm-up"'))
+    assert phase_row(f"{QUIZ}/practice").rooms.count() == (cause == "rooms")
+
+
+def test_an_unused_phase_or_track_can_go_and_teams_keep_their_choice(files, team):
+    team()
+    warnings = []
+    load(edit(edit(files[QUIZ], '"final"', '"last"'), '"systems"', '"open"'), warn=warnings.extend)
+    assert [each.slug for each in Phase.objects.filter(competition__slug=QUIZ)] == [
+        "practice",
+        "last",
+    ]
+    assert warnings == [
+        "teams whose tracks are all gone, and who must join another on their page: 1"
+    ]
+    assert Enrolment.objects.get(competition__slug=QUIZ).tracks == ["systems"]
+
+
+def test_the_audio_presets_final_has_an_endpoint_judge_and_its_first_phase_needs_no_key(
+    db, anyone, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("PODIUM_JUDGE_KEY", raising=False)
+    shutil.copy(samples.BENCHMARK, tmp_path / "MMAR-meta.jsonl")
+    (file := tmp_path / "preset.toml").write_text(preset("audio-reasoning-2026"))
+    edit(edit(edit(file, "items = 500", "items = 6"), "items = 1000", ""), "# allow_", "allow_")
+    warnings = []
+    load(file, warn=warnings.extend)
+    assert [text.split(":")[0] for text in warnings if "PODIUM_JUDGE_KEY" in text] == [
+        "phase final"
+    ]
+    first, final = (f"audio-reasoning-2026/{slug}" for slug in ("preliminary", "final"))
+    judges = [phase_row(each).edition.settings["judge"] for each in (first, final)]
+    assert [(each["kind"], each["model"]) for each in judges] == [
+        ("local", None),
+        ("endpoint", "gpt-4o-2024-11-20"),
+    ]
+    assert [anyone.board(each)["estimate"] for each in (first, final)] == [True, False]

@@ -49,9 +49,9 @@ def write_handouts(items: Sequence[audio.Item], clips: Path, handouts: Path) -> 
                 archive.writestr(zipfile.ZipInfo(path.as_posix()), (clips / path).read_bytes())
 
 
-def missing_clips(items: Sequence[audio.Item], clips: Path) -> Iterator[str]:
-    if count := sum(bool(item.audio_path) for item in items) - len(list(_clips(items, clips))):
-        yield f"{count:,} clips are not beside the benchmark, so teams must get them elsewhere"
+def missing_clips(items: Sequence[audio.Item], clips: Path) -> list[str]:
+    found = set(_clips(items, clips))
+    return [i.audio_path for i in items if i.audio_path and Path(i.audio_path) not in found]
 
 
 @lru_cache(maxsize=8)

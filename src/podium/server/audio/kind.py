@@ -1,5 +1,6 @@
 """Audio reasoning on the site: an entry is a file of answers and chains."""
 
+import os
 import random
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,11 +10,13 @@ from pydantic import model_validator
 
 from podium import audio, extras
 from podium.audio.scoring import check_gradable
-from podium.files import InputError, Text
+from podium.files import InputError, Text, some
 from podium.judge import CachedJudge, JudgeSettings
+from podium.judge.settings import KEY_VARIABLE
 from podium.ranking import Contender
 from podium.report import write_html
 from podium.server.audio import replies
+from podium.server.audio.declined import declined_chains
 from podium.server.audio.key import (
     BENCHMARK,
     missing_clips,
@@ -57,6 +60,11 @@ class AudioPhase(PhaseTable):
     ids: list[Text] | None = None
     subset_seed: int | None = None
     exclude: tuple[Text, ...] = ()
+    allow_missing_clips: bool = False
+    judge: JudgeSettings | None = None
+
+    def settings(self, general: Settings) -> Settings:
+        return general.model_copy(update={"judge": self.judge or general.judge})
 
     @model_validator(mode="after")
     def _picks_in_one_way(self) -> Self:
@@ -98,13 +106,24 @@ class AudioReasoning(
             check_gradable(chosen, settings.scoring)
         write_key(source, chosen, key)
         write_handouts(chosen.items, source.parent, handouts)
+        warnings, incomplete = list(_judge_warnings(settings.judge)), ""
+        if missing := missing_clips(chosen.items, source.parent):
+            absent = f"{len(missing):,} clips are not beside the benchmark"
+            if phase.allow_missing_clips:
+                warnings.append(f"{absent}, so teams must get them elsewhere")
+            else:
+                incomplete = (
+                    f"{absent}: {some(missing)}. Add them, or set `allow_missing_clips = true` in "
+                    "the phase if teams get them elsewhere"
+                )
         return QuestionHashes(
             [
                 fingerprint(item.id, item.question, item.choices, item.audio_path)
                 for item in chosen.items
             ],
             [fingerprint(item.id, item.question) for item in chosen.items],
-            [*missing_clips(chosen.items, source.parent), *_judge_warnings(settings.judge)],
+            warnings,
+            incomplete,
         )
 
     def instructions(self, edition: Edition) -> str:
@@ -120,13 +139,12 @@ class AudioReasoning(
     def boards(self, edition: Edition) -> Sequence[Board]:
         # Where the two answer rules differ, this column tells something of single answers.
         official = Column("official_accuracy", "Accuracy by the organisers' rule", "share", True)
-        if Settings.of(edition).judge.kind == "none":
+        if (judge := Settings.of(edition).judge).kind == "none":
             return [Board("overall", "Overall", "Accuracy", [official])]
-        estimate = edition.scorer is not None and edition.scorer["estimate"]
+        estimate = judge.kind == "local" if judge.estimate is None else judge.estimate
         title = "Reasoning (estimate)" if estimate else "Reasoning"
-        return [
-            Board("overall", "Overall", title, [Column("accuracy", "Accuracy", "share"), official])
-        ]
+        columns = [Column("accuracy", "Accuracy", "share"), official]
+        return [Board("overall", "Overall", title, columns, estimate)]
 
     def validate(self, edition: Edition, entry: Path) -> Sequence[str]:
         rules = Settings.of(edition).scoring
@@ -153,15 +171,16 @@ class AudioReasoning(
         totals = card.totals
         place = Contender(card.name, totals.score, card.resamples, totals.accuracy)
         columns = {"accuracy": totals.accuracy, "official_accuracy": totals.official_accuracy}
-        return Outcome({"overall": place}, columns)
+        # No board lists this column: even the number of judged chains tells of right answers.
+        return Outcome({"overall": place}, columns | {"declined": len(card.declined)})
 
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
         entry = self._scored_entry(submission, phase.edition)
         write_html(path, audio=self._results(entry, phase.edition), title=str(phase))
 
     def finalising_warnings(self, phase: Phase) -> Iterator[str]:
-        if (judge := phase.edition.scorer) and judge["estimate"]:
-            yield f"The judge, {judge['name']}, gives only estimates. Prizes need a stronger one."
+        if count := len(declined_chains(phase)):
+            yield f"Submissions with chains that the judge's service declined: {count:,}."
 
     def export(self, phase: Phase, entries: Mapping[str, Submitted], folder: Path) -> str:
         edition = phase.edition
@@ -202,6 +221,8 @@ def _judge_warnings(judge: JudgeSettings) -> Iterator[str]:
     extra = {"local": "judge", "endpoint": "endpoint"}.get(judge.kind)
     if extra and not extras.installed(extra):
         yield f"a worker needs the `{extra}` extra for this judge: {extras.install_command(extra)}"
+    if (judge.url or "").startswith("https:") and not os.environ.get(KEY_VARIABLE):
+        yield f"workers need the key for {judge.model} in {KEY_VARIABLE}, which is not set here"
     if judge.kind == "local" and judge.model and not Path(judge.model).is_absolute():
         yield f"the judge {judge.model} is no folder here, so workers will ask Hugging Face for it"
 

@@ -1,5 +1,6 @@
 """Reading a competition file and its questions, with every check that needs no database."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import permutations
 from pathlib import Path
@@ -28,6 +29,7 @@ class _Heading(BaseModel):
 @dataclass(frozen=True)
 class PreparedPhase:
     table: PhaseTable
+    settings: dict[str, Any]
     folder: Path
     contents: QuestionHashes
 
@@ -40,28 +42,33 @@ class PreparedPhase:
 @dataclass(frozen=True)
 class Prepared:
     definition: Definition[Any]
-    settings: dict[str, Any]
     phases: list[PreparedPhase]
 
     @property
     def warnings(self) -> list[str]:
         return [
-            f"phase {p.table.slug}: {text}" for p in self.phases for text in p.contents.warnings
+            f"phase {p.table.slug}: {text}"
+            for p in self.phases
+            for text in filter(None, (*p.contents.warnings, p.contents.incomplete))
         ]
 
 
-def prepare(path: Path, scratch: Path) -> Prepared:
+def prepare(
+    path: Path, scratch: Path, is_loaded: Callable[[str, PreparedPhase], bool] = lambda *_: False
+) -> Prepared:
+    """`is_loaded` says whether the site already has a phase of the competition with this slug."""
     kind = kind_named(read_settings(path, _Heading).kind)
     definition = read_settings(path, kind.file_type)
-    settings = kind.settings_type(
+    general = kind.settings_type(
         **{f: getattr(definition, f) for f in kind.settings_type.model_fields}
     )
     base, phases = path.parent, []
     with Problems() as problems:
-        if isinstance(kind, LocatesPaths):
-            with problems.gather():
-                settings = kind.locate_paths(settings, base)
         for table in definition.phases:
+            settings = table.settings(general)
+            if isinstance(kind, LocatesPaths):
+                with problems.gather():
+                    settings = kind.locate_paths(settings, base)
             key, handouts = (scratch / table.slug / name for name in ("key", "handouts"))
             key.mkdir(parents=True)
             handouts.mkdir()
@@ -73,10 +80,13 @@ def prepare(path: Path, scratch: Path) -> Prepared:
                     for found in error.problems
                 )
             else:
-                phases.append(PreparedPhase(table, key.parent, contents))
+                phase = PreparedPhase(table, settings.model_dump(mode="json"), key.parent, contents)
+                phases.append(phase)
+                if contents.incomplete and not is_loaded(definition.slug, phase):
+                    problems.add(f"phase {table.slug}: {contents.incomplete}", path)
         for shown, secret in permutations(phases, 2):
             shared = set(shown.contents.subjects).intersection(secret.contents.subjects)
             if shared and shown.table.public and not secret.table.public:
                 cause = f"questions of the secret phase {secret.table.slug}"
                 problems.add(f"the public phase {shown.table.slug} would give away {cause}", path)
-    return Prepared(definition, settings.model_dump(mode="json"), phases)
+    return Prepared(definition, phases)

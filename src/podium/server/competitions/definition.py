@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import UTC, datetime
 from itertools import pairwise
-from typing import Annotated, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -59,6 +59,10 @@ class PhaseTable(Table):
     public: bool = False
     board: Literal["live", "after_close", "after_release"] = "live"
     protest_days: int = Field(7, ge=0, le=365)
+
+    def settings(self, general: Any) -> Any:
+        """The file's settings as they hold in this phase."""
+        return general
 
     @model_validator(mode="after")
     def _runs_forward(self) -> Self:

@@ -56,6 +56,8 @@ class QuestionHashes:
     fingerprints: list[str]
     subjects: list[str]
     warnings: Sequence[str] = ()
+    incomplete: str = ""
+    """Why to refuse them, if files are missing. A site that already has them so only warns."""
 
 
 class Submitted(Protocol):

@@ -1,13 +1,15 @@
 """From a competition file to the site. Loading it again applies what has changed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from django.db import transaction
+from django.db.models import ForeignObjectRel, Q
 
 from podium.files import InputError, Problem, Problems
 from podium.server.accounts import registration
+from podium.server.accounts.models import Enrolment
 from podium.server.competitions.checking import Prepared, PreparedPhase, prepare
 from podium.server.competitions.definition import Definition, KindSettings, PhaseTable
 from podium.server.competitions.kinds import kind_named
@@ -23,11 +25,11 @@ _PHASE_FIELDS = set(PhaseTable.model_fields) - {"slug"}
 def load(path: Path, *, warn: Callable[[Iterable[str]], None] | None = None) -> list[str]:
     """Create or update a competition, all or nothing, and say what happened to each phase."""
     with storage.scratch() as scratch:
-        prepared = prepare(path, scratch)
+        prepared = prepare(path, scratch, _is_loaded)
         # Files are stored before the transaction, which would otherwise hold up every upload.
         editions = [_edition(prepared, phase) for phase in prepared.phases]
     if warn:
-        warn(prepared.warnings)
+        warn([*prepared.warnings, *_stranded_teams(prepared.definition)])
     with transaction.atomic(), Problems() as problems:
         competition = _competition(prepared.definition, path, problems)
         outcomes = {
@@ -42,11 +44,18 @@ def load(path: Path, *, warn: Callable[[Iterable[str]], None] | None = None) -> 
     return [f"{competition.slug}/{slug}: {outcome}" for slug, outcome in outcomes.items()]
 
 
+def _is_loaded(competition: str, phase: PreparedPhase) -> bool:
+    """Whether loading it would leave the site's questions as they are."""
+    known = Phase.objects.filter(competition__slug=competition, slug=phase.table.slug)
+    same = Q(edition__digest=storage.digest(phase.folder)) | Q(finalised_at__isnull=False)
+    return known.filter(same).exists()
+
+
 def _edition(prepared: Prepared, phase: PreparedPhase) -> Edition:
     digest = storage.digest(phase.folder)
     known = Phase.objects.filter(competition__slug=prepared.definition.slug, slug=phase.table.slug)
     if (current := known.first()) and current.edition.digest == digest:
-        if _settings(current.edition, prepared.definition.kind) == prepared.settings:
+        if _settings(current.edition, prepared.definition.kind) == phase.settings:
             return current.edition
         key, handouts = current.edition.key, current.edition.handouts
     else:
@@ -59,7 +68,7 @@ def _edition(prepared: Prepared, phase: PreparedPhase) -> Edition:
         key=key,
         handouts=handouts,
         digest=digest,
-        settings=prepared.settings,
+        settings=phase.settings,
         fingerprints=phase.contents.fingerprints,
         subjects=phase.contents.subjects,
     )
@@ -85,11 +94,34 @@ def _competition(definition: Definition[Any], path: Path, problems: Problems) ->
             if track not in competition.track_titles:
                 problems.add(f"the track {track} has submissions, so it must stay", path)
         if phase.slug not in {table.slug for table in definition.phases}:
-            if phase.submissions.exists():
-                problems.add(f"the phase {phase.slug} has submissions, so it must stay", path)
+            if records := " and ".join(_records(phase.locked())):
+                cause = f"the phase {phase.slug} has {records}, so it must stay under that slug"
+                problems.add(cause, path)
             else:
                 phase.delete()
     return competition
+
+
+def _records(phase: Phase) -> Iterator[str]:
+    """What removing a phase would lose. Every table that points to it counts, a new one too."""
+    for relation in phase._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ForeignObjectRel):
+            table = relation.related_model
+            if table._base_manager.filter(**{relation.field.name: phase}).exists():
+                yield str(table._meta.verbose_name_plural)
+    if phase.released_at:
+        yield "released questions"
+    if phase.hidden or phase.frozen_at:
+        yield "a hidden or frozen board"
+
+
+def _stranded_teams(definition: Definition[Any]) -> Iterator[str]:
+    """Their choice of track is kept, and holds again if the track comes back."""
+    slugs = {track.slug for track in definition.tracks}
+    enrolments = Enrolment.objects.filter(competition__slug=definition.slug)
+    joined = enrolments.values_list("tracks", flat=True)
+    if count := sum(slugs.isdisjoint(tracks) for tracks in joined):
+        yield f"teams whose tracks are all gone, and who must join another on their page: {count:,}"
 
 
 def _phase(

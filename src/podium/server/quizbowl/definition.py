@@ -21,3 +21,4 @@ class Settings(KindSettings):
 
 class QuizBowlPhase(PhaseTable):
     questions: list[Path] = Field(min_length=1)
+    allow_missing_pictures: bool = False

@@ -19,7 +19,9 @@ from podium.server.services import storage
 __all__ = ["PACKETS", "read_key", "write_key"]
 
 
-def write_key(paths: Sequence[Path], key: Path, rules: quizbowl.Rules) -> QuestionHashes:
+def write_key(
+    paths: Sequence[Path], key: Path, rules: quizbowl.Rules, *, allow_missing: bool
+) -> QuestionHashes:
     questions = in_play(quizbowl.read_questions(*paths), rules)
     if len(questions.tossups) != len(questions.bonuses) and not rules.tossups_only:
         counts = f"{len(questions.tossups):,} tossups and {len(questions.bonuses):,} bonuses"
@@ -27,12 +29,20 @@ def write_key(paths: Sequence[Path], key: Path, rules: quizbowl.Rules) -> Questi
         raise InputError(f"{cause}. With `tossups_only = true` under [scoring] it needs no bonuses")
     _copy_packets(paths, key / PACKETS, rules)
     asked: list[Tossup | Bonus] = [*questions.tossups.values(), *questions.bonuses.values()]
-    warnings = list(questions.warnings)
+    warnings, incomplete = list(questions.warnings), ""
     if missing := [path for each in asked for path in _pictures(each) if not path.is_file()]:
-        warnings.append(f"the text plays without the pictures that are missing: {some(missing)}")
+        if allow_missing:
+            warnings.append(
+                f"the text plays without the pictures that are missing: {some(missing)}"
+            )
+        else:
+            incomplete = (
+                f"pictures are missing: {some(missing)}. Add them, or set "
+                "`allow_missing_pictures = true` in the phase to play without them"
+            )
     subjects = list(map(_subject, asked))
     fingerprints = [_fingerprint(*pair, rules) for pair in zip(asked, subjects, strict=True)]
-    return QuestionHashes(fingerprints, [*subjects, *map(_answered, asked)], warnings)
+    return QuestionHashes(fingerprints, [*subjects, *map(_answered, asked)], warnings, incomplete)
 
 
 @lru_cache(maxsize=8)

@@ -90,7 +90,8 @@ class QuizBowl(
     def prepare(
         self, settings: Settings, phase: QuizBowlPhase, base: Path, key: Path, handouts: Path
     ) -> QuestionHashes:
-        return write_key([base / path for path in phase.questions], key, settings.scoring)
+        paths = [base / path for path in phase.questions]
+        return write_key(paths, key, settings.scoring, allow_missing=phase.allow_missing_pictures)
 
     def instructions(self, edition: Edition) -> str:
         return instructions(Settings.of(edition))
