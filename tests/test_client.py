@@ -62,6 +62,21 @@ def test_a_folder_that_is_no_entry_is_never_sent(site, submit, tmp_path):
     assert (submit(notes), site.slots) == (2, {})
     (notes / "result.jsonl").write_text("{}")
     assert submit(notes) == 0
+    [(_, file)] = site.slots.values()
+    assert ZipFile(BytesIO(file)).namelist() == ["result.jsonl"]
+
+
+def test_a_programs_keys_and_history_are_not_sent(podium, site, tmp_path):
+    bot = write_entry(tmp_path / "bot")
+    for name in (".env", ".env.local", ".git/config", "lib/.netrc", "lib/.libs/kept.so"):
+        (bot / name).parent.mkdir(exist_ok=True)
+        (bot / name).write_text("kept" if "kept" in name else "private")
+    options = ("--url", f"http://127.0.0.1:{site.server_port}", "--token", "t", "--json")
+    done = podium("submit", bot, "--competition", "c", *options)
+    assert (done.status, "Not sending .env, .env.local, .git" in done.err) == (0, True)
+    [sent] = (ZipFile(BytesIO(file)) for _, file in site.slots.values())
+    assert b"private" not in b"".join(map(sent.read, sent.namelist()))
+    assert sent.read("lib/.libs/kept.so") == b"kept"
 
 
 def test_only_the_workflows_of_their_folder_are_sent(podium, site, submit, tmp_path):

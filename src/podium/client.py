@@ -7,7 +7,6 @@ import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
@@ -15,7 +14,6 @@ from platformdirs import user_state_path
 
 from podium.files import InputError
 from podium.files.atomic import replace_file
-from podium.files.packing import write_archive
 
 _TRIES = 5
 _POLL_SECONDS = 2
@@ -37,13 +35,9 @@ class Client:
     def submit(
         self, competition: str, entry: Path, *, track: str, name: str, logs: Path | None
     ) -> dict[str, Any]:
-        """Send a file, or a folder as a zip."""
         route = f"competitions/{quote(competition, safe='')}/submissions"
-        with (
-            _as_file(entry) as file,
-            _request_key(file, self.url, self._token, route, track) as key,
-        ):
-            files = {"entry": file} | ({"logs": logs} if logs else {})
+        with _request_key(entry, self.url, self._token, route, track) as key:
+            files = {"entry": entry} | ({"logs": logs} if logs else {})
             return self._call(route, files, {"track": track, "name": name}, key)
 
     def poll(self, submission_id: str) -> dict[str, Any]:
@@ -96,16 +90,6 @@ class Client:
         if not reply.is_success:
             raise InputError(*body.get("errors", [f"the site answered {reply.status_code}"]))
         return body
-
-
-@contextmanager
-def _as_file(entry: Path) -> Iterator[Path]:
-    if not entry.is_dir():
-        yield entry
-        return
-    with TemporaryDirectory() as scratch:
-        write_archive(entry, archive := Path(scratch, f"{entry.resolve().name or 'entry'}.zip"))
-        yield archive
 
 
 @contextmanager

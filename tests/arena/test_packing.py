@@ -50,8 +50,14 @@ def test_the_requirements_go_into_the_entry_and_its_size_is_printed(pack, out, r
 
 def test_tools_files_are_left_out_and_links_that_leave_are_followed(pack, tmp_path):
     bot = write_entry(Path("bot"), setup="open('facts/a.txt'), open('again.py')")
-    for clutter in (".git/HEAD", "env/pyvenv.cfg", "__pycache__/main.pyc", "../shared/a.txt"):
-        (bot / clutter).parent.mkdir()
+    for clutter in (
+        ".git/HEAD",
+        "env/pyvenv.cfg",
+        "__pycache__/main.pyc",
+        "../shared/a.txt",
+        ".env",
+    ):
+        (bot / clutter).parent.mkdir(exist_ok=True)
         (bot / clutter).write_text("x")
     (bot / "facts").symlink_to("../shared")
     (bot / "again.py").symlink_to(tmp_path / "bot/main.py")

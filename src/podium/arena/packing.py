@@ -20,14 +20,13 @@ from podium.arena.trial import try_system
 from podium.files import InputError, Problem
 from podium.files.atomic import building_folder
 from podium.files.folders import check_output_folder
-from podium.files.packing import check_output_kind, names_an_archive, write_archive
+from podium.files.packing import check_output_kind, is_private, names_an_archive, write_archive
 
 REQUIREMENTS = "requirements.txt"
 
 # An empty file that marks a packed folder. Its time says when the packing ended.
 _MARKER = ".packed"
-_CLUTTER = {".git", ".hg", ".idea", ".vscode", ".DS_Store", ".ipynb_checkpoints", "__pycache__"}
-_CLUTTER |= {".mypy_cache", ".pytest_cache", ".ruff_cache", _MARKER}
+_MADE = {"__pycache__", _MARKER}
 
 
 class Packed(NamedTuple):
@@ -87,7 +86,7 @@ def _check_destination(folder: Path, out: Path) -> None:
     # The whole folder is replaced, so that no package stays behind after it is no longer needed.
     for member in folder_members(out) if (out / _MARKER).exists() else ():
         edited = (out / member.path).lstat().st_mtime_ns > (out / _MARKER).stat().st_mtime_ns
-        if edited and _CLUTTER.isdisjoint(member.path.split("/")):
+        if edited and not _is_clutter(out / member.path, out):
             cause = "has changed since it was packed; delete its folder, or give another --out"
             raise InputError(Problem(cause, out / member.path))
 
@@ -106,11 +105,11 @@ def _draft(out: Path) -> Iterator[Path]:
 
 
 def _copy(folder: Path, into: Path, top: Path | None = None) -> None:
-    """Leave out what only tools use. A link that leaves the folder becomes what it leads to."""
+    """Leave out keys and tools' files. A link that leaves the folder becomes what it leads to."""
     top = top or folder.resolve()
     for path in folder.iterdir():
         place = into / path.name
-        if path.name in _CLUTTER or _is_environment(path):
+        if _is_clutter(path, folder):
             continue
         if path.is_symlink() and (target := path.resolve()).is_relative_to(top):
             place.symlink_to(os.path.relpath(target, path.parent.resolve()))
@@ -126,8 +125,9 @@ def _copy(folder: Path, into: Path, top: Path | None = None) -> None:
             raise InputError(Problem("is not a file or a folder, nor a link to one", path))
 
 
-def _is_environment(path: Path) -> bool:
-    return (path / "pyvenv.cfg").is_file() or (path / "conda-meta").is_dir()
+def _is_clutter(path: Path, folder: Path) -> bool:
+    within = (path, *path.parents)[: len(path.relative_to(folder).parts)]
+    return any(each.name in _MADE or is_private(each) for each in within)
 
 
 @contextmanager

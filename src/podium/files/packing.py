@@ -5,6 +5,7 @@ import shutil
 import stat
 import tarfile
 import zipfile
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from podium.files.atomic import replacing
@@ -13,6 +14,24 @@ from podium.files.problems import InputError, Problem
 _TAR_MODES = {".tar": "w", ".tar.gz": "w:gz", ".tgz": "w:gz", ".tar.bz2": "w:bz2"}
 _TAR_MODES |= {".tar.xz": "w:xz"}
 ARCHIVE_SUFFIXES = (".zip", *_TAR_MODES)
+_CLUTTER = {".git", ".hg", ".svn", ".idea", ".vscode", ".DS_Store", ".ipynb_checkpoints"}
+_CLUTTER |= {".mypy_cache", ".pytest_cache", ".ruff_cache"}
+_CREDENTIALS = {".env", ".envrc", ".netrc", ".pypirc", ".npmrc", ".git-credentials", ".ssh", ".aws"}
+
+
+def is_private(path: Path) -> bool:
+    """Whether a file or folder is of a kind that holds keys, or a developer's history and tools."""
+    if path.name in _CLUTTER or path.name in _CREDENTIALS or path.name.startswith(".env."):
+        return True
+    return (path / "pyvenv.cfg").is_file() or (path / "conda-meta").is_dir()
+
+
+def private_paths(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if is_private(path):
+            yield path
+        elif path.is_dir() and not path.is_symlink():
+            yield from private_paths(path)
 
 
 def names_an_archive(path: Path) -> bool:
@@ -28,22 +47,22 @@ def check_output_kind(out: Path) -> None:
         raise InputError(Problem(f"is a file; give a folder or a name ending in {suffixes}", out))
 
 
-def write_archive(folder: Path, out: Path) -> None:
+def write_archive(folder: Path, out: Path, leave_out: Collection[Path] = ()) -> None:
     """Write the kind of archive that the name of `out` asks for. Links stay links."""
     mode = next((mode for end, mode in _TAR_MODES.items() if out.name.lower().endswith(end)), None)
     out.parent.mkdir(parents=True, exist_ok=True)
     with replacing(out) as draft:
         if mode is None:
-            _write_zip(folder, draft)
+            _write_zip(folder, draft, leave_out)
             return
         with tarfile.open(draft, mode) as archive:  # type: ignore[call-overload]
-            archive.add(folder, ".")
+            archive.add(folder, ".", filter=lambda m: None if folder / m.name in leave_out else m)
 
 
-def _write_zip(folder: Path, out: Path) -> None:
+def _write_zip(folder: Path, out: Path, leave_out: Collection[Path]) -> None:
     """It holds no times or owners, so the same files always give the same bytes."""
     with zipfile.ZipFile(out, "w") as archive:
-        for path in _contents(folder):
+        for path in _contents(folder, leave_out):
             name, status = path.relative_to(folder).as_posix(), path.lstat()
             if name.encode(errors="replace").decode() != name:
                 raise InputError(Problem("its name is not UTF-8; rename it", path))
@@ -62,9 +81,10 @@ def _write_zip(folder: Path, out: Path) -> None:
                 raise InputError(Problem("is not a file, a folder or a link", path))
 
 
-def _contents(folder: Path) -> list[Path]:
+def _contents(folder: Path, leave_out: Collection[Path]) -> list[Path]:
     # Unlike rglob, this fails on a folder that cannot be read, and so never leaves one out.
     found = []
-    for path in sorted(folder.iterdir()):
-        found += [path, *_contents(path)] if path.is_dir() and not path.is_symlink() else [path]
+    for path in sorted(set(folder.iterdir()).difference(leave_out)):
+        inside = _contents(path, leave_out) if path.is_dir() and not path.is_symlink() else []
+        found += [path, *inside]
     return found

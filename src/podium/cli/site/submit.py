@@ -10,9 +10,11 @@ from typing import Annotated, Any
 import typer
 
 from podium.cli.output import complain, print_json, say, warn
+from podium.files import some
 from podium.report.terminal import printable
 
 _ENTRY = "JSONL, a workflow, an artifact's folder or archive, or hf:NAME."
+_ANSWERS = "result.jsonl"
 
 
 def submit(
@@ -36,7 +38,7 @@ def submit(
         say(f"Sending {(revision := fetch_entry(str(entry)))}")
         entry = revision.folder
     try:
-        with _checked(entry) as sent:
+        with _as_file(entry) as sent:
             found = site.submit(competition, sent, track=track, name=name, logs=logs)
         warn(found["warnings"])
         say(f"Submitted to the {found['phase']} phase: {site.url}/submissions/{found['id']}/")
@@ -59,24 +61,38 @@ def submit(
 
 
 @contextmanager
-def _checked(entry: Path) -> Iterator[Path]:
-    """What to send. A mistyped folder never leaves this machine, nor what lies beside workflows."""
-    if not entry.is_dir() or (entry / "result.jsonl").is_file():
+def _as_file(entry: Path) -> Iterator[Path]:
+    """A folder goes as a zip, without its keys and its history."""
+    from podium.files.packing import private_paths, write_archive
+
+    if not entry.is_dir():
         yield entry
         return
+    with TemporaryDirectory() as scratch:
+        archive = Path(scratch, f"{entry.resolve().name or 'entry'}.zip")
+        if needed := _only_needed(entry):
+            (copies := Path(scratch, "copies")).mkdir()
+            for name in needed:
+                if (entry / name).is_file():
+                    shutil.copyfile(entry / name, copies / name)
+            write_archive(copies, archive)
+        else:
+            if private := list(private_paths(entry)):
+                say(f"Not sending {some(path.relative_to(entry) for path in private)}.")
+            write_archive(entry, archive, private)
+        yield archive
+
+
+def _only_needed(folder: Path) -> list[str]:
+    """The files of answers or workflows. A program has none, and a mistyped folder is refused."""
     from podium.arena.artifacts.artifact import read_artifact
     from podium.arena.artifacts.settings import SETTINGS_FILE
     from podium.arena.limits import DEFAULT_LIMITS
 
-    if (workflows := read_artifact(entry, DEFAULT_LIMITS).workflow) is None:
-        yield entry
-        return
-    with TemporaryDirectory() as scratch:
-        (folder := Path(scratch, entry.resolve().name or "entry")).mkdir()
-        for name in (*workflows.contents, SETTINGS_FILE):
-            if (entry / name).is_file():
-                shutil.copyfile(entry / name, folder / name)
-        yield folder
+    if (folder / _ANSWERS).is_file():
+        return [_ANSWERS]
+    workflows = read_artifact(folder, DEFAULT_LIMITS).workflow
+    return [*workflows.contents, SETTINGS_FILE] if workflows else []
 
 
 def _standing(found: dict[str, Any]) -> str:
