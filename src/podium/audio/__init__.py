@@ -2,7 +2,7 @@
 
 from podium.audio.benchmark import Benchmark, Criterion, Item, read_benchmark
 from podium.audio.choices import Pick, matcher_version, pick_choice
-from podium.audio.comparison import Comparison
+from podium.audio.comparison import compare
 from podium.audio.judging import Case, Judge, JudgeError, JudgeInfo
 from podium.audio.results import ItemResult, Results, Scorecard, Totals
 from podium.audio.rules import Rules, read_rules
@@ -12,7 +12,6 @@ from podium.audio.submission import Prediction, Submission, read_submission, rea
 __all__ = [
     "Benchmark",
     "Case",
-    "Comparison",
     "Criterion",
     "Item",
     "ItemResult",
@@ -27,6 +26,7 @@ __all__ = [
     "Submission",
     "Totals",
     "assess",
+    "compare",
     "matcher_version",
     "pick_choice",
     "read_benchmark",

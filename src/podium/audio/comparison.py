@@ -1,59 +1,20 @@
-"""Two submissions side by side: whether a change helped, and on which items."""
-
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any
+"""Two submissions side by side."""
 
 from podium.audio.results import ItemResult, Scorecard
-from podium.ranking import Interval, Resamples
+from podium.files import quote
+from podium.ranking.comparison import Compared, Comparison, QuestionScore
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """The second of two scorecards against the first. Both come from one call to `score`."""
+def compare(first: Scorecard, second: Scorecard) -> Comparison:
+    """Both scorecards come from one call to `score`."""
+    measure = "accuracy" if first.totals.reasoning is None else "reasoning"
+    return Comparison(_compared(first), _compared(second), measure)
 
-    first: Scorecard
-    second: Scorecard
 
-    @property
-    def measure(self) -> str:
-        """The name of the primary score."""
-        return "accuracy" if self.first.totals.reasoning is None else "reasoning"
+def _compared(card: Scorecard) -> Compared:
+    scores = [QuestionScore(each.item.id, each.score, _said(each)) for each in card.items]
+    return Compared(card.name, card.totals.score, card.resamples, scores, card.totals.to_json())
 
-    @property
-    def difference(self) -> Fraction:
-        return self.second.totals.score - self.first.totals.score
 
-    @property
-    def interval(self) -> Interval:
-        """The difference's 95% interval, from the same redrawn items for both."""
-        return Resamples(self.second.resamples.scores - self.first.resamples.scores).interval()
-
-    @property
-    def told_apart(self) -> bool:
-        return self.second.resamples.differs_from(self.first.resamples)
-
-    @property
-    def changes(self) -> list[tuple[ItemResult, ItemResult]]:
-        """Both results for each item on which their scores differ."""
-        pairs = zip(self.first.items, self.second.items, strict=True)
-        return [(first, second) for first, second in pairs if first.score != second.score]
-
-    @property
-    def won(self) -> list[str]:
-        return [first.item.id for first, second in self.changes if second.score > first.score]
-
-    @property
-    def lost(self) -> list[str]:
-        return [first.item.id for first, second in self.changes if second.score < first.score]
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "first": {"name": self.first.name, **self.first.totals.to_json()},
-            "second": {"name": self.second.name, **self.second.totals.to_json()},
-            "measure": self.measure,
-            "difference": float(self.difference),
-            "interval": list(self.interval),
-            "won": self.won,
-            "lost": self.lost,
-        }
+def _said(result: ItemResult) -> str:
+    return quote(result.prediction.answer, 30) if result.prediction else "missing"

@@ -61,11 +61,14 @@ class Referee:
         self._rulings: dict[tuple[str, int, str, int | None], Ruling] = {}
 
     def tossup(self, tossup: Tossup, output: Output, position: int) -> Call:
-        key = tossup.qid, TOSSUP, output.guess, position
+        # How much has been read matters only to a line that says `until` or `after`.
+        timed = any(each.timing for each in tossup.answer.parsed.alternatives)
+        key = tossup.qid, TOSSUP, output.guess, position if timed else None
         ruling = self._known(key, output) or self._match(
             key, tossup.answer, tossup.text, tossup.words_through(position)
         )
-        return Call(tossup.qid, TOSSUP, position, output, ruling, self._index.find(*key))
+        adjudication = self._index.find(tossup.qid, TOSSUP, output.guess, position)
+        return Call(tossup.qid, TOSSUP, position, output, ruling, adjudication)
 
     def part(self, bonus: Bonus, part: Part, output: Output) -> Call:
         key = bonus.qid, part.number, output.guess, None

@@ -21,7 +21,7 @@ from podium.quizbowl.run_rows import (
     usable_confidence,
 )
 from podium.quizbowl.run_sources import RunSource, run_sources
-from podium.quizbowl.runs import Output, Run
+from podium.quizbowl.runs import Output, Run, Sample
 
 _RECORDED: dict[str, bool] = {"1": True, "1.0": True, "true": True}
 _RECORDED |= {"0": False, "0.0": False, "false": False}
@@ -80,7 +80,9 @@ class _RunReader:
             raise InputError(Problem(self._no_match(), path))
         warnings = tuple(f"{name}: {warning}" for warning in self._warnings(manifest))
         size, unsandboxed = manifest.size_bytes, manifest.unsandboxed
-        return Run(name, self.tossups, self.bonuses, size, warnings, unsandboxed)
+        drawn = manifest.sample
+        sample = Sample(tuple(drawn.tossups), tuple(drawn.bonuses)) if drawn else None
+        return Run(name, self.tossups, self.bonuses, size, warnings, unsandboxed, sample)
 
     def _records(self, file: Path, complete: bool) -> Iterator[Record]:
         text = read_text(file)

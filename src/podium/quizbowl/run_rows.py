@@ -69,6 +69,15 @@ class SystemRow(Row):
     protocol: str = ""
 
 
+class SampleRow(Row):
+    """What `play --sample` was asked for, and the ids that it drew."""
+
+    size: int
+    seed: int
+    tossups: Many[str]
+    bonuses: Many[str]
+
+
 class ManifestRow(Row):
     """What scoring needs from the manifest of a run that Podium played."""
 
@@ -77,6 +86,7 @@ class ManifestRow(Row):
     complete: bool = True
     sandbox: bool | None = None
     system: SystemRow | None = None
+    sample: SampleRow | None = None
 
     @property
     def unsandboxed(self) -> bool:

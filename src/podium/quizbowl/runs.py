@@ -20,6 +20,13 @@ class Output(NamedTuple):
     recorded: bool | None = None
 
 
+class Sample(NamedTuple):
+    """The ids of the questions that were drawn for a quick look."""
+
+    tossups: tuple[str, ...]
+    bonuses: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Run:
     """A system's outputs by the packet's question ids, each in order of `at`.
@@ -33,3 +40,4 @@ class Run:
     size_bytes: int | None = None
     warnings: tuple[str, ...] = ()
     unsandboxed: bool = False
+    sample: Sample | None = None

@@ -9,13 +9,15 @@ from typing import Any
 
 from podium.files import InputError, Problems, quote, some
 from podium.quizbowl.adjudications import Adjudication
+from podium.quizbowl.items import Item, items
+from podium.quizbowl.losses import Breakdown, breakdown
 from podium.quizbowl.questions import Questions
 from podium.quizbowl.referee import Referee, Verdicts
 from podium.quizbowl.review import Entry, Review, answer_lines
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
 from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
-from podium.quizbowl.selection import in_play
+from podium.quizbowl.selection import in_play, within
 from podium.ranking import Contender, Standing, standings
 
 COLUMNS = (
@@ -36,28 +38,47 @@ UNDEFLATED = "any size"
 
 @dataclass(frozen=True)
 class Results:
-    """Every system's scorecard by name, in the order of submission."""
+    """Every system's scorecard by name, in the order of submission.
+
+    If every run was played on a sample, the results are `sampled`, and `questions` has only those
+    of the samples. A run that was played on fewer than `questions` has no rank.
+    """
 
     systems: Mapping[str, Scorecard]
     warnings: tuple[str, ...]
     questions: Questions = field(repr=False)
     rules: Rules = field(repr=False)
     referee: Referee = field(repr=False)
+    sampled: bool = False
+
+    @cached_property
+    def ranked(self) -> list[Scorecard]:
+        return [card for card in self.systems.values() if _covers(card, self.questions)]
+
+    @cached_property
+    def unranked(self) -> tuple[Standing, ...]:
+        """The other systems, each alone, for its score and interval over its own sample."""
+        cards = (card for card in self.systems.values() if not _covers(card, self.questions))
+        return tuple(_undeflated([card])[0] for card in cards)
+
+    @property
+    def in_order(self) -> list[Scorecard]:
+        """Every system, the best first and the unranked last."""
+        return [self.systems[each.name] for each in (*self.standings, *self.unranked)]
 
     @cached_property
     def standings(self) -> tuple[Standing, ...]:
-        """All systems by Overall points (human), undeflated."""
-        return _undeflated(self.systems.values())
+        """The ranked systems by Overall points (human), undeflated."""
+        return _undeflated(self.ranked)
 
     @cached_property
     def unsandboxed(self) -> tuple[Standing, ...]:
         """The systems that were played without the sandbox, and so are on no class's board."""
-        return _undeflated(card for card in self.systems.values() if card.unsandboxed)
+        return _undeflated(card for card in self.ranked if card.unsandboxed)
 
     def board(self, size_class: str) -> tuple[Standing, ...]:
         """The systems that fit a class, by size-adjusted Overall points (human)."""
-        cards = self.systems.values()
-        return standings(filter(None, (contender(card, size_class) for card in cards)))
+        return standings(filter(None, (contender(card, size_class) for card in self.ranked)))
 
     @cached_property
     def review(self) -> Review:
@@ -65,7 +86,9 @@ class Results:
         entries = [
             Entry(
                 card.name,
-                {UNDEFLATED: Fraction(1), **card.deflations},
+                {UNDEFLATED: Fraction(1), **card.deflations}
+                if _covers(card, self.questions)
+                else {},
                 card.guesses(),
                 card.penalties_risked,
             )
@@ -73,32 +96,51 @@ class Results:
         ]
         return Review(entries, answer_lines(self.questions), self.rules)
 
+    @cached_property
+    def losses(self) -> dict[str, Breakdown]:
+        """Where each system's points went, after adjudications."""
+        return {name: breakdown(found) for name, found in self._items.items()}
+
+    def item_rows(self) -> Iterator[dict[str, Any]]:
+        """A row for each system and tossup or bonus part."""
+        for name, found in self._items.items():
+            yield from ({"system": name, **item.to_json()} for item in found)
+
+    @cached_property
+    def _items(self) -> dict[str, list[Item]]:
+        return {c.name: list(items(c, self.questions, self.referee)) for c in self.in_order}
+
     def to_json(self) -> dict[str, Any]:
         classes = [each.name for each in self.rules.size_classes]
         ranks = {each: {s.name: s.rank for s in self.board(each)} for each in classes}
         systems = []
-        for standing in self.standings:
+        for standing in (*self.standings, *self.unranked):
             card = self.systems[standing.name]
+            ranked = _covers(card, self.questions)
             systems.append(
                 {
                     "name": card.name,
-                    "rank": standing.rank,
+                    "rank": standing.rank if ranked else None,
                     **{column: float(getattr(card, column)) for column in COLUMNS},
+                    "points_human": float(card.points_human),
+                    "sample": None if ranked and not self.sampled else counts(card),
                     "size_bytes": card.size_bytes,
                     "unsandboxed": card.unsandboxed,
-                    "adjusted": {each: _number(card.adjusted(each)) for each in classes},
+                    "adjusted": {
+                        each: _number(card.adjusted(each)) if ranked else None for each in classes
+                    },
                     "ranks": {each: ranks[each].get(card.name) for each in classes},
                     "rank_range": self._rank_range(UNDEFLATED, card.name),
                     "rank_ranges": {each: self._rank_range(each, card.name) for each in classes},
                     "interval": list(standing.interval),
                     "close_to_next": standing.close_to_next,
+                    "losses": self.losses[card.name].to_json(),
                 }
             )
         return {
             "systems": systems,
             "review": {"undecided": self.review.undecided, "settled": self.review.settled},
-            "tossups": len(self.questions.tossups),
-            "bonuses": len(self.questions.bonuses),
+            **counts(self.questions),
             "verdicts": self.referee.verdicts,
             "rules": self.rules.model_dump(mode="json"),
             "warnings": list(self.warnings),
@@ -121,8 +163,12 @@ def score(
     """Score and rank runs. `sizes`, in bytes by run name, overrides what a run's manifest says."""
     runs, sizes = list(runs), sizes or {}
     _check(runs, sizes, verdicts)
-    questions = in_play(questions, rules)
-    referee = Referee(questions, rules, verdicts, adjudications)
+    whole = in_play(questions, rules)
+    asked = {run.name: within(whole, [run.sample]) for run in runs}
+    if empty := [name for name, own in asked.items() if not own.tossups and not own.bonuses]:
+        raise InputError(f"none of these questions is in the sample of {some(empty)}")
+    questions = within(whole, [run.sample for run in runs])
+    referee = Referee(whole, rules, verdicts, adjudications)
     points = {qid: tossup.decision_points(rules) for qid, tossup in questions.tossups.items()}
     cards = {
         run.name: Scorecard(
@@ -130,22 +176,42 @@ def score(
             sizes.get(run.name, None if run.unsandboxed else run.size_bytes),
             {
                 qid: score_tossup(tossup, points[qid], run.tossups.get(qid, ()), referee, rules)
-                for qid, tossup in questions.tossups.items()
+                for qid, tossup in asked[run.name].tossups.items()
             },
             {
                 qid: score_bonus(bonus, run.bonuses.get(qid, ()), referee)
-                for qid, bonus in questions.bonuses.items()
+                for qid, bonus in asked[run.name].bonuses.items()
             },
             rules,
             run.unsandboxed,
         )
         for run in runs
     }
-    warnings = [*_unequal_counts(questions, rules), *questions.warnings]
+    warnings = [*_unequal_counts(whole, rules), *questions.warnings]
     for run in runs:
-        warnings += [*_missing(run, questions), *run.warnings]
+        if not _covers(own := asked[run.name], whole):
+            unranked = "" if _covers(own, questions) else ", so it has no rank among these runs"
+            warnings.append(
+                f"{run.name}: its score is over a sample of {count_text(own)}{unranked}"
+            )
+        warnings += [*_missing(run, own), *run.warnings]
     warnings += _warnings(list(cards.values()), referee.adjudications)
-    return Results(cards, tuple(warnings), questions, rules, referee)
+    return Results(cards, tuple(warnings), questions, rules, referee, not _covers(questions, whole))
+
+
+def counts(questions: Questions | Scorecard) -> dict[str, int]:
+    return {"tossups": len(questions.tossups), "bonuses": len(questions.bonuses)}
+
+
+def count_text(questions: Questions | Scorecard) -> str:
+    """Such as `20 tossups and 1 bonus`."""
+    singular = {"tossups": "1 tossup", "bonuses": "1 bonus"}
+    found = counts(questions).items()
+    return " and ".join(singular[kind] if n == 1 else f"{n:,} {kind}" for kind, n in found if n)
+
+
+def _covers(part: Questions | Scorecard, whole: Questions) -> bool:
+    return counts(part) == counts(whole)
 
 
 def contender(card: Scorecard, size_class: str) -> Contender | None:

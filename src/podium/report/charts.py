@@ -50,10 +50,17 @@ def share_axis(title: str = "", steps: int = 2) -> Axis:
     return Axis(title, [step / steps for step in range(steps + 1)], "{:.0%}".format)
 
 
-def score_axis(title: str, highest: float) -> Axis:
-    step = next(step for step in (0.02, 0.05, 0.1, 0.2, math.inf) if highest <= 5 * step)
-    count = max(2, math.ceil(highest / step))
-    return Axis(title, [index * step for index in range(count + 1)], "{:.2f}".format)
+def linear_axis(title: str, values: Sequence[float], format: Callable[[float], str]) -> Axis:
+    """About five round steps, which take in 0 and the values. These must not all be 0."""
+    low, high = min(0, *values), max(0, *values)
+    power = 10 ** math.floor(math.log10((high - low) / 5))
+    step = next(power * each for each in (1, 2, 5, 10) if high - low <= 5 * power * each)
+    steps = range(math.floor(low / step), math.ceil(high / step) + 1)
+    return Axis(title, [index * step for index in steps], format)
+
+
+def score_axis(title: str, *scores: float) -> Axis:
+    return linear_axis(title, [0.1, *scores], "{:.2f}".format)
 
 
 def size_axis(sizes: Sequence[int]) -> Axis:

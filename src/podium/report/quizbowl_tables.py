@@ -6,8 +6,23 @@ from typing import NamedTuple
 from podium.quizbowl import Results
 from podium.quizbowl.review import RankRange
 from podium.quizbowl.rules import SizeClass
+from podium.quizbowl.scoring import count_text
 from podium.ranking import Standing
 from podium.report.terminal import CLOSE_LEGEND, interval_cell, print_table, rank_cell, size_text
+
+_HEADER = (
+    "Rank",
+    "System",
+    "Score",
+    "95%",
+    "Human",
+    "Auto",
+    "Points",
+    "Raw",
+    "Calib.",
+    "Bonus",
+    "Size",
+)
 
 
 class Board(NamedTuple):
@@ -15,6 +30,9 @@ class Board(NamedTuple):
     standings: tuple[Standing, ...]
     open_ranks: Mapping[str, RankRange]
     """The systems whose rank the undecided verdicts could change."""
+    key: str = ""
+    """Its size class, if it is one."""
+    ranked: bool = True
 
 
 def class_title(size_class: SizeClass) -> str:
@@ -28,9 +46,16 @@ def boards(results: Results) -> Iterator[Board]:
         if standings := results.board(size_class.name):
             ranges = results.review.rank_ranges[size_class.name]
             open_ranks = {name: each for name, each in ranges.items() if not each.settled}
-            yield Board(class_title(size_class), standings, open_ranks)
+            yield Board(class_title(size_class), standings, open_ranks, size_class.name)
     if results.unsandboxed:
         yield Board("No class (played with --no-sandbox)", results.unsandboxed, {})
+    if results.unranked:
+        yield Board("No rank (played on a sample)", results.unranked, {}, ranked=False)
+
+
+def scope(results: Results) -> str:
+    """The questions that the ranks are over."""
+    return f"{'a sample of ' * results.sampled}{count_text(results.questions)}"
 
 
 def review_summary(results: Results) -> str:
@@ -38,7 +63,7 @@ def review_summary(results: Results) -> str:
     count = results.review.undecided
     waiting = f"{count:,} verdicts await review" if count > 1 else "1 verdict awaits review"
     # One system alone has no rank to settle: on the site, its rivals are not in its report.
-    if len(results.systems) == 1:
+    if len(results.ranked) <= 1:
         return f"{waiting}." if count else "No verdict awaits review."
     if not count:
         return "The ranks are settled: no verdict awaits review."
@@ -47,25 +72,36 @@ def review_summary(results: Results) -> str:
     return f"The ranks are not settled: {waiting}."
 
 
+def print_undeflated(results: Results) -> None:
+    """One table of all the systems, whatever their size."""
+    _print_board(Board("Before size counts", results.standings, {}), results)
+
+
 def print_quizbowl(results: Results) -> None:
-    header = ("Rank", "System", "Score", "95%", "Human", "Auto", "Points")
-    header_tail = ("Raw", "Calib.", "Bonus", "Size")
     shown = list(boards(results))
     for board in shown:
-        rows = [_row(standing, results) for standing in board.standings]
-        if board.open_ranks:
-            for row, standing in zip(rows, board.standings, strict=True):
-                row.append(str(board.open_ranks.get(standing.name, "settled")))
-        could_be = ("Could be",) if board.open_ranks else ()
-        print_table(f"Quiz bowl: {board.title}", header + header_tail + could_be, rows)
+        _print_board(board, results)
     print("Score: Overall points (human), adjusted for size. Auto: before any adjudication.")
     print("Raw, Calib., Bonus: raw, calibrated and bonus accuracy.")
+    if results.referee.adjudications:
+        print("Score, Human and Points count the adjudications, and the other columns do not.")
     if any(standing.close_to_next for board in shown for standing in board.standings):
         print(CLOSE_LEGEND)
     if any(board.open_ranks for board in shown):
         print("Could be: the ranks that the undecided verdicts could lead to.")
     hint = " `podium quizbowl score --review FILE` lists them." if results.review.undecided else ""
     print(review_summary(results) + hint)
+
+
+def _print_board(board: Board, results: Results) -> None:
+    rows = [_row(standing, results) for standing in board.standings]
+    for row, standing in zip(rows, board.standings, strict=True):
+        row[0] = row[0] if board.ranked else "– "
+        if board.open_ranks:
+            row.append(str(board.open_ranks.get(standing.name, "settled")))
+    sample = f", on {scope(results)}" if results.sampled and board.ranked else ""
+    could_be = ("Could be",) if board.open_ranks else ()
+    print_table(f"Quiz bowl: {board.title}{sample}", _HEADER + could_be, rows)
 
 
 def _row(standing: Standing, results: Results) -> list[str]:
@@ -78,7 +114,7 @@ def _row(standing: Standing, results: Results) -> list[str]:
         interval_cell(standing),
         f"{float(card.overall_human):.4f}",
         f"{float(card.overall):.4f}",
-        f"{float(card.points):.2f}",
+        f"{float(card.points_human):.2f}",
         *(f"{float(share):.3f}" for share in accuracies),
         size_text(card.size_bytes),
     ]

@@ -3,7 +3,7 @@
 import base64
 import io
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
@@ -15,11 +15,13 @@ from podium.files import InputError
 from podium.files.pictures import load_picture
 from podium.quizbowl import Results
 from podium.quizbowl.analysis import STEPS, Profile, human_curves, profile
+from podium.quizbowl.losses import Losses
 from podium.quizbowl.questions import Bonus, HumanBuzz, Part, Token, Tossup
 from podium.quizbowl.referee import Call
 from podium.quizbowl.review import ReviewRow, asked
+from podium.report import loss_tables
 from podium.report.charts import Point, Series, chart, score_axis, share_axis, size_axis
-from podium.report.quizbowl_tables import boards, review_summary
+from podium.report.quizbowl_tables import boards, review_summary, scope
 from podium.report.terminal import size_text
 
 _THUMBNAIL = 320
@@ -52,7 +54,10 @@ class QuizBowlView:
     def __init__(self, results: Results) -> None:
         self.results = results
         self.boards = list(boards(results))
-        self.cards = [results.systems[standing.name] for standing in results.standings]
+        self.cards = results.in_order
+        self.scope = scope(results)
+        self.causes = loss_tables.causes_shown(results)
+        self.total_losses = loss_tables.totals(results)
         self.review_summary = review_summary(results)
         self._undecided = {row.case: row for row in results.review.rows}
 
@@ -62,6 +67,9 @@ class QuizBowlView:
             found = asked(self.results.questions, row.case.qid, row.case.part)
             yield row, found[1].parsed.text if found else ""
 
+    def loss_groups(self, name: str) -> list[tuple[str, Mapping[str, Losses]]]:
+        return list(loss_tables.groups(self.results, name))
+
     def review_row(self, call: Call) -> ReviewRow | None:
         return self._undecided.get(call.case)
 
@@ -70,14 +78,14 @@ class QuizBowlView:
         return {card.name: profile(card, self.results) for card in self.cards}
 
     def size_chart(self) -> Markup | None:
-        sized = [(card, card.size_bytes) for card in self.cards if card.size_bytes is not None]
+        sized = [(c, c.size_bytes) for c in self.results.ranked if c.size_bytes is not None]
         if not sized:
             return None
         points = [
             Point(size, float(card.overall_human), card.name, f"{card.name}: {size_text(size)}")
             for card, size in sized
         ]
-        y = score_axis("Overall points (human), before deflation", max(p.y for p in points))
+        y = score_axis("Overall points (human), before deflation", *(p.y for p in points))
         x = size_axis([size for _, size in sized])
         return chart("Score against size", x, y, [Series(points, "dots")])
 
@@ -109,7 +117,7 @@ class QuizBowlView:
 
     def tossup(self, tossup: Tossup) -> tuple[list[Clue], list[GuessRow]]:
         """The clues with their marks, and the systems in the order in which they committed."""
-        played = [(c.name, r) for c in self.cards if (r := c.tossups[tossup.qid]).outputs]
+        played = [(c.name, r) for c in self.cards if (r := c.tossups.get(tossup.qid)) and r.outputs]
         commits = [(name, result, result.commit) for name, result in played if result.commit]
         commits.sort(key=lambda commit: commit[2].position or 0)
         entries = []
@@ -136,7 +144,8 @@ class QuizBowlView:
     def parts(self, bonus: Bonus) -> Iterator[tuple[Part, list[GuessRow]]]:
         worth = Fraction(self.results.rules.bonus_part)
         for index, part in enumerate(bonus.parts):
-            calls = ((card.name, card.bonuses[bonus.qid][index]) for card in self.cards)
+            cards = (card for card in self.cards if bonus.qid in card.bonuses)
+            calls = ((card.name, card.bonuses[bonus.qid][index]) for card in cards)
             yield part, [GuessRow(name, c, worth * c.correct_human) for name, c in calls if c]
 
     @staticmethod

@@ -18,7 +18,7 @@ from podium.arena.runs.totals import RunSummary
 from podium.arena.systems.interface import Identity, OpenSystem
 from podium.files import InputError, Problem
 from podium.quizbowl.rules import Rules
-from podium.quizbowl.run_rows import MANIFEST
+from podium.quizbowl.run_rows import MANIFEST, SampleRow
 
 
 class QuestionSet(BaseModel):
@@ -38,6 +38,7 @@ class Manifest(BaseModel):
     size_bytes: int | None
     system: Identity
     questions: QuestionSet
+    sample: SampleRow | None = None
     sandbox: bool
     every_point: bool
     longest_step: int
@@ -52,7 +53,10 @@ class Manifest(BaseModel):
         """What forbids carrying on with an earlier run."""
         if not self._same_system(earlier):
             yield f"another system, or other contents of it ({earlier.name})"
-        if self.questions != earlier.questions and self.longest_step == earlier.longest_step:
+        if self.sample != earlier.sample:
+            drawn = earlier.sample
+            yield f"another sample (size {drawn.size}, seed {drawn.seed})" if drawn else "no sample"
+        elif self.questions != earlier.questions and self.longest_step == earlier.longest_step:
             yield "other questions or pictures"
         settings = {"sandbox", "every_point", "longest_step"}
         now, then = (m.model_dump(include=settings) | dict(m.limits) for m in (self, earlier))
@@ -85,7 +89,9 @@ class Manifest(BaseModel):
         return json.dumps(fields, indent=2) + "\n"
 
 
-def new_manifest(system: OpenSystem, spool: Spool, rules: Rules, every_point: bool) -> Manifest:
+def new_manifest(
+    system: OpenSystem, spool: Spool, rules: Rules, every_point: bool, sample: SampleRow | None
+) -> Manifest:
     versions = {
         "podium": version("podium"),
         "python": platform.python_version(),
@@ -98,6 +104,7 @@ def new_manifest(system: OpenSystem, spool: Spool, rules: Rules, every_point: bo
         questions=QuestionSet(
             sha256=spool.sha256, tossups=spool.counts["tossup"], bonuses=spool.counts["bonus"]
         ),
+        sample=sample,
         sandbox=system.sandboxed,
         every_point=every_point,
         longest_step=rules.longest_step,

@@ -18,8 +18,8 @@ from podium.arena.systems.opening import open_object
 from podium.files import InputError
 from podium.quizbowl.questions import Bonus, Questions, Tossup
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
-from podium.quizbowl.run_rows import MANIFEST
-from podium.quizbowl.selection import NO_TOSSUPS
+from podium.quizbowl.run_rows import MANIFEST, SampleRow
+from podium.quizbowl.selection import NO_TOSSUPS, draw
 
 
 def play(
@@ -29,6 +29,8 @@ def play(
     *,
     rules: Rules = DEFAULT_RULES,
     every_point: bool = False,
+    sample: int | None = None,
+    seed: int = 0,
     stop_after: int | None = None,
     progress: Callable[[int, int], None] | None = None,
     between_calls: Callable[[], None] | None = None,
@@ -36,6 +38,7 @@ def play(
 ) -> RunSummary:
     """Play the tossups and then the bonuses into the folder `out`, resuming what is there.
 
+    `sample` plays only that many tossups and as many bonuses, which `seed` picks.
     `stop_after` plays at most that many more questions. `progress` gets the number played and
     the total, between questions. An exception from it, or from `between_calls`, stops the run
     with nothing lost.
@@ -46,6 +49,10 @@ def play(
     """
     if isinstance(questions, Questions):
         questions = chain(questions.tossups.values(), questions.bonuses.values())
+    drawn = None
+    if sample is not None:
+        questions, ids = draw(questions, sample, seed)
+        drawn = ids and SampleRow(size=sample, seed=seed, **ids._asdict())
     with host_faults("write the run"), ExitStack() as held:
         if not isinstance(system, OpenSystem):
             system = held.enter_context(open_object(system))
@@ -57,7 +64,7 @@ def play(
         given = [kind for kind in KINDS if spool.counts[kind]]
         if given and system.kinds.isdisjoint(given):
             raise InputError(f"the system plays no {PLURALS[given[0]]}, and there is nothing else")
-        manifest = new_manifest(system, spool, rules, every_point)
+        manifest = new_manifest(system, spool, rules, every_point, drawn)
         folder = RunFolder(Path(out), manifest, held, replica)
         reader = Reader(system, spool, folder, rules, between_calls or (lambda: None))
         reader.checkpoint()

@@ -9,7 +9,8 @@ import re
 import sys
 from pathlib import Path
 
-LEAD_TO_COMMIT = 2
+# It commits when its confidence is at least this. `podium quizbowl tune` finds the best value.
+COMMIT_AT = 0.6
 
 
 def words(text: str) -> set[str]:
@@ -33,8 +34,9 @@ def best_answer(text: str) -> tuple[str, set[str], int]:
 def tossup(question_text: str, images: list[str]) -> dict[str, object]:
     """Called with all that has been read so far. Only the first commit scores."""
     answer, _, lead = best_answer(question_text)
-    commit = "commit" if lead >= LEAD_TO_COMMIT else "do_not_commit"
-    return {"answer": answer, "commit": commit, "confidence": lead / (lead + 1)}
+    confidence = lead / (lead + 1)
+    commit = "commit" if confidence >= COMMIT_AT else "do_not_commit"
+    return {"answer": answer, "commit": commit, "confidence": confidence}
 
 
 def bonus(leadin: str, part: str, images: list[str]) -> dict[str, object]:

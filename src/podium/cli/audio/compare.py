@@ -28,7 +28,8 @@ def compare(
 ) -> None:
     """Say how much the second submission gains on the first, and on which items."""
     from podium import audio
-    from podium.report.audio_comparison import print_audio_comparison
+    from podium.report.audio_tables import print_audio_board
+    from podium.report.comparison import print_changes, print_verdict
 
     rules = audio.read_rules(rules_file, protocol=protocol, seed=seed)
     files = [first] if first.resolve() == second.resolve() else [first, second]
@@ -37,10 +38,12 @@ def compare(
         inputs = read_inputs(benchmark_file, files, judge, rules, problems, lenient=lenient)
     results = score_inputs(inputs, rules)
     cards = {card.name: card for card in results.submissions}
-    comparison = audio.Comparison(cards[inputs.entries[0].name], cards[inputs.entries[-1].name])
+    comparison = audio.compare(cards[inputs.entries[0].name], cards[inputs.entries[-1].name])
     if as_json:
         warnings = [*results.warnings, *results.judge_warnings]
         made_by = {"judge": results.judge and asdict(results.judge), "warnings": warnings}
         print_json(comparison.to_json() | made_by)
     else:
-        print_audio_comparison(results, comparison)
+        print_changes(comparison, "item")
+        print_audio_board(results)
+        print_verdict(comparison, "item")

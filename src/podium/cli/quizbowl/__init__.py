@@ -3,11 +3,25 @@
 import typer
 
 from podium.cli.output import warnings_shown
-from podium.cli.quizbowl import ask, match, new, pack, play, runtime, score, serve, size, train
+from podium.cli.quizbowl import (
+    ask,
+    compare,
+    match,
+    new,
+    pack,
+    play,
+    runtime,
+    score,
+    serve,
+    size,
+    train,
+    tune,
+)
 
 app = typer.Typer(no_args_is_help=True)
 for _command in (
-    *(new.new, play.play, size.size, runtime.runtime, score.score, match.match),
+    *(new.new, play.play, size.size, runtime.runtime, score.score),
+    *(tune.tune, compare.compare, match.match),
     *(ask.ask, train.train, pack.pack, serve.serve),
 ):
     app.command()(_command)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -21,6 +21,13 @@ Player = Annotated[str, typer.Option("--system", metavar="SYSTEM", help=_PLAYER_
 Rules = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="A TOML file of other rules: points, size classes and more."),
+]
+Verdicts = Annotated[
+    Literal["matcher", "recorded"],
+    typer.Option(help="Judge with the matcher, or trust each row's `correct`."),
+]
+Adjudications = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A CSV of decisions on guesses.")
 ]
 Runtime = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The runtime that the artifact needs.")

@@ -29,6 +29,11 @@ def play(
     every_point: Annotated[
         bool, typer.Option("--every-point", help="Keep asking at every point after a commit.")
     ] = False,
+    sample: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="Play and score only N tossups and N bonuses."),
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Draw another sample.")] = None,
     limits: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A TOML file of other limits.")
     ] = None,
@@ -52,6 +57,8 @@ def play(
     from podium.report.run_summary import print_run_summary
 
     with Problems() as problems:
+        if seed is not None and sample is None:
+            problems.add("--seed picks a sample, so it needs --sample N")
         settings = Rules()
         with problems.gather():
             settings = read_rules(rules)
@@ -77,6 +84,8 @@ def play(
             out,
             rules=settings,
             every_point=every_point,
+            sample=sample,
+            seed=seed or 0,
             stop_after=stop_after,
             progress=held.enter_context(_interruptible_progress()),
         )
@@ -93,7 +102,8 @@ def play(
     if never_started:
         raise typer.Exit(1)
     if summary.answered:
-        say(f"Score it: {command_line('quizbowl score --questions', *questions, '--runs', out)}")
+        scored = *questions, "--runs", out, *(("--rules", rules) if rules else ())
+        say(f"Score it: {command_line('quizbowl score --questions', *scored)}")
 
 
 @contextmanager

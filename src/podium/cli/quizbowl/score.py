@@ -1,82 +1,58 @@
 """`podium quizbowl score`."""
 
-import gc
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import json
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from podium.cli.destinations import check_outputs
 from podium.cli.output import print_json, say, warn
 from podium.cli.quizbowl import options
+from podium.cli.quizbowl.scoring import quick_run, read_inputs
 from podium.files import Problems, quote
+from podium.files.atomic import replace_file
 from podium.files.byte_counts import byte_count
-
-_VERDICTS = "Judge with the matcher, or trust each row's `correct`."
 
 
 def _file(help: str) -> object:
     return typer.Option(metavar="FILE", help=help)
 
 
-@contextmanager
-def _quick_run() -> Iterator[None]:
-    """Skip garbage collection, since every row lives to the end, and NumPy's threads, which take
-    longer to start than its sums do.
-    """
-    threads = "OPENBLAS_NUM_THREADS"
-    chosen = threads in os.environ
-    os.environ.setdefault(threads, "1")
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-        if not chosen:
-            del os.environ[threads]
-
-
-@_quick_run()
+@quick_run()
 def score(
     questions: options.Questions,
     runs: Annotated[
         list[Path], typer.Option(metavar="DIR...", help="Run folders, or folders of runs.")
     ],
-    verdicts: Annotated[Literal["matcher", "recorded"], typer.Option(help=_VERDICTS)] = "matcher",
-    adjudications: Annotated[Path | None, _file("A CSV of decisions on guesses.")] = None,
+    verdicts: options.Verdicts = "matcher",
+    adjudications: options.Adjudications = None,
     size: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=BYTES", help="A system's size, such as tiny=120MB."),
     ] = None,
-    rules: Annotated[
-        Path | None, _file("A TOML file of other rules: points, size classes and more.")
-    ] = None,
+    rules: options.Rules = None,
     human_buzzes: Annotated[Path | None, _file("A CSV of human buzzes, for the report.")] = None,
     review: Annotated[Path | None, _file("Write the verdicts to review as CSV.")] = None,
+    items: Annotated[Path | None, _file("Write each tossup's and part's result, as JSONL.")] = None,
     html: Annotated[Path | None, _file("Write the report as one HTML page.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Score and rank recorded runs."""
     from podium import quizbowl
     from podium.quizbowl.human_buzzes import with_human_buzzes
-    from podium.quizbowl.rules import read_rules
     from podium.report import write_html
+    from podium.report.loss_tables import print_losses
     from podium.report.quizbowl_tables import print_quizbowl
 
     with Problems() as problems:
         # A review may replace the adjudications, since it carries them on.
         renewed = review and adjudications and review.resolve() == adjudications.resolve()
-        kept = [*questions, rules, human_buzzes, None if renewed else adjudications]
-        check_outputs([review, html], kept, problems)
+        kept = [*questions, *runs, rules, human_buzzes, None if renewed else adjudications]
+        check_outputs([review, items, html], kept, problems)
         sizes = _sizes(size or (), problems)
-        with problems.gather():
-            settings = read_rules(rules)
-        with problems.gather():
-            decisions = quizbowl.read_adjudications(adjudications) if adjudications else []
-        asked = quizbowl.read_questions(*questions)
+        asked, settings, decisions = read_inputs(questions, rules, adjudications, problems)
         with problems.gather():
             asked = with_human_buzzes(asked, human_buzzes) if human_buzzes else asked
         played = quizbowl.read_runs(asked, *runs)
@@ -86,6 +62,9 @@ def score(
     warn(results.warnings)
     if review:
         say(f"Wrote the review to {review}: {quizbowl.write_review(review, results):,} to decide")
+    if items:
+        replace_file(items, "".join(f"{json.dumps(row)}\n" for row in results.item_rows()))
+        say(f"Wrote the items to {items}")
     if html:
         write_html(html, quizbowl=results)
         say(f"Wrote the report to {html}")
@@ -93,6 +72,8 @@ def score(
         print_json(results.to_json())
     else:
         print_quizbowl(results)
+        print()
+        print_losses(results)
 
 
 def _sizes(pairs: Iterable[str], problems: Problems) -> dict[str, int]:

@@ -112,8 +112,10 @@ class Model:
 def tossup(model: Model, question_text: str, images: list[str]) -> dict[str, object]:
     """Called with all that has been read so far. Only the first commit scores."""
     answer, chance = model.guess(question_text, images)
-    ready = chance >= PROMPT["commit_at"] or re.search(PROMPT["last_clue"], question_text)
-    commit = "commit" if answer and ready else "do_not_commit"
+    chance = chance if answer else 0.0
+    at_the_end = PROMPT.get("last_clue") and re.search(PROMPT["last_clue"], question_text)
+    ready = chance >= PROMPT["commit_at"] or (answer and at_the_end)
+    commit = "commit" if ready else "do_not_commit"
     return {"answer": answer, "commit": commit, "confidence": chance}
 
 

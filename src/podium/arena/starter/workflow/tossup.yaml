@@ -22,4 +22,4 @@ outputs:
   confidence: guess.confidence
 
 buzzer:
-  confidence_threshold: 0.8
+  confidence_threshold: 0.8    # `podium quizbowl tune` finds the best value.
