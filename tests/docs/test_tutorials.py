@@ -84,9 +84,13 @@ def test_score_your_first_system(terminal, tmp_path):
     printed = [shell.run(block) for block in blocks(FIRST_SYSTEM, "sh")]
 
     assert_it_prints_the_pages_figures(FIRST_SYSTEM, "".join(printed))
-    ranks = re.findall(r"^ +(\d)~? +(\w+) ", printed[-1], re.MULTILINE)
-    assert ranks[:3] == [("1", "lightweight"), ("2", "second"), ("3", "first")]
-    assert "Mansa Musa" in read(tmp_path / "first-system" / "report.html")
+    said = " ".join("".join(printed).split())
+    for line in "".join(blocks(FIRST_SYSTEM, "text")).splitlines():
+        assert " ".join(line.split()) in said
+    assert re.search(r"Tossups +120\.00", printed[-1]), "the tuned run earns what was predicted"
+    ranks = re.findall(r"^ +\d~? +(\w+) ", printed[-1], re.MULTILINE)
+    assert ranks[:3] == ["lightweight", "tuned", "first"]
+    assert "Heiligenstadt" in read(tmp_path / "first-system" / "report.html")
 
 
 class Reader(Person):

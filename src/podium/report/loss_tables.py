@@ -70,6 +70,5 @@ def print_losses(results: Results) -> None:
         print(f"{text.heading}: {text.meaning}.")
     if not in_detail:
         print(f"To see this by category, add --html, or score up to {_SYSTEMS_IN_DETAIL} runs.")
-    timing = Cause.EARLY_AND_WRONG, Cause.NEVER_COMMITTED, Cause.PENALTIES
-    if any(each.causes[cause] for each in systems.values() for cause in timing):
+    if results.questions.tossups:
         print("`podium quizbowl tune` finds the commit threshold that loses least.")
