@@ -10,7 +10,7 @@ MODULES = {
     "server": ("django", "dbos", "ninja", "segno", "uvicorn"),
     "judge": ("torch", "transformers"),
     "vision": ("lightgbm", "onnx", "onnxruntime", "rapidocr", "safetensors", "sentencepiece"),
-    "listen": ("av", "faster_whisper", "scipy", "torch", "transformers"),
+    "listen": ("av", "faster_whisper", "librosa", "scipy", "torch", "transformers"),
 }
 
 
