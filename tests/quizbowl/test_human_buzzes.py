@@ -1,4 +1,6 @@
-from podium import quizbowl
+import pytest
+
+from podium import InputError, quizbowl
 from podium.quizbowl.human_buzzes import with_human_buzzes
 from tests.quizbowl.made import tossup
 
@@ -16,3 +18,11 @@ def test_a_buzz_on_an_unknown_question_is_named(jsonl, tmp_path):
     path = tmp_path / "buzzes.csv"
     path.write_text("nano,reveal_fraction,correct\nx,0.5,1\nxx,0.5,1\nxx,0.7,1\n")
     assert with_human_buzzes(questions, path).warnings[-1].endswith("are ignored: xx (line 3)")
+
+
+def test_a_buzz_that_could_be_on_two_tossups_is_refused(jsonl, tmp_path):
+    questions = quizbowl.read_questions(jsonl("q.jsonl", [tossup("a-t-1"), tossup("b-t-1")]))
+    path = tmp_path / "buzzes.csv"
+    path.write_text("nano,reveal_fraction,correct\na-t-1,0.5,1\n1,0.5,1\n")
+    with pytest.raises(InputError, match="line 3: several qids end in '1'"):
+        with_human_buzzes(questions, path)

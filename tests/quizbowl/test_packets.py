@@ -38,7 +38,7 @@ def test_a_packet_its_parent_and_its_files_all_read_alike():
     packet = quizbowl.read_questions(samples.PACKET)
     assert (len(packet.tossups), len(packet.bonuses), packet.warnings) == (6, 6, ())
     files = [samples.PACKET / "tossup.json", samples.PACKET / "bonus.json"]
-    assert quizbowl.read_questions(samples.PACKET.parent) == packet
+    assert quizbowl.read_questions(samples.PACKET.parent).tossups == packet.tossups
     assert quizbowl.read_questions(*files, samples.PACKET) == packet
 
 

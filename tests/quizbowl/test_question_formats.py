@@ -240,6 +240,12 @@ def test_numbers_and_whole_dates_in_a_workbook_are_answers(save):
         ("p.csv", "clue,solution\na,b", "no header row with the columns question, answer"),
         ("p.csv", "question,answer,answer\na,b,c", "`answer` is there twice"),
         ("p.csv", "qid,question,answer_line,guess\n1,a,b,c", "holds guesses"),
+        ("p.csv", "question,answer,part1,answer1\na,b,c,d", "holds a tossup and a bonus"),
+        (
+            "p.json",
+            [TOSSUP | {"audio_id": "1.wav", "choices": []}],
+            "an item of an audio benchmark",
+        ),
         ("p.xls", "text", "is not a workbook"),
         ("p.json", {"bonuses": [BONUS | {"answers": ["x"]}]}, "p-b-1 has 2 parts and 1 answers"),
         ("p.json", {"bonuses": [{}]}, "line 3: bonus p-b-1 has no parts"),
@@ -274,6 +280,12 @@ def test_an_empty_file_of_a_packet_is_named(save, content):
     assert read(packet).warnings[0].endswith("bonus.json: holds no questions")
 
 
+def test_a_blank_table_of_bonuses_is_a_packet_with_none(save):
+    packet = save("p/tossups.csv", "question,answer\nWho?,owl").parent
+    save("p/bonuses.csv", "\n")
+    assert read(packet).warnings[0].endswith("bonuses.csv: holds no questions")
+
+
 def test_ids_do_not_depend_on_the_way_to_a_file(save, tmp_path, monkeypatch):
     path = save("set/1.json", PACKET)
     (tmp_path / "link").symlink_to(path.parent)
@@ -297,6 +309,13 @@ def test_a_folder_gives_every_question_file_and_names_the_tables_that_are_not(sa
     questions = read(tmp_path)
     assert list(questions.tossups) == ["a-t-1", "b-t-1"]
     assert ["teams.csv" in w and w.endswith("passed over") for w in questions.warnings] == [True]
+
+
+def test_a_misnamed_packet_among_others_is_named(save, tmp_path):
+    save("1/tossup.json", [TOSSUP]), save("responses/a.buzz.csv", "guess\nowl")
+    misnamed = save("2/tosups.json", [TOSSUP])
+    assert [w.partition(",")[0] for w in read(tmp_path).warnings] == [f"{misnamed}: is passed over"]
+    assert read(tmp_path, misnamed).warnings == ()
 
 
 def test_a_zip_of_packets_keeps_their_pictures_and_names_its_faulty_files(save, tmp_path):

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from podium.files.problems import Problem, summarised
 from podium.report.terminal import printable
 
 _LONG_STEP = 100
@@ -23,6 +24,25 @@ def say(message: object) -> None:
 def warn(warnings: Iterable[object]) -> None:
     for warning in warnings:
         say(f"warning: {warning}")
+
+
+@contextmanager
+def running_warnings() -> Iterator[Callable[[object], None]]:
+    """Yield a `warn` for a long job. A warning like an earlier one is held, to be counted."""
+    seen, held = set(), []
+
+    def add(warning: object) -> None:
+        problem = warning if isinstance(warning, Problem) else Problem(str(warning))
+        if problem.kind in seen:
+            held.append(problem)
+        else:
+            seen.add(problem.kind)
+            warn([problem])
+
+    try:
+        yield add
+    finally:
+        warn(summarised(held))
 
 
 def complain(problems: Iterable[object]) -> None:

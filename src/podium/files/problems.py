@@ -30,6 +30,11 @@ class Problem:
     file: str | PathLike[str] | None = None
     line: int | None = None
 
+    @property
+    def kind(self) -> tuple[object, ...]:
+        """What copies of one mistake share: the wording, and the file if they are on its lines."""
+        return self.line and self.file, *_PARTICULARS.sub("", self.cause).split()
+
     def __str__(self) -> str:
         if self.file is None:
             return self.cause
@@ -39,10 +44,7 @@ class Problem:
 
 def summarised(problems: Iterable[Problem]) -> tuple[Problem, ...]:
     """The problems in order, with many copies of one mistake as one that counts them."""
-    kinds = {
-        problem: (problem.line and problem.file, *_PARTICULARS.sub("", problem.cause).split())
-        for problem in problems
-    }
+    kinds = {problem: problem.kind for problem in problems}
     copies: dict[object, list[Problem]] = {}
     for problem, kind in kinds.items():
         copies.setdefault(kind, []).append(problem)

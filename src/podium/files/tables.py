@@ -58,13 +58,12 @@ def read_table(path: Path, required: Sequence[str], problems: Problems) -> Itera
     """The rows under the header that has the `required` columns, less their empty cells."""
     if path.suffix.lower() in (*WORKBOOKS, ".numbers"):
         raise InputError(Problem('is a workbook; save it as "CSV UTF-8"', path))
-    for record in read_csv(path, {name: name for name in required}, problems):
+    for record in parse_csv(read_text(path), {name: name for name in required}, path, problems):
         yield replace(record, fields={name: cell for name, cell in record.fields.items() if cell})
 
 
-def read_csv(path: Path, required: Columns, problems: Problems) -> Iterator[Record]:
+def parse_csv(text: str, required: Columns, path: Path, problems: Problems) -> Iterator[Record]:
     """The rows under the header. Commas, semicolons and tabs all separate."""
-    text = read_text(path)
     for delimiter in ",;\t":
         with suppress(NoHeaderError):
             return below_header(_rows(text, delimiter, path), required, path, problems)

@@ -1,13 +1,13 @@
 """Human buzzes that come in a table of their own, as those of the 2026 packets do."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from podium.files import InputError, Problem, Problems, Row, read_table, some
+from podium.files import InputError, Problem, Problems, Row, quote, read_table, some
 from podium.quizbowl.questions import HumanBuzz, Questions, find
 
 # A spreadsheet may write 1 as 1.0, and 0.5 as 0,5. Up to 1, a comma cannot mark thousands.
@@ -25,6 +25,7 @@ def with_human_buzzes(questions: Questions, path: Path) -> Questions:
     """Add a CSV's buzzes to the tossups. `nano` is a qid, or the part after its last hyphen."""
     by_name = {qid.rpartition("-")[2]: tossup for qid, tossup in questions.tossups.items()}
     by_name |= questions.tossups
+    endings = Counter(qid.rpartition("-")[2] for qid in questions.tossups)
     buzzes: defaultdict[str, list[HumanBuzz]] = defaultdict(list)
     unknown: dict[str, int] = {}
     with Problems() as problems:
@@ -34,6 +35,10 @@ def with_human_buzzes(questions: Questions, path: Path) -> Questions:
                 continue
             if (tossup := find(row.nano, by_name)) is None:
                 unknown.setdefault(row.nano, record.line)
+            elif endings[row.nano] > 1 and row.nano not in questions.tossups:
+                record.report(
+                    f"several qids end in {quote(row.nano)}; give the whole one", problems
+                )
             elif not row.censored:
                 position = max(1, round(row.reveal_fraction * len(tossup.tokens)))
                 buzzes[tossup.qid].append(HumanBuzz(position, row.correct))

@@ -23,6 +23,7 @@ class QuestionRow(NamedTuple):
     question: Tossup | Bonus
     record: Record
     folder: Path
+    adapted: bool
 
 
 def read_questions(*paths: str | Path) -> Questions:
@@ -32,8 +33,8 @@ def read_questions(*paths: str | Path) -> Questions:
     first_seen: dict[tuple[type, str], str] = {}
     notes: list[Problem] = []
     with Problems() as problems:
-        for reader in file_readers(paths, problems):
-            for question, record, _ in reader.rows():
+        for reader in file_readers(paths, problems, notes):
+            for question, record, *_ in reader.rows():
                 key = type(question), question.qid
                 if key in first_seen:
                     cause = f"{question.qid} is given twice, first in {first_seen[key]}"
@@ -44,7 +45,6 @@ def read_questions(*paths: str | Path) -> Questions:
                     tossups[question.qid] = question
                 else:
                     bonuses[question.qid] = question
-            notes += reader.warnings
     if not first_seen:
         raise InputError(*notes, Problem("holds no questions", some(paths)))
     warnings = (*map(str, summarised(notes)), *_warnings(tossups, bonuses))
@@ -68,19 +68,22 @@ def stream_questions(*paths: str | Path) -> Iterator[Tossup | Bonus]:
     yield from islice(whole.bonuses.values(), given[Bonus], None)
 
 
-def file_readers(paths: Iterable[str | Path], problems: Problems) -> list["FileReader"]:
-    """A reader for each file that the paths stand for. Their faults go to `problems`."""
-    files = located(map(Path, paths), problems)
+def file_readers(
+    paths: Iterable[str | Path], problems: Problems, warnings: list[Problem]
+) -> list["FileReader"]:
+    """A reader for each file that the paths stand for. They add to the two lists."""
+    files = located(map(Path, paths), problems, warnings)
     names = distinct_names([file.name for file in files])
-    return [FileReader(file, name, problems) for file, name in zip(files, names, strict=True)]
+    return [FileReader(*each, problems, warnings) for each in zip(files, names, strict=True)]
 
 
 class FileReader:
     """Reads one file, once. `name` begins the ids of the questions that have none."""
 
-    def __init__(self, file: QuestionFile, name: str, problems: Problems) -> None:
-        self.file, self.problems = file, problems
-        self.warnings: list[Problem] = []
+    def __init__(
+        self, file: QuestionFile, name: str, problems: Problems, warnings: list[Problem]
+    ) -> None:
+        self.file, self.problems, self.warnings = file, problems, warnings
         self._adapter = Adapter(name, file.path.parent)
         self._is_table = is_table(file.path)
 
@@ -115,25 +118,32 @@ class FileReader:
     def row(self, record: Record) -> QuestionRow | None:
         """The question in a record, or None with the reasons added to the problems."""
         try:
-            if "run_outputs" in record.fields or "part_outputs" in record.fields:
-                raise PacketError("this row is a system's output, not a question")
+            _refuse_other_rows(record)
             own = not (self._is_table or record.under) and is_own(record.fields)
             if (fields := self._adapter.adapt(record.fields, record.under, own=own)) is None:
                 return None
             fields, folder = with_saved_pictures(fields, self.file.path.parent)
             record = Record(record.file, record.line, fields)
             row = record.parse(row_type(fields), self.problems)
-            return QuestionRow(row.to_question(folder), record, folder) if row else None
+            return QuestionRow(row.to_question(folder), record, folder, not own) if row else None
         except PacketError as error:
             record.report(str(error), self.problems)
             return None
 
 
+def _refuse_other_rows(record: Record) -> None:
+    keys = record.fields.keys()
+    if keys & {"run_outputs", "part_outputs"}:
+        raise PacketError("this row is a system's output, not a question")
+    if "choices" in keys and keys & {"audio_path", "audio_id"}:
+        raise PacketError("this row is an item of an audio benchmark, not a quiz bowl question")
+
+
 def _streamed(paths: Iterable[str | Path]) -> Iterator[Tossup | Bonus]:
     seen: set[int] = set()
     with Problems() as problems:
-        for reader in file_readers(paths, problems):
-            for question, _, _ in reader.rows(streamed=True):
+        for reader in file_readers(paths, problems, []):
+            for question, *_ in reader.rows(streamed=True):
                 if problems.found or (key := hash((type(question), question.qid))) in seen:
                     raise InputError
                 seen.add(key)

@@ -10,7 +10,7 @@ from podium.files import InputError, Problem, Problems, Record
 from podium.files.folders import files_in, subfolders
 from podium.files.names import stem
 from podium.files.records import parse_records
-from podium.files.tables import WORKBOOKS, read_csv
+from podium.files.tables import WORKBOOKS, parse_csv
 from podium.files.text import read_text
 
 PACKETS = "packets"
@@ -42,9 +42,14 @@ class QuestionFile(NamedTuple):
         """`tossup` or `bonus` if the file is named so."""
         return _kind(self.path)
 
+    def member(self, file: Path) -> "QuestionFile":
+        """A file in this folder, or this file itself."""
+        name = self.name / file.relative_to(self.path)
+        return QuestionFile(file, name, file == self.path or bool(_kind(file)))
+
     def renamed(self, placed: _Placed) -> _Placed:
         """A row or a problem of this file, under the name that the user knows."""
-        if self.path is self.name:
+        if self.path == self.name:
             return placed
         return replace(placed, file=str(placed.file).replace(str(self.path), str(self.name), 1))
 
@@ -68,12 +73,23 @@ def loose_files(folder: Path) -> list[Path]:
     return sorted(found + [f for f in files_in(folder) if is_table(f) and stem(f) not in taken])
 
 
-def located(paths: Iterable[Path], problems: Problems) -> list[QuestionFile]:
+def located(
+    paths: Iterable[Path], problems: Problems, warnings: list[Problem]
+) -> list[QuestionFile]:
     """The files of all the paths, each once, with zips unpacked."""
     files: dict[Path, QuestionFile] = {}
+    left_out: list[QuestionFile] = []
     for path in paths:
         with problems.gather():
-            files.update((file.path.resolve(), file) for file in _located(path))
+            given = _unpacked(path)
+            try:
+                found = question_files(given.path)
+            except InputError as error:
+                raise InputError(*map(given.renamed, error.problems)) from None
+            files.update((file.resolve(), given.member(file)) for file in found)
+            left_out += map(given.member, _beside_packets(given.path, found))
+    cause = "is passed over, since it lies among packets and is not named tossup or bonus"
+    warnings += (Problem(cause, each.name) for each in left_out if each.path.resolve() not in files)
     return list(files.values())
 
 
@@ -95,30 +111,36 @@ def records(
         return read_parquet(file)
     if suffix == ".numbers":
         raise InputError(Problem("is a Numbers document; export it to Excel or CSV", file))
-    if suffix in _CSV or (suffix == ".txt" and read_text(file).lstrip()[:1] not in "[{"):
-        return read_csv(file, _COLUMNS, problems)
-    if streamed:
+    if streamed and suffix in _JSON:
         from podium.files.streams import stream_records
 
         return stream_records(file)
-    return parse_records(read_text(file), file, problems, _LISTS)
+    # Excel saves its "Unicode Text" as a `.txt` with tabs.
+    start = (text := read_text(file)).lstrip()[:1]
+    if start and (suffix in _CSV or (suffix == ".txt" and start not in "[{")):
+        return parse_csv(text, _COLUMNS, file, problems)
+    return parse_records(text, file, problems, _LISTS)
 
 
 def is_table(file: Path) -> bool:
     return _suffix(file) in (*_CSV, *WORKBOOKS, *_PARQUET)
 
 
-def _located(path: Path) -> list[QuestionFile]:
+def _unpacked(path: Path) -> QuestionFile:
     if path.suffix.lower() != ".zip" or path.is_dir():
-        return [QuestionFile(f, f, f == path or bool(_kind(f))) for f in question_files(path)]
+        return QuestionFile(path, path, True)
     from podium.files.unzipping import unzipped
 
-    folder = unzipped(path)
-    try:
-        found = question_files(folder)
-    except InputError as error:
-        raise InputError(*map(QuestionFile(folder, path, True).renamed, error.problems)) from None
-    return [QuestionFile(f, path / f.relative_to(folder), bool(_kind(f))) for f in found]
+    return QuestionFile(unzipped(path), path, True)
+
+
+def _beside_packets(path: Path, found: list[Path]) -> Iterator[Path]:
+    """What may be a misnamed packet in a folder of packets. The match software's CSV is not."""
+    packets = {file.parent for file in found}
+    if path.is_dir() and path not in packets:
+        for folder in (path, *subfolders(path)):
+            if folder not in packets:
+                yield from _with_suffix(folder, _JSON + WORKBOOKS + _PARQUET)
 
 
 def _in_folder(folder: Path, depth: int) -> list[Path]:

@@ -121,7 +121,9 @@ class Adapter:
         }
 
     def _bonus(self, row: "_Row", qid: str) -> Fields:
-        leadin, tagged = self._media(row.get("leadin"), qid)
+        if row.get(*_TEXT) and row.get("answer", *_LINE):
+            raise PacketError("this row holds a tossup and a bonus; give each a row of its own")
+        leadin, tagged = self._media(row.get("leadin", "question"), qid)
         listed = row.listed("partimages") or []
         pictures, parts = list(listed) if isinstance(listed, list) else [], []
         for part, index in zip(_parts(row, qid), _first_pictures(row), strict=False):

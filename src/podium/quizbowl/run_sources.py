@@ -46,6 +46,7 @@ def _runs_in(path: Path, problems: Problems) -> Iterator[Path]:
     elif not path.is_dir():
         problems.add("is a file; give the folder that holds it", path)
     elif json_files(path, _KINDS):
+        yield from _results(path, 0)
         yield from (each for each in (path, *subfolders(path)) if json_files(each, _KINDS))
     else:
         yield from (results := _results(path, 0))

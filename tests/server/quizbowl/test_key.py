@@ -16,7 +16,7 @@ def test_other_tools_packets_are_the_same_questions_in_the_key_and_its_zip(tmp_p
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(json.dumps(packet))
     paths = [tmp_path / "a", tmp_path / "b", write_match_packet(tmp_path / "match")]
-    write_key(paths, key := tmp_path / "key", quizbowl.Rules())
+    write_key(paths, key := tmp_path / "key", quizbowl.Rules(), allow_missing=False)
 
     def shown(*paths):
         questions = quizbowl.read_questions(*paths)

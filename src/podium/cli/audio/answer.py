@@ -9,7 +9,7 @@ import typer
 from podium import extras
 from podium.cli.audio import options
 from podium.cli.destinations import check_outputs
-from podium.cli.output import complain, print_json, progress_bar, say, warn
+from podium.cli.output import complain, print_json, progress_bar, running_warnings, say, warn
 from podium.files import Problems
 from podium.report.terminal import printable
 
@@ -55,9 +55,12 @@ def answer(
         items = read_questions(benchmark_file)
 
     folder = audio or benchmark_file.parent
-    with open_writer(out, track, settings.model_dump(mode="json"), items) as writer:
+    with (
+        open_writer(out, track, settings.model_dump(mode="json"), items) as writer,
+        running_warnings() as warning,
+    ):
         guesses = track == "agent"
-        run = Run(writer, folder, lambda: open_contestant(settings), guesses, lambda w: warn([w]))
+        run = Run(writer, folder, lambda: open_contestant(settings), guesses, warning)
         try:
             with progress_bar("Answering") as progress:
                 counts = run.answer(items[:limit], progress)

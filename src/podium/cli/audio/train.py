@@ -7,7 +7,7 @@ import typer
 
 from podium import extras
 from podium.cli.audio import options
-from podium.cli.output import print_json, progress_bar, say, warn
+from podium.cli.output import print_json, progress_bar, running_warnings, say
 from podium.report.terminal import printable
 
 
@@ -26,8 +26,8 @@ def train(
     from podium.listeners.heads import store, training
 
     store.check_destination(out)
-    with progress_bar("Listening") as progress:
-        heads = training.train(data, encoder, progress=progress, warn=lambda fault: warn([fault]))
+    with running_warnings() as warn, progress_bar("Listening") as progress:
+        heads = training.train(data, encoder, progress=progress, warn=warn)
     heads.save(out)
     if as_json:
         print_json(heads.card.model_dump(mode="json"))

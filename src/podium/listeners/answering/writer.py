@@ -193,7 +193,8 @@ def _read(path: Path) -> tuple[list[Record], bool]:
     unfinished = text.count("\n") + 1 if text.rpartition("\n")[2].startswith("{") else None
     if damage := [problem for problem in broken.found if problem.line != unfinished]:
         raise InputError(*damage)
-    return records, text.endswith("\n")
+    # In bytes, so that a file saved as UTF-16 is written again before a row is added to it.
+    return records, path.read_bytes().endswith(b"}\n")
 
 
 def _line(row: Mapping[str, object]) -> bytes:

@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import BeforeValidator
 
 from podium.files import InputError, Problem, Problems, Record, Row, Text, some
+from podium.files.problems import summarised
 from podium.quizbowl.packets import FileReader, file_readers
 from podium.quizbowl.question_files import loose_files, question_files
 from podium.quizbowl.questions import Answer, Tossup
@@ -60,12 +61,13 @@ def read_items(paths: Iterable[Path]) -> list[Item]:
     paths = list(paths)
     chosen = [each for path in paths for each in _named_for_training(path) or [path]]
     items: list[Item] = []
+    warnings: list[Problem] = []
     with Problems() as problems:
-        for reader in file_readers(chosen, problems):
+        for reader in file_readers(chosen, problems, warnings):
             for record in reader.records():
                 items.extend(_item(record, reader, problems))
-            for warning in reader.warnings:
-                _log.warning("%s", warning)
+    for warning in summarised(warnings):
+        _log.warning("%s", warning)
     if not items:
         raise InputError(Problem("holds no questions or articles", some(paths)))
     return items

@@ -51,12 +51,13 @@ def read_key(key: str) -> quizbowl.Questions:
 
 
 def _copy_packets(paths: Sequence[Path], folder: Path, rules: quizbowl.Rules) -> None:
-    """A file with both kinds of question is a packet. The other files of one folder make one."""
+    """Another tool's file with both kinds of question is a packet. Otherwise a folder is one."""
     packets: dict[Path, Path] = {}
     with Problems() as problems:
-        for reader in file_readers(paths, problems):
+        for reader in file_readers(paths, problems, []):
             rows, file = list(reader.rows()), reader.file.path.absolute()
-            source = file if len({type(row.question) for row in rows}) > 1 else file.parent
+            both = len({type(row.question) for row in rows if row.adapted}) > 1
+            source = file if both else file.parent
             for row in rows:
                 if isinstance(row.question, Tossup) or not rules.tossups_only:
                     _copy(row, packets.setdefault(source, folder / f"{len(packets) + 1:03}"))
