@@ -75,11 +75,14 @@ def test_unlike_samples_have_no_ranks_and_are_compared_on_what_they_share(podium
     assert 2 <= found["tossups"] < 5
 
 
-def test_tune_is_over_the_sample(podium, file, play):
+def test_tune_is_over_the_sample(podium, file, play, tmp_path):
     run = play("quick", sample=2, every_point=True)
-    shown = podium("quizbowl", "tune", "--questions", file, "--run", run).out
-    assert "on a sample of 2" in shown
-    assert "It earns 30 tossup points, against 30 as played" in shown
+    page = tmp_path / "plot.html"
+    shown = podium("quizbowl", "tune", "--questions", file, "--run", run, "--html", page).out
+    for text in (shown, page.read_text()):
+        assert "on a sample of 2" in text
+        assert "It earns 30 tossup points, against 30 as played" in text
+        assert "COMMIT_AT" not in text
 
 
 def test_tossups_only_plays_no_bonus(play):

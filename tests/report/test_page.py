@@ -63,3 +63,16 @@ def test_the_report_shows_the_ranks_that_hang_on_the_review(browser, jsonl, tmp_
     show(quizbowl.Adjudication("t", 0, "Peru", "reject"))
     assert page.inner_text("#settled").startswith("The ranks are settled")
     assert page.locator(".could-be, #review").count() == 0
+
+
+def test_a_lone_entry_shows_the_ranks_given_and_its_adjudicated_points(browser, jsonl, tmp_path):
+    asked = quizbowl.read_questions(jsonl("q.jsonl", [tossup("t")]))
+    runs = quizbowl.read_runs(asked, jsonl("a/tossup.jsonl", [played("t", (7, "x", True))]).parent)
+    accepted = quizbowl.Adjudication("t", 0, "x", quizbowl.Verdict.ACCEPT, "")
+    scored = quizbowl.score(asked, runs, sizes={"a": 10**9}, adjudications=[accepted])
+    write_html(path := tmp_path / "report.html", quizbowl=scored, ranks={"middleweight": 7})
+
+    page = browser.new_page()
+    page.goto(path.as_uri())
+    assert page.locator(".board .rank").all_inner_texts() == ["–", "7"]
+    assert page.locator("td:has(.automatic)").first.inner_text() == "15.00\n0.00 automatic"

@@ -41,11 +41,11 @@ def write_tuning_html(path: Path, tuning: Tuning) -> None:
 
     best, recorded = tuning.best, tuning.recorded_points
     corners = [Point(x, step.points) for step in tuning.curve for x in (step.low, step.high)]
-    label = f"{best.points:,} at {_number(best)}"
+    label = f"The best: {best.points:,} at {_number(best)}"
     series = [
         Series([Point(0, recorded), Point(1, recorded)], "guide", "As played", colour=5),
         Series(corners, "line", "With this threshold"),
-        Series([Point(best.threshold, best.points, label, label)], "dots", colour=1),
+        Series([Point(best.threshold, best.points, tip=label)], "dots", label, colour=1),
     ]
     x = linear_axis("Commit threshold", [1], "{:.1f}".format)
     y = linear_axis("Tossup points", [5, recorded, *(p.y for p in corners)], "{:,.0f}".format)
@@ -80,7 +80,8 @@ def _findings(tuning: Tuning) -> list[str]:
             f"(95% interval {low:+,.0f} to {high:+,.0f})."
         )
         if best.points > recorded and low <= 0:
-            lines.append("So the gain may be chance. More tossups would tell.")
+            doubt = "may be" if gain > 0 else "is probably"
+            lines.append(f"So the gain {doubt} chance. More tossups would tell.")
     if best.points < 0:
         lines.append("Every threshold loses points. Never committing would earn 0.")
     elif best.points <= recorded:

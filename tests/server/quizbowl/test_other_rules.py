@@ -28,8 +28,8 @@ def test_negative_scores_rank_in_the_organisers_own_classes(files, team, anyone,
     assert anyone.ranks(PRACTICE, board="tiny") == [(1, "Silent"), (2, "Small"), (3, "Large")]
     assert anyone.ranks(PRACTICE, board="open") == [(1, "Silent"), (2, "Large"), (2, "Small")]
     assert anyone.board(PRACTICE, board="open")["rows"][1]["score"] < 0
-    ranges = review_of(phase_row(PRACTICE)).rank_ranges["systems/open"]
-    assert min(each.best for each in ranges.values()) == 1 < max(r.worst for r in ranges.values())
+    stakes = {row.case.qid: row.points for row in review_of(phase_row(PRACTICE)).rows}
+    assert set(stakes.values()) == {2 * (15 + 20)}
 
 
 def test_caps_out_of_order_are_refused_but_stored_ones_still_open(files, anyone):
