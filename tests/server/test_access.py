@@ -24,7 +24,15 @@ ROUTES = {
         (
             *("home", "health", "competition", "leaderboard", "leaderboard-csv", "register"),
             *("sign-in", "reset", "new-password", "api:openapi-json", "api:competitions"),
-            *("api:leaderboard", "resend", "awards", "room", "room-events"),
+            *(
+                "api:leaderboard",
+                "resend",
+                "rules",
+                "scoring-file",
+                "awards",
+                "room",
+                "room-events",
+            ),
         ),
         ("get", ALL, ALL),
     ),
@@ -65,6 +73,7 @@ ROUTES = {
     ),
     **dict.fromkeys(("api:quota", "api:submissions", "edit-team"), ("get", TEAMS, TEAMS)),
     "practise": ("post", ORGANISER, ALL),
+    "submission-scoring-file": ("get", ORGANISER, OWNER),
     "report": ("get", ORGANISER, OWNER),
     "revoke": ("post", SIGNED_IN, SIGNED_IN),
     "invite": ("post", set(), set()),  # Neither team has a member.
@@ -110,6 +119,7 @@ def test_who_gets_through_before_and_after_the_release(team, organiser, anyone, 
         values = {"competition": AUDIO if "handout" in name else QUIZ, "phase": "final"}
         values |= {"name": "questions.jsonl", "role": "entry", "uidb64": "x", "token": "x"}
         values |= {"uuid:pk": pk, "uuidstr:id": pk, "int:pk": Enrolment.objects.first().pk}
+        values |= {"name": "rules.toml"} if "scoring-file" in name else {}
         values |= {"code": room.split("/")[2], "int:turn": 0, "int:position": 1}
         route = re.sub(r"<(?:slug:)?(.+?)>", lambda found: str(values[found[1]]), pattern)
         with transaction.atomic():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from podium.files import Problems
 from podium.files.folders import json_files, subfolders
+from podium.files.unzipping import unzipped
 
 _KINDS = ("tossup", "bonus")
 # `tossup__TIME__USER__MODEL.jsonl`, where the time may have a label, as in `hf__20260616_053152`.
@@ -28,12 +29,19 @@ class RunSource(NamedTuple):
 
 
 def run_sources(paths: Iterable[Path], problems: Problems) -> list[RunSource]:
-    """A run is named after its folder, or after the `USER__MODEL` of its result files."""
-    found = {each.resolve(): each for path in paths for each in _runs_in(path, problems)}
+    """A run is named after its folder or zip, or after the `USER__MODEL` of its result files."""
+    found: dict[Path, Path] = {}
+    zipped: dict[Path, str] = {}
+    for path in paths:
+        with problems.gather():
+            is_zip = path.suffix.lower() == ".zip" and path.is_file()
+            if (folder := unzipped(path) if is_zip else path) != path:
+                zipped[folder] = path.stem
+            found |= {each.resolve(): each for each in _runs_in(folder, problems)}
     sources = []
     for folder in filter(Path.is_dir, found.values()):
         name = Path(os.path.abspath(folder)).name  # noqa: PTH100 (a link keeps its own name)
-        sources.append(RunSource(name, folder, json_files(folder, _KINDS)))
+        sources.append(RunSource(zipped.get(folder, name), folder, json_files(folder, _KINDS)))
     return [*sources, *_paired(each for each in found.values() if not each.is_dir())]
 
 

@@ -9,7 +9,7 @@ from podium.server.web import errors
 from podium.server.web.api import api
 from podium.server.web.views import health
 
-_FEATURES = ("competitions", "accounts", "submissions", "leaderboards", "organiser")
+_FEATURES = ("competitions", "accounts", "submissions", "leaderboards", "rulebook", "organiser")
 
 handler400, handler403 = errors.bad_request, errors.forbidden
 handler404, handler500 = errors.not_found, errors.failed

@@ -20,7 +20,8 @@ Judge = Annotated[
         "--judge",
         metavar="local|none|URL|FILE",
         help="Who scores the reasoning: a model on this machine, nobody, an OpenAI-compatible "
-        "endpoint (its key goes in PODIUM_JUDGE_KEY), or as a TOML file says. [default: local]",
+        "endpoint (its key goes in PODIUM_JUDGE_KEY), as a TOML file says, or a site's "
+        "replies.json. [default: local]",
     ),
 ]
 JudgeModel = Annotated[

@@ -9,14 +9,14 @@ from podium.cli.output import say, warn
 from podium.files import Problems
 
 if TYPE_CHECKING:
-    from podium.audio import Benchmark, Results, Rules, Submission
+    from podium.audio import Benchmark, Judge, Results, Rules, Submission
     from podium.judge import JudgeSettings
 
 
 class Inputs(NamedTuple):
     benchmark: "Benchmark"
     entries: list["Submission"]
-    judge: "JudgeSettings | None"
+    judge: "JudgeSettings | Judge | None"
     """None leaves the choice to Podium."""
 
 
@@ -31,13 +31,16 @@ def read_inputs(
 ) -> Inputs:
     """Read the files and the judge's options. Chains are needed only if a judge is asked for."""
     from podium import audio
-    from podium.judge import choose_judge
+    from podium.judge import JudgeSettings, choose_judge
+    from podium.judge.recorded import read_replies
 
-    judge = None
+    judge: JudgeSettings | Judge | None = None
     with problems.gather():
-        judge = choose_judge(*judge_options)
+        choice = judge_options[0] or ""
+        recorded = choice.endswith(".json") and "://" not in choice
+        judge = read_replies(Path(choice)) if recorded else choose_judge(*judge_options)
     benchmark = audio.read_benchmark(benchmark_file)
-    need_chains = judge is not None and judge.kind != "none"
+    need_chains = isinstance(judge, JudgeSettings) and judge.kind != "none"
     entries = audio.read_submissions(
         submission_files, benchmark, rules, lenient=lenient, need_chains=need_chains
     )
@@ -48,10 +51,13 @@ def read_inputs(
 def score_inputs(inputs: Inputs, rules: "Rules") -> "Results":
     from podium import audio
     from podium.audio.scoring import cases_of, check_gradable
-    from podium.judge import default_judge, open_judge
+    from podium.judge import JudgeSettings, default_judge, open_judge
 
-    benchmark, entries, settings = inputs
-    judge = open_judge(settings) if settings else default_judge(benchmark, entries, say)
+    benchmark, entries, chosen = inputs
+    if isinstance(chosen, JudgeSettings):
+        judge = open_judge(chosen)
+    else:
+        judge = chosen or default_judge(benchmark, entries, say)
     if judge is None:
         return audio.score(benchmark, entries, rules=rules)
     check_gradable(benchmark, rules)

@@ -15,7 +15,7 @@ from podium.judge import CachedJudge, JudgeSettings
 from podium.judge.settings import KEY_VARIABLE
 from podium.ranking import Contender
 from podium.report import write_html
-from podium.server.audio import replies
+from podium.server.audio import replies, rulebook
 from podium.server.audio.declined import declined_chains
 from podium.server.audio.key import (
     BENCHMARK,
@@ -43,6 +43,7 @@ from podium.server.competitions.protocols import (
     Reports,
     WarnsOfFinalising,
 )
+from podium.server.competitions.rule_tables import Recipe, RuleTable, ScoresLocally, StatesRules
 from podium.server.jobs.lease import Evaluates, Lease
 from podium.server.services import storage
 
@@ -74,7 +75,14 @@ class AudioPhase(PhaseTable):
 
 
 class AudioReasoning(
-    Kind[Settings, AudioPhase], LocatesPaths, Evaluates, HasMatcher, Reports, WarnsOfFinalising
+    Kind[Settings, AudioPhase],
+    LocatesPaths,
+    Evaluates,
+    HasMatcher,
+    Reports,
+    WarnsOfFinalising,
+    StatesRules,
+    ScoresLocally,
 ):
     settings_type = Settings
     phase_type = AudioPhase
@@ -135,6 +143,24 @@ class AudioReasoning(
             "is wrong. A file that is refused uses no quota.\n\n"
             "A system may use an item's audio, question and choices, and nothing else."
         )
+
+    def rule_tables(self, edition: Edition) -> Sequence[RuleTable]:
+        settings, [board] = Settings.of(edition), self.boards(edition)
+        return rulebook.tables(settings.scoring, settings.judge, estimate=board.estimate)
+
+    def recipe_for_phase(self, phase: Phase) -> Recipe:
+        settings = Settings.of(phase.edition)
+        judge = replies.judge_settings(phase.edition, settings.judge)
+        return rulebook.recipe_for_phase(settings.scoring, judge)
+
+    def recipe_for_submission(self, phase: Phase, submission: Submitted) -> Recipe:
+        edition, rules = phase.edition, Settings.of(phase.edition).scoring
+
+        def replay() -> replies.Replay | None:
+            entry = self._scored_entry(submission, edition)
+            return replies.replay(edition, read_key(edition.key), [entry], rules)
+
+        return rulebook.recipe_for_submission(submission.entry, rules, edition.scorer and replay)
 
     def boards(self, edition: Edition) -> Sequence[Board]:
         # Where the two answer rules differ, this column tells something of single answers.

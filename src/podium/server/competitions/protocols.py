@@ -1,6 +1,6 @@
 """What only some kinds of competition do. The site finds out which by `isinstance`.
 
-One more, `Evaluates`, stands beside the lease that it takes, in `jobs.lease`.
+`Evaluates` stands beside the lease that it takes, in `jobs.lease`, and `rule_tables` has two more.
 """
 
 from collections.abc import Iterable
@@ -32,6 +32,9 @@ class RunsPrograms(Protocol):
         Raises HostError if it has no verdict within `budget` seconds, and is then called again
         with no budget.
         """
+
+    def failed_calls(self, submission: Submitted) -> str:
+        """Why calls to an entry failed in its run, if any did. It can quote the questions."""
 
 
 @runtime_checkable

@@ -11,7 +11,8 @@ from podium.server.web import downloads
 
 def home(request: HttpRequest) -> HttpResponse:
     competitions = Competition.objects.prefetch_related("phases")
-    return render(request, "competitions/home.html", {"competitions": competitions})
+    values = {"competitions": competitions, "registering": any(not c.is_over for c in competitions)}
+    return render(request, "competitions/home.html", values)
 
 
 def competition(request: HttpRequest, competition: str) -> HttpResponse:
@@ -28,4 +29,4 @@ def competition(request: HttpRequest, competition: str) -> HttpResponse:
 @phase_view
 def key(request: HttpRequest, phase: Phase) -> StreamingHttpResponse:
     with_public_questions(request, phase)
-    return downloads.stored(phase.edition.key, phase.file_name(".zip"))
+    return downloads.stored(phase.edition.key, "key.zip")

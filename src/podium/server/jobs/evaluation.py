@@ -4,6 +4,7 @@ import logging
 from contextlib import closing, suppress
 from typing import cast
 
+from django.db import transaction
 from django.utils import timezone
 
 from podium.errors import HostError
@@ -15,6 +16,7 @@ from podium.server.jobs.lease import Evaluates, GaveUp, Lease, LeaseLost, Paused
 from podium.server.leaderboards import scores
 from podium.server.submissions.lanes import lane_for, long_trial_lane
 from podium.server.submissions.models import Status
+from podium.server.submissions.notices import tell_of_failure
 
 MOST_ATTEMPTS = 5
 """Starts with no progress. DBOS counts errors and deaths apart, and progress resets neither."""
@@ -53,7 +55,10 @@ def _work(lease: Lease) -> None:
     elif submission.status == Status.TRIAL:
         _trial(lease)
     else:
+        rescoring = submission.scored_at is not None
         _score(lease)
+        if not rescoring:
+            tell_of_failure(submission.pk)
 
 
 def _fail(lease: Lease, error: str) -> None:
@@ -62,7 +67,13 @@ def _fail(lease: Lease, error: str) -> None:
     submission = lease.submission
     secret = submission.phase.under_seal and submission.status != Status.TRIAL
     counted = secret or submission.scored_at is not None
-    lease.write(status=Status.FAILED, error=error, counted=counted, lease=None)
+    _end(lease, Status.FAILED, error, counted=counted)
+
+
+@transaction.atomic
+def _end(lease: Lease, status: Status, error: str, *, counted: bool) -> None:
+    lease.write(status=status, error=error, counted=counted, lease=None)
+    tell_of_failure(lease.submission.pk)
 
 
 def _trial(lease: Lease) -> None:
@@ -81,7 +92,7 @@ def _trial(lease: Lease) -> None:
         return
     if failure is not None:
         lease.pause_if_stopping()  # Whatever stops this worker may have stopped the entry too.
-        lease.write(status=Status.REJECTED, error=failure, counted=False, lease=None)
+        _end(lease, Status.REJECTED, failure, counted=False)
     else:
         _join(lease, lane_for(phase, Status.QUEUED), Status.QUEUED)
 

@@ -11,6 +11,7 @@ from podium.server.competitions.models import Phase
 from podium.server.jobs.resuming import resume_all
 from podium.server.leaderboards import freezing, scores
 from podium.server.submissions.models import Submission
+from podium.server.submissions.notices import tell_of_failure
 from podium.server.web.refusals import Refusal
 
 
@@ -103,3 +104,5 @@ def _announce(phase: Phase) -> None:
         phase.save()
         for team in Team.objects.filter(enrolments__submissions__phase=phase).distinct():
             team.send_mail("organiser/released.txt", phase=phase)
+        for held_back in phase.submissions.filter(counted=True) if phase.sealed else ():
+            tell_of_failure(held_back.pk)

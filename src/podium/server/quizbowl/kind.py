@@ -37,7 +37,7 @@ from podium.server.quizbowl.adjudication.cases import Adjudicating
 from podium.server.quizbowl.adjudication.decisions import in_force, write_log
 from podium.server.quizbowl.adjudication.earlier_matcher import kept_verdicts
 from podium.server.quizbowl.definition import QuizBowlPhase, Settings
-from podium.server.quizbowl.instructions import instructions
+from podium.server.quizbowl.instructions import Rulebook, instructions
 from podium.server.quizbowl.key import PACKETS, read_key, write_key
 from podium.server.quizbowl.programs import SandboxedPrograms
 from podium.server.quizbowl.rooms import opening
@@ -62,6 +62,7 @@ class QuizBowl(
     Kind[Settings, QuizBowlPhase],
     SandboxedPrograms,
     Adjudicating,
+    Rulebook,
     LocatesPaths,
     HasMatcher,
     Reports,

@@ -1,5 +1,6 @@
 """Running quiz bowl entries in the sandbox: the trial, and the run that is scored."""
 
+import json
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 
@@ -36,6 +37,17 @@ class SandboxedPrograms(RunsPrograms, Evaluates):
         except InputError as error:
             return "\n".join(problem.cause for problem in error.problems)
         return trial.failure and f"{trial.failure}\n\n{trial.log}".strip()
+
+    def failed_calls(self, submission: Submitted) -> str:
+        manifest = storage.unpacked(submission.record) / MANIFEST
+        run = json.loads(manifest.read_bytes()) if manifest.exists() else {}
+        lines = [
+            f"Failed calls ({cause}): {count:,}. {run.get('first_failures', {}).get(cause, '')}"
+            for cause, count in run.get("failures", {}).items()
+        ]
+        if run.get("gave_up"):
+            lines.append(f"It was asked nothing more after {run['gave_up']}.")
+        return "\n".join(lines)
 
     def evaluate(self, lease: Lease, edition: Edition) -> Generator[float]:
         if not lease.submission.record:

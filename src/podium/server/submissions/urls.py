@@ -13,4 +13,7 @@ urlpatterns = [
     path("submissions/<uuid:pk>/", views.submission, name="submission"),
     path("submissions/<uuid:pk>/report/", views.report, name="report"),
     path("submissions/<uuid:pk>/files/<slug:role>", views.file, name="submission-file"),
+    path(
+        "submissions/<uuid:pk>/scoring/<name>", views.scoring_file, name="submission-scoring-file"
+    ),
 ]

@@ -18,12 +18,13 @@ from podium.server.competitions.access import phase_view
 from podium.server.competitions.kinds import kind_of
 from podium.server.competitions.models import Competition, Phase
 from podium.server.competitions.protocols import Reports
+from podium.server.competitions.rule_tables import Recipe, ScoresLocally
 from podium.server.services import disk, storage
 from podium.server.submissions import quotas, uploads
 from podium.server.submissions.access import own_submission, stored_handout
 from podium.server.submissions.disclosure import disclose
 from podium.server.submissions.forms import UploadForm
-from podium.server.submissions.models import Submission
+from podium.server.submissions.models import Status, Submission
 from podium.server.web import downloads
 from podium.server.web.access import is_organiser
 from podium.server.web.forms import cleaned
@@ -36,11 +37,13 @@ _REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-sr
 
 
 _REPORTS = RateLimit("reports", 30, 1)
+_SCORING_FILES = RateLimit("downloads", 60, 1)
 
 
 class UploadSlot(NamedTuple):
     """A track's upload form."""
 
+    id: str
     track: dict[str, Any]
     quota: quotas.Quota
     request_key: str
@@ -96,13 +99,17 @@ def submit(request: HttpRequest, competition: str) -> HttpResponse:
 @login_required
 def submission(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
     found = own_submission(request, pk)
-    kind = kind_of(found.phase)
+    kind, now = kind_of(found.phase), timezone.now()
+    can_submit = found.phase.is_open(now) and not is_organiser(request)
+    quota = quotas.quota(found.enrolment, found.phase, found.track, now) if can_submit else None
     values = {
         "submission": found,
         "phase": found.phase,
         "shown": disclose(found, to_organiser=is_organiser(request)),
         "track": found.phase.competition.track_titles[found.track],
         "files": list(_files(request, found)),
+        "left": quota and quota.left,
+        "recipe": _recipe(request, found),
         "reports": isinstance(kind, Reports),
         "one_board": len(kind.boards(found.phase.edition)) == 1,
     }
@@ -132,9 +139,29 @@ def file(request: HttpRequest, pk: uuid.UUID, role: str) -> StreamingHttpRespons
     return downloads.stored(name, role + "".join(PurePosixPath(name).suffixes))
 
 
+@login_required
+def scoring_file(request: HttpRequest, pk: uuid.UUID, name: str) -> StreamingHttpResponse:
+    if (recipe := _recipe(request, own_submission(request, pk))) is None:
+        raise Refusal("these files come with the score, once verdicts are public", status=403)
+    if name not in recipe.files:
+        raise Refusal("this submission has no such file to show", status=404)
+    _SCORING_FILES.count(request.user.pk)
+    return downloads.written(recipe.files[name], name)
+
+
 @phase_view
 def handout(request: HttpRequest, phase: Phase, name: str) -> StreamingHttpResponse:
     return downloads.stored(stored_handout(request, phase, name), name)
+
+
+def _recipe(request: HttpRequest, submission: Submission) -> Recipe | None:
+    phase, organiser = submission.phase, is_organiser(request)
+    if not (phase.verdicts_public or organiser) or submission.status != Status.SCORED:
+        return None
+    kind = kind_of(phase)
+    return (
+        kind.recipe_for_submission(phase, submission) if isinstance(kind, ScoresLocally) else None
+    )
 
 
 def _files(request: HttpRequest, submission: Submission) -> Iterator[str]:
@@ -151,7 +178,12 @@ def _panel(enrolment: Enrolment) -> CompetitionPanel:
     except Refusal as refusal:
         return CompetitionPanel(competition, closed=str(refusal))
     slots = tuple(
-        UploadSlot(track, quotas.quota(enrolment, phase, track["slug"], now), uuid.uuid4().hex)
+        UploadSlot(
+            f"quota_{competition.slug}_{track['slug']}",
+            track,
+            quotas.quota(enrolment, phase, track["slug"], now),
+            uuid.uuid4().hex,
+        )
         for track in competition.tracks
         if track["slug"] in enrolment.tracks
     )

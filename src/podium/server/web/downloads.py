@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import AsyncIterator, Callable
+from pathlib import Path
 from typing import IO, TextIO, cast
 
 from asgiref.sync import sync_to_async
 from django.core.files.storage import default_storage
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
+
+from podium.server.services import storage
 
 _CHUNK = 1 << 20
 
@@ -28,6 +31,12 @@ def attachment(stream: IO[bytes], filename: str) -> StreamingHttpResponse:
     headers = {"Content-Length": str(stream.tell()), **_saved_as(filename)}
     stream.seek(0)
     return StreamingHttpResponse(chunks(), content_type="application/octet-stream", headers=headers)
+
+
+def written(write: Callable[[Path], object], filename: str) -> StreamingHttpResponse:
+    with storage.scratch() as folder:
+        write(folder / filename)
+        return attachment((folder / filename).open("rb"), filename)
 
 
 def table(write: Callable[[TextIO], None], filename: str) -> HttpResponse:

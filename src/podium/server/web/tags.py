@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from pathlib import PurePath
 
 from django import template
 from django.conf import settings
@@ -39,6 +40,13 @@ def moment(value: datetime) -> str:
 @register.filter
 def with_code(text: str) -> str:
     return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def without_folder(model: str) -> str:
+    """A model's name. Local servers often call a model by its path, which is the host's affair."""
+    is_path = model.startswith(("/", "~", ".")) or model.endswith((".gguf", ".safetensors"))
+    return PurePath(model).name if is_path else model
 
 
 @register.simple_tag

@@ -18,3 +18,8 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
+
+// A browser can bring a page back as it was left, with an old quota and a form that has been sent.
+addEventListener("pageshow", (event) => {
+  if (event.persisted && document.getElementById("live")) location.reload();
+});
