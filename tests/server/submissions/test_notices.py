@@ -34,7 +34,7 @@ def test_failed_calls_on_public_questions_are_emailed(team, sandbox):
     owls = team()
     owls.entered(QUIZ, artifact())
     assert sent() == []
-    owls.entered(QUIZ, artifact("if 'Prospero' in text: sys.exit(3)"))
+    owls.entered(QUIZ, artifact("KNOWN[text] = 'x'; len(KNOWN) > 20 and sys.exit(3)"))
     [letter] = sent()
     assert "Failed calls (" in letter
 
