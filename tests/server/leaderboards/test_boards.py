@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import pytest
 from django.db import connection
@@ -137,3 +138,12 @@ def test_a_page_takes_the_same_queries_however_many_teams(field, anyone):
     few = queries()
     field(**{f"T{n}": n for n in range(8)})
     assert queries() == few
+
+
+def test_a_report_gives_the_rank_on_the_board_or_none(field, organiser, clock):
+    b = field(A=9, B=6)["B"]
+    worse = b.entered(AUDIO, answers(1))
+    clock.set(AFTERWARDS)
+    organiser.act(FINAL, "release")
+    reports = (b.get(f"/submissions/{pk}/report/").text for pk in (b.pk, worse))
+    assert [re.findall(r'class="place place-(\d+)', each) for each in reports] == [["2"], []]

@@ -45,6 +45,7 @@ from podium.server.competitions.protocols import (
 )
 from podium.server.competitions.rule_tables import Recipe, RuleTable, ScoresLocally, StatesRules
 from podium.server.jobs.lease import Evaluates, Lease
+from podium.server.leaderboards.boards import ranks_of
 from podium.server.services import storage
 
 _BATCH = 25
@@ -202,7 +203,8 @@ class AudioReasoning(
 
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
         entry = self._scored_entry(submission, phase.edition)
-        write_html(path, audio=self._results(entry, phase.edition), title=str(phase))
+        results, ranks = self._results(entry, phase.edition), ranks_of(phase, submission.pk)
+        write_html(path, audio=results, title=str(phase), ranks=ranks)
 
     def finalising_warnings(self, phase: Phase) -> Iterator[str]:
         if count := len(declined_chains(phase)):

@@ -22,7 +22,7 @@ def size_plot(board: Leaderboard, rows: Sequence[Row]) -> Markup | None:
     if not points:
         return None
     x = size_axis([int(point.x) for point in points])
-    y = score_axis(board.board.score_title, max(point.y for point in points))
+    y = score_axis(board.board.score_title, *(point.y for point in points))
     return chart("Score against size", x, y, [Series(points, "dots")])
 
 
@@ -45,7 +45,7 @@ def time_plot(board: Leaderboard, rows: Sequence[Row]) -> Markup | None:
                 steps += [Point(dot.x, step.y) for step in steps[-1:]] + [dot]
         steps += [Point(x.ticks[-1], step.y) for step in steps[-1:]]
         series += [Series(steps, "line", team.name, colour), Series(dots, "dots", colour=colour)]
-    y = score_axis(board.board.score_title, max(value for *_, value in history))
+    y = score_axis(board.board.score_title, *(value for *_, value in history))
     return chart("Score over time", x, y, series)
 
 

@@ -33,6 +33,7 @@ from podium.server.competitions.protocols import (
     LocatesPaths,
     Reports,
 )
+from podium.server.leaderboards.boards import ranks_of
 from podium.server.quizbowl.adjudication.cases import Adjudicating
 from podium.server.quizbowl.adjudication.decisions import in_force, write_log
 from podium.server.quizbowl.adjudication.earlier_matcher import kept_verdicts
@@ -130,7 +131,8 @@ class QuizBowl(
 
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
         decided = [*in_force(phase), *kept_verdicts(phase, [submission])]
-        write_html(path, quizbowl=self._results(phase, submission, decided), title=str(phase))
+        results, ranks = self._results(phase, submission, decided), ranks_of(phase, submission.pk)
+        write_html(path, quizbowl=results, title=str(phase), ranks=ranks)
 
     def export(self, phase: Phase, entries: Mapping[str, Submitted], folder: Path) -> str:
         for name, submission in entries.items():
