@@ -194,7 +194,7 @@ def score(
             warnings.append(
                 f"{run.name}: its score is over a sample of {count_text(own)}{unranked}"
             )
-        warnings += [*_missing(run, own), *run.warnings]
+        warnings += [*run.warnings, *_missing(run, own)]
     warnings += _warnings(list(cards.values()), referee.adjudications)
     return Results(cards, tuple(warnings), questions, rules, referee, not _covers(questions, whole))
 
