@@ -78,6 +78,7 @@ ROUTES = {
     "revoke": ("post", SIGNED_IN, SIGNED_IN),
     "invite": ("post", set(), set()),  # Neither team has a member.
     "sign-out": ("post", ALL, ALL),
+    "case-picture": ("get", set(), set()),
     "room-picture": ("get", set(), set()),
     **dict.fromkeys(("confirm", "confirm-member"), ("get", set(), set())),
     "api:api-root": ("get", set(), set()),

@@ -89,7 +89,7 @@ def test_two_judges_never_share_a_board(team, organiser, judged, clock):
 
     clock.set(AFTERWARDS)
     organiser.act(PRELIMINARY, "release")
-    assert "gives only estimates" in organiser.get(f"/organise{path(PRELIMINARY)}finalise/").text
+    assert "are only estimates" in organiser.get(f"/organise{path(PRELIMINARY)}finalise/").text
 
 
 def during_judging(monkeypatch, happen):
@@ -137,7 +137,7 @@ def test_a_worker_that_is_asked_to_stop_puts_its_work_down(team):
     assert Submission.objects.values_list("status", "attempts").get() == ("queued", 0)
 
 
-def test_scores_come_back_after_a_rescoring_that_failed(team, organiser, judged):
+def test_the_old_scores_stay_through_a_rescoring_that_failed(team, organiser, judged):
     owls = team()
     judged(FaultyJudge(1))
     owls.entered(AUDIO, answers())
@@ -145,8 +145,10 @@ def test_scores_come_back_after_a_rescoring_that_failed(team, organiser, judged)
     broken.info = replace(broken.info, revision="2")
     organiser.act(PRELIMINARY, "rescore")
     work()
-    assert (owls.ranks(PRELIMINARY), left(owls, AUDIO)) == ([], 1)
+    assert (owls.ranks(PRELIMINARY), left(owls, AUDIO)) == ([(1, "Owls")], 1)
+    assert "being rescored" in organiser.get(f"/organise{path(PRELIMINARY)}export.zip").text
     judged(FaultyJudge(1))
     organiser.act(PRELIMINARY, "rescore")
     work()
     assert owls.ranks(PRELIMINARY) == [(1, "Owls")]
+    assert "being rescored" not in owls.get(path(PRELIMINARY)).text

@@ -112,7 +112,7 @@ def test_a_corrected_answer_rescores_everyone(files, field, anyone):
     key = files[AUDIO].with_name("benchmark.jsonl")
     edit(key, '"answer": "It passes by"', '"answer": "It stays parked"')
     assert load(files[AUDIO])[1].endswith("corrected; rescoring 2 submissions")
-    assert anyone.ranks(FINAL) == []
+    assert [row["score"] for row in anyone.board(FINAL)["rows"]] == [1, 0]
     work()
     assert [row["score"] for row in anyone.board(FINAL)["rows"]] == [11 / 12, 0]
 

@@ -5,7 +5,7 @@ import pytest
 from podium import InputError
 from podium.server.competitions.models import Edition
 from podium.server.organiser.loading import load
-from podium.server.quizbowl.adjudication.review import review_of
+from podium.server.quizbowl.adjudication.queue import review_all
 from tests.server.conftest import path, phase_row
 from tests.server.entries import QUIZ, artifact, edit
 
@@ -28,7 +28,7 @@ def test_negative_scores_rank_in_the_organisers_own_classes(files, team, anyone,
     assert anyone.ranks(PRACTICE, board="tiny") == [(1, "Silent"), (2, "Small"), (3, "Large")]
     assert anyone.ranks(PRACTICE, board="open") == [(1, "Silent"), (2, "Large"), (2, "Small")]
     assert anyone.board(PRACTICE, board="open")["rows"][1]["score"] < 0
-    stakes = {row.case.qid: row.points for row in review_of(phase_row(PRACTICE)).rows}
+    stakes = {row.case.qid: row.points for row in review_all(phase_row(PRACTICE)).rows}
     assert set(stakes.values()) == {2 * (15 + 20)}
 
 

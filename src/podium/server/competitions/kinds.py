@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Protocol, TypeVar, cast
@@ -45,8 +46,13 @@ class Outcome:
 
     boards: Mapping[str, Contender]
     columns: Mapping[str, Fraction | int | None]
-    cases: Sequence[Any] = ()
+    details: Any = None
     """For `Adjudicated.save_cases`."""
+
+    @cached_property
+    def json_columns(self) -> dict[str, float | None]:
+        columns = self.columns.items()
+        return {key: float(each) if isinstance(each, Fraction) else each for key, each in columns}
 
 
 @dataclass(frozen=True)

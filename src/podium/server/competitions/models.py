@@ -90,6 +90,8 @@ class Phase(models.Model):
     """As given when it was finalised: a list of {track, title, board, entries}."""
     revision = models.PositiveIntegerField(default=0)
     """Goes up with anything that outdates a score that is being worked out."""
+    scored_edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")
+    """During a rescore, the edition of the old scores that the boards still show."""
     matchers = models.JSONField(default=list)
     """The versions of the matcher that have scored its edition. The last gave today's scores."""
 
@@ -182,8 +184,12 @@ class Phase(models.Model):
         """
         return self.questions_public and self.scores_public and self.frozen_at is None
 
+    @property
+    def rescoring(self) -> bool:
+        return self.scored_edition_id is not None
+
     def edition_shown(self, *, live: bool) -> Edition:
-        return self.edition if live else self.frozen_edition or self.edition
+        return (None if live else self.frozen_edition) or self.scored_edition or self.edition
 
     @property
     def protests_end(self) -> datetime | None:

@@ -51,12 +51,15 @@ class Reports(Protocol):
 
 @runtime_checkable
 class Adjudicated(Protocol):
-    """People can overrule verdicts. Both calls come inside the transaction that changes scores."""
+    """People can overrule verdicts. The first two calls come inside the scores' transaction."""
 
     def save_cases(self, phase: Phase, submission: Submitted, outcome: Outcome) -> None: ...
 
     def reset_cases(self, phase: Phase) -> list[str]:
         """Forget the cases of a phase that has a new edition, and give notes for the organiser."""
+
+    def tend_cases(self, phase: Phase) -> None:
+        """Do what need not hold a request up. Workers call this every few seconds."""
 
 
 @runtime_checkable

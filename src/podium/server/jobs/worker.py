@@ -20,14 +20,14 @@ from django.db import DatabaseError, connection
 from podium.files import InputError
 from podium.server.competitions import registry
 from podium.server.competitions.kinds import kind_named
-from podium.server.competitions.protocols import HasRooms, RunsPrograms
+from podium.server.competitions.models import Phase
+from podium.server.competitions.protocols import Adjudicated, HasRooms, RunsPrograms
 from podium.server.jobs import heartbeats, workflow
 from podium.server.jobs.lease import STOPPING
 from podium.server.jobs.models import Worker
 from podium.server.leaderboards import scores
 from podium.server.services import mail
 from podium.server.submissions.lanes import lanes_of
-from podium.server.submissions.models import Status, Submission
 from podium.server.web import rate_limits
 
 # DBOS resumes only the workflows of its own version. The one step is safe to repeat, so
@@ -53,11 +53,13 @@ def work(kinds: Sequence[str], *, until_input_ends: bool = False) -> NoReturn:
     _launch(name, lanes)
     # Not DBOS schedules, which would write a workflow for each tick.
     _every(1, mail.deliver)
-    _every(1, _refresh_stale)
+    _every(1, scores.finish_rescores)
     for lane in set(lanes).intersection(registry.packages()):
         _every(5, partial(scores.follow_upgrade, lane))
     _every(600, rate_limits.forget_old)
-    for kind in map(kind_named, registry.packages()):
+    for package in registry.packages():
+        if isinstance(kind := kind_named(package), Adjudicated):
+            _every(5, partial(_tend_cases, package, kind))
         if isinstance(kind, HasRooms):
             _every(3_600, kind.delete_old_rooms)
     connection.close()
@@ -108,10 +110,9 @@ def _launch(name: str, lanes: list[str]) -> None:
         DBOS.register_queue(lane, worker_concurrency=1, polling_interval_sec=_POLL_SECONDS)
 
 
-def _refresh_stale() -> None:
-    # In no fixed order, so that workers seldom do the same one.
-    for submission in Submission.objects.filter(stale=True, status=Status.SCORED).order_by("?"):
-        scores.refresh(submission)
+def _tend_cases(name: str, kind: Adjudicated) -> None:
+    for phase in Phase.objects.filter(competition__kind=name):
+        kind.tend_cases(phase)
 
 
 def _every(seconds: float, chore: Callable[[], object]) -> None:

@@ -9,6 +9,7 @@ from ninja import Field, Query, Router, Schema
 from podium.server.competitions.access import API_PHASE, phase_named
 from podium.server.leaderboards import awards
 from podium.server.leaderboards.boards import Leaderboard
+from podium.server.services.snapshots import snapshot
 from podium.server.submissions.api import FiguresOut
 from podium.server.web.access import require_organiser
 from podium.server.web.api import ANYONE, Page, gives
@@ -46,6 +47,7 @@ class LeaderboardOut(Schema):
 
 
 @router.get(API_PHASE + "/leaderboards", response=gives(LeaderboardOut), auth=ANYONE)
+@snapshot()
 def leaderboard(
     request: HttpRequest,
     competition: str,

@@ -74,3 +74,7 @@ class Score(ScoreRow):
 
 class FrozenScore(ScoreRow):
     """A score as it was at the freeze. No later submission, decision or rescore touches it."""
+
+
+class StagedScore(ScoreRow):
+    """A new score during a rescore. Nothing shows it until all take the old ones' place at once."""

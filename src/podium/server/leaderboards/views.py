@@ -12,12 +12,14 @@ from podium.server.competitions.models import Phase
 from podium.server.leaderboards import awards, exporting, finalising
 from podium.server.leaderboards.boards import Leaderboard
 from podium.server.leaderboards.plots import size_plot, time_plot
+from podium.server.services.snapshots import snapshot
 from podium.server.submissions.models import Status
 from podium.server.web import downloads
 from podium.server.web.access import asks_live
 from podium.server.web.views import PAGE_SIZE, page_of
 
 
+@snapshot()
 @phase_view
 def leaderboard(request: HttpRequest, phase: Phase) -> HttpResponse:
     board = _chosen_board(request, phase)
@@ -38,6 +40,7 @@ def leaderboard(request: HttpRequest, phase: Phase) -> HttpResponse:
     return render(request, "leaderboards/leaderboard.html", values)
 
 
+@snapshot()
 @phase_view
 def leaderboard_csv(request: HttpRequest, phase: Phase) -> HttpResponse:
     board = _chosen_board(request, phase)
@@ -45,6 +48,7 @@ def leaderboard_csv(request: HttpRequest, phase: Phase) -> HttpResponse:
     return downloads.table(partial(exporting.write_board, board=board), name)
 
 
+@snapshot()
 @phase_view
 def awards_page(request: HttpRequest, phase: Phase) -> HttpResponse:
     live = asks_live(request)

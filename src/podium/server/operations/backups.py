@@ -9,7 +9,6 @@ import json
 import shutil
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -29,6 +28,7 @@ from podium.files import InputError, Problem
 from podium.files.atomic import replacing
 from podium.server.operations.damage import CONTENTS, damaged
 from podium.server.operations.startup import holds_site
+from podium.server.services.snapshots import snapshot
 
 _APP, _FORMAT = "server", 1
 _NOT_KEPT = {"server_worker", "server_allowance"}
@@ -117,22 +117,10 @@ def _files_of(model: type[models.Model], row: Mapping[str, Any]) -> Iterable[str
     return ()
 
 
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """A reading transaction. Django's own would take SQLite's write lock, and hold up uploads."""
-    level = " ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else ""
-    with connection.cursor() as cursor:
-        cursor.execute(f"BEGIN{level}")
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
-
-
 def _write_rows(archive: zipfile.ZipFile) -> list[str]:
     """Write every table, and name the stored files that the rows refer to."""
     names = set[str]()
-    with _snapshot():
+    with snapshot():
         for model in _kept(apps):
             with archive.open(_member(model), "w", force_zip64=True) as stream:
                 for row in model._base_manager.order_by("pk").values().iterator():

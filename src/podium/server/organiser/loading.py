@@ -159,4 +159,4 @@ def _phase(
             edition.scorer = before.scorer
             edition.save()
         return "updated"
-    return "; ".join(["corrected", *scores.start_again(phase, edition)])
+    return "; ".join(["corrected", *scores.start_again(phase, edition, before=before)])

@@ -11,9 +11,7 @@ from podium.files import Problems
 from podium.files.atomic import replacing_text
 from podium.quizbowl.adjudications import write_adjudications
 from podium.quizbowl.answers import matcher_version
-from podium.quizbowl.rules import lowest_score
-from podium.quizbowl.scoring import COLUMNS, contender
-from podium.ranking import Contender
+from podium.quizbowl.scoring import COLUMNS
 from podium.report import write_html
 from podium.report.quizbowl_tables import class_title
 from podium.server.competitions.kinds import (
@@ -34,9 +32,10 @@ from podium.server.competitions.protocols import (
     Reports,
 )
 from podium.server.leaderboards.boards import ranks_of
-from podium.server.quizbowl.adjudication.cases import Adjudicating
+from podium.server.quizbowl.adjudication.adjudicating import Adjudicating
 from podium.server.quizbowl.adjudication.decisions import in_force, write_log
 from podium.server.quizbowl.adjudication.earlier_matcher import kept_verdicts
+from podium.server.quizbowl.adjudication.tallies import UNDEFLATED, outcome_of
 from podium.server.quizbowl.definition import QuizBowlPhase, Settings
 from podium.server.quizbowl.instructions import Rulebook, instructions
 from podium.server.quizbowl.key import PACKETS, read_key, write_key
@@ -55,8 +54,6 @@ _COLUMNS = (
     Column("bonus_accuracy", "Bonus accuracy", "share"),
     Column("size_bytes", "Size", "size"),
 )
-# Where every class has a cap, no leaderboard has the undeflated score. No class can have this name.
-_UNDEFLATED = Board("_undeflated", "Any size", "Score")
 
 
 class QuizBowl(
@@ -108,7 +105,7 @@ class QuizBowl(
 
     def division_board(self, edition: Edition) -> Board:
         capped = Settings.of(edition).scoring.size_classes[-1].cap
-        return _UNDEFLATED if capped else self.boards(edition)[0]
+        return UNDEFLATED if capped else self.boards(edition)[0]
 
     def validate(self, edition: Edition, entry: Path) -> Sequence[str]:
         settings = Settings.of(edition)
@@ -121,13 +118,8 @@ class QuizBowl(
 
     def score(self, phase: Phase, submission: Submitted) -> Outcome:
         card = self._results(phase, submission, in_force(phase)).systems[submission.name]
-        boards = {name: found for name in card.deflations if (found := contender(card, name))}
-        if card.rules.size_classes[-1].cap:
-            boards[_UNDEFLATED.slug] = Contender(
-                card.name, card.overall_human, card.resamples, lowest=lowest_score(card.rules)
-            )
         columns = {key: getattr(card, key) for key in (*COLUMNS, "size_bytes", "penalties_risked")}
-        return Outcome(boards, columns, card.guesses())
+        return replace(outcome_of(card.totals, columns, card.rules), details=card)
 
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
         decided = [*in_force(phase), *kept_verdicts(phase, [submission])]

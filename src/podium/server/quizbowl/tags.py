@@ -2,7 +2,7 @@
 
 from django import template
 
-from podium.server.quizbowl.adjudication.cases import open_case_count
+from podium.server.quizbowl.adjudication.queue import OpenCases
 from podium.server.quizbowl.answer_lines import answer_line_html
 from podium.server.quizbowl.rooms.awards import human_awards
 from podium.server.quizbowl.rooms.opening import demo_opponent
@@ -11,4 +11,4 @@ register = template.Library()
 register.filter("answer_line", answer_line_html)
 register.filter(demo_opponent)
 register.filter(human_awards)
-register.filter(open_case_count)
+register.filter("open_case_count", lambda phase: len(OpenCases(phase)))

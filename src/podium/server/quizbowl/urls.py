@@ -17,6 +17,7 @@ urlpatterns = [
     path(PHASE + "adjudications/", adjudication.log, name="log"),
     path(PHASE + "adjudications.csv", adjudication.log_csv, name="log-csv"),
     path(PHASE + "protest/", adjudication.protest, name="protest"),
+    path(PHASE + "case-picture", adjudication.picture, name="case-picture"),
     organiser_path(PHASE + "desk/", adjudication.desk_page, "desk"),
     path(PHASE + "play/", play_views.play, name="play"),
     path(PHASE + "practise/", play_views.practise, name="practise"),

@@ -29,6 +29,7 @@ _MESSAGES = {
     Status.REJECTED: "It failed its trial on a public question, and used no quota.",
     Status.FAILED: "The site failed to evaluate it, and the organiser can resume it.",
 }
+_RESCORING = "The phase is being rescored. The new scores show when all of them are ready."
 
 
 @dataclass(frozen=True)
@@ -115,6 +116,8 @@ def _scored(submission: Submission, to_organiser: bool, frozen: Iterable[Any]) -
         for board in kind.boards(phase.edition_shown(live=not frozen))
         if board.slug in own
     ]
+    if phase.rescoring and not frozen:
+        return Disclosure(submission, Status.SCORED.value, _RESCORING, scores=scores)
     has_report = (to_organiser or phase.verdicts_public) and isinstance(kind, Reports)
     return Disclosure(submission, Status.SCORED.value, scores=scores, has_report=has_report)
 

@@ -88,8 +88,6 @@ class Submission(models.Model):
     """The edition in force when its first checkpoint was written."""
     error = AnyText(blank=True)
     scored_at = models.DateTimeField(null=True)
-    stale = models.BooleanField(default=False, db_index=True)
-    """Something that its score rests on has changed. Workers score it again."""
 
     objects = Submissions.as_manager()
 

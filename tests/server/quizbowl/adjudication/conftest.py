@@ -1,7 +1,8 @@
 import pytest
 
-from tests.server.conftest import AFTERWARDS, IN_FINALS
+from tests.server.conftest import AFTERWARDS, IN_FINALS, work
 from tests.server.entries import PLAYER, QUIZ, artifact
+from tests.server.quizbowl.adjudication.event import Event
 
 
 @pytest.fixture
@@ -14,3 +15,13 @@ def final(team, clock, sandbox):
     larks.entered(QUIZ, artifact(script=rival))
     clock.set(AFTERWARDS)
     return owls, larks
+
+
+@pytest.fixture
+def event(files, tmp_path):
+    """Five teams on eight questions, under rules in which a score can fall below zero."""
+    made = Event(tmp_path / "event", 8, "penalty = 60\nbonus_part = 0.07")
+    for number in range(5):
+        made.enter(f"team{number}")
+    work()
+    return made

@@ -32,3 +32,20 @@ def recomputed(organiser, phase, track, folder):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     script = ["sh", folder / track / "recompute.sh", "--json"]
     return json.loads(subprocess.check_output(script, env=environment))
+
+
+def differences_from_export(organiser, phase, folder):
+    """The figures on which the boards and the command line disagree, with one entry a team."""
+    systems = recomputed(organiser, phase, "systems", folder)["systems"]
+    by_team = {each["name"].split("-", 1)[1]: each for each in systems}
+    found = []
+    for board in systems[0]["adjusted"]:
+        rows = organiser.get(f"/api{path(phase)}leaderboards", {"board": board}).json()["rows"]
+        assert len(rows) == sum(each["ranks"][board] is not None for each in systems)
+        for row in rows:
+            own = by_team[row["team"]]
+            pairs = [(row["rank"], own["ranks"][board]), (row["score"], own["adjusted"][board])]
+            pairs += [(value, own[column]) for column, value in row["columns"].items()]
+            pairs += [(row["interval"], own["interval"])] if board == "heavyweight" else []
+            found += [(board, row["team"], *pair) for pair in pairs if pair[0] != pair[1]]
+    return found

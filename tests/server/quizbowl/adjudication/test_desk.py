@@ -1,9 +1,7 @@
 import pytest
 
 from podium.server.accounts.models import Enrolment
-from podium.server.leaderboards import scores
 from podium.server.organiser.loading import load
-from podium.server.quizbowl.adjudication import desk
 from podium.server.quizbowl.adjudication.models import Decision
 from podium.server.submissions.models import Submission
 from tests.server.conftest import path, work
@@ -74,18 +72,16 @@ def test_a_protest_opens_a_case_only_in_its_window(final, organiser, clock, team
     assert owls.send(f"{API}protests", **protest).status_code == 409
 
 
-def test_finalising_warns_then_sets_the_awards_and_holds_the_ranks(
-    final, organiser, anyone, files, monkeypatch
-):
+def test_finalising_warns_then_sets_the_awards_and_holds_the_ranks(final, organiser, anyone, files):
     def finalise(**form):
         return organiser.post(f"/organise{path(FINAL)}finalise/", form)
 
     assert "released first" in finalise(despite=1).text
     organiser.act(FINAL, "release")
-    monkeypatch.setattr(desk, "_REFRESHED_AT_ONCE", 0)
     decide(organiser, "Rimaq", "accept")
-    assert "still being scored: 1" in finalise(despite=1).text
-    scores.refresh(Submission.objects.get(stale=True))
+    organiser.act(FINAL, "rescore")
+    assert "still being scored: 2" in finalise(despite=1).text
+    work()
     waiting = organiser.get(f"{API}cases", {"open": True}).json()
     assert f"still open at the desk: {len(waiting)}." in finalise().text
     assert finalise(despite=1).status_code == 302
@@ -122,16 +118,6 @@ def test_a_corrected_answer_line_rescores_without_playing_again(final, organiser
     work()
     assert organiser.ranks(FINAL, live=True) == [(1, "Larks"), (2, "Owls")]
     assert set(Submission.objects.values_list("record")) == records
-
-
-def test_a_decision_on_a_corrected_answer_is_heard_again(final, organiser, files):
-    decide(organiser, "Quito", "reject")
-    edit(files[QUIZ].with_name("final.jsonl"), "Lima</u></b> [", "Quito</u></b> [")
-    assert "1 adjudications on a changed answer" in load(files[QUIZ])[1]
-    work()
-    assert "Quito" in organiser.get(f"{API}cases", {"open": True}).text
-    decide(organiser, "Quito", "accept")
-    assert "Quito" not in organiser.get(f"{API}cases", {"open": True}).text
 
 
 def test_a_freeze_holds_back_the_guesses_too(files, organiser, anyone):

@@ -45,9 +45,10 @@ def test_a_worker_rescores_the_phase_and_keeps_its_adjudications(final, organise
 
 
 def test_one_new_score_never_joins_the_old_ones(final, organiser, upgrade):
+    before = organiser.board(FINAL, live=True)
     upgrade()
-    decide(organiser, "Quito", "reject")  # It touches only Owls, whose score stays the same.
-    assert organiser.ranks(FINAL, live=True) == []
+    decide(organiser, "Mercury", "reject")
+    assert organiser.board(FINAL, live=True) == before
     work()
     assert organiser.ranks(FINAL, live=True) == [(1, "Larks"), (2, "Owls")]
 

@@ -1,4 +1,4 @@
-"""Who may see the verdicts and the log."""
+"""Who may see the verdicts, the log and the cases' pictures."""
 
 from django.http import HttpRequest
 
@@ -9,10 +9,6 @@ from podium.server.web.refusals import Refusal
 
 
 def with_public_verdicts(request: HttpRequest, phase: Phase) -> Phase:
-    if not (phase.verdicts_public or is_organiser(request)):
+    if not (of_kind("quizbowl", phase).verdicts_public or is_organiser(request)):
         raise Refusal("this opens when the phase's questions and scores are public", status=403)
     return phase
-
-
-def with_public_log(request: HttpRequest, phase: Phase) -> Phase:
-    return with_public_verdicts(request, of_kind("quizbowl", phase))

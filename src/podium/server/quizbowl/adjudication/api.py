@@ -8,17 +8,19 @@ from ninja import Field, Query, Router, Schema, Status
 
 from podium.server.accounts.access import team_of
 from podium.server.competitions.access import API_PHASE, phase_named
-from podium.server.quizbowl.adjudication import desk
-from podium.server.quizbowl.adjudication.access import with_public_log, with_public_verdicts
-from podium.server.quizbowl.adjudication.cases import case_totals, open_cases, summaries
+from podium.server.quizbowl.adjudication import desk, protests
+from podium.server.quizbowl.adjudication.access import with_public_verdicts
+from podium.server.quizbowl.adjudication.case_totals import case_totals
+from podium.server.quizbowl.adjudication.cases import summaries
 from podium.server.quizbowl.adjudication.models import Decision
+from podium.server.quizbowl.adjudication.queue import OpenCases
 from podium.server.web.access import require_organiser
 from podium.server.web.api import ANYONE, Page, gives
 from podium.server.web.rate_limits import CHANGES
 
 router = Router()
 
-Reason = Annotated[str, Field(max_length=2_000)]
+Reason = Annotated[str, Field(max_length=desk.LONGEST_REASON)]
 CaseKey = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
 
 
@@ -37,7 +39,7 @@ class DecisionIn(Schema):
     case: CaseKey
     verdict: Literal["accept", "reject", "reversed"]
     reason: Reason = ""
-    last_position: int | None = Field(None, ge=1, le=1_000_000)
+    last_position: int | None = Field(None, ge=1, le=desk.LAST_POSITION)
 
 
 class DecisionOut(Schema):
@@ -51,6 +53,13 @@ class DecisionOut(Schema):
     last_position: int | None
     verdict: str
     reason: str
+    suspends: int | None = Field(
+        description="The id of the decision that this line holds back until it is made again."
+    )
+
+    @staticmethod
+    def resolve_suspends(line: Decision) -> int | None:
+        return line.suspends_id
 
 
 class ProtestIn(Schema):
@@ -64,19 +73,26 @@ def cases(
 ) -> Any:
     """The guesses that points hang on, most points first. `open` gives the desk's, in its order."""
     found = with_public_verdicts(request, phase_named(competition, phase))
-    totals = list((open_cases(found) if open else case_totals(found))[page.rows])
-    shared = ("case", "qid", "part", "guess", "verdict", "reason")
+    keys = OpenCases(found) if open else case_totals(found).values_list("case", flat=True)
     return [
-        {"points": each.points, "systems": each.systems}
-        | {name: getattr(each.guess, name) for name in shared}
-        for each in summaries(found, totals)
+        CaseOut(
+            case=each.key,
+            qid=each.guess.qid,
+            part=each.guess.part,
+            guess=each.guess.guess,
+            verdict=each.ruling.verdict if each.ruling else "",
+            reason=each.ruling.reason if each.ruling else "",
+            points=each.points,
+            systems=each.systems,
+        )
+        for each in summaries(found, list(keys[page.rows]))
     ]
 
 
 @router.get(API_PHASE + "/adjudications", response=gives(list[DecisionOut]), auth=ANYONE)
 def adjudications(request: HttpRequest, competition: str, phase: str) -> Any:
     """The whole log, oldest first."""
-    found = with_public_log(request, phase_named(competition, phase))
+    found = with_public_verdicts(request, phase_named(competition, phase))
     return Decision.objects.filter(phase=found)
 
 
@@ -93,4 +109,4 @@ def protest(request: HttpRequest, competition: str, phase: str, body: ProtestIn)
     team = team_of(request)
     CHANGES.count(team.account_id)
     found = phase_named(competition, phase)
-    return Status(201, desk.protest(found, body.case, team, body.reason))
+    return Status(201, protests.protest(found, body.case, team, body.reason))

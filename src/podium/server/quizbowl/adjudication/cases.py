@@ -1,133 +1,168 @@
-"""Cases: the guesses that points hang on, grouped over systems."""
+"""Cases as people see them: one guess at one question, over all the systems that made it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple, TypeVar
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Min
 
-from podium.quizbowl.adjudications import Case
-from podium.server.competitions.kinds import Outcome, Submitted
 from podium.server.competitions.models import Phase
-from podium.server.competitions.protocols import Adjudicated, WarnsOfFinalising
+from podium.server.quizbowl.adjudication.case_totals import counted
 from podium.server.quizbowl.adjudication.decisions import (
-    case_key,
-    outdated_decisions,
-    question_and_line,
+    answer_to,
+    log_of,
     standing_decisions,
+    suspensions,
 )
-from podium.server.quizbowl.adjudication.models import Protest, ScoredGuess
-from podium.server.quizbowl.adjudication.review import ranks_at_stake, review_of
+from podium.server.quizbowl.adjudication.models import (
+    Decision,
+    Guess,
+    OfCase,
+    Protest,
+    QueuedCase,
+    ScoredGuess,
+)
+from podium.server.quizbowl.adjudication.question_html import question_html
+from podium.server.web.refusals import Refusal
+
+FOLLOWING = 5
+
+Row = TypeVar("Row", bound=OfCase)
+
+
+class Stake(NamedTuple):
+    """The guesses of a case that came at one position. `example` is the id of one."""
+
+    position: int | None
+    points: float
+    verdict: str
+    adjudicated: bool
+    doubtful: bool
+    systems: int
+    example: int
 
 
 @dataclass(frozen=True)
 class CaseSummary:
-    """One guess at one question, over all the systems that made it, none of them named."""
+    """It names no system. A case that only a protest or a decision keeps open has no `stakes`."""
 
-    guess: ScoredGuess
-    points: float
-    systems: int
-    positions: list[int]
-    question: str
-    answer_line: str
-    protests: list[str]
-    why: str
-    moves_rank: bool
+    phase: Phase
+    guess: Guess
+    stakes: Sequence[Stake]
+    decisions: Sequence[Decision]
+
+    @property
+    def key(self) -> str:
+        return self.guess.case
+
+    @property
+    def points(self) -> float:
+        return round(sum(each.points * each.systems for each in self.stakes), 6)
+
+    @property
+    def systems(self) -> int:
+        return sum(each.systems for each in self.stakes)
+
+    @property
+    def positions(self) -> list[int]:
+        return sorted({each.position for each in self.stakes if each.position})
+
+    @property
+    def undecided(self) -> ScoredGuess | None:
+        """A guess on which the matcher's verdict holds, if there is one."""
+        guess = self.guess
+        return guess if isinstance(guess, ScoredGuess) and not guess.adjudicated else None
+
+    @property
+    def ruling(self) -> ScoredGuess | Decision | None:
+        """What gives the case its one verdict and reason in the API."""
+        return self.undecided or next(reversed(self.decisions), None)
+
+    @property
+    def answer_line(self) -> str:
+        answer = answer_to(self.phase, self.guess)
+        return answer.line if answer else ""
+
+    @property
+    def question(self) -> str:
+        commits = Counter[tuple[int, str]]()
+        for each in self.stakes:
+            if each.position:
+                commits[each.position, each.verdict] += each.systems
+        return question_html(self.phase, self.guess, commits)
 
 
-def case_totals(
-    phase: Phase, *, having: Mapping[str, object] | None = None
-) -> QuerySet[ScoredGuess, Any]:
-    """Cases with their totals, those that move most points first. `having` filters guesses."""
-    guesses = _at_stake(phase)
-    if having:
-        guesses = guesses.filter(case__in=guesses.filter(**having).values("case"))
-    totals = guesses.values("case").annotate(total=Sum("points"), systems=Count("pk"))
-    return totals.order_by("-total", "case")
+class DeskCase(NamedTuple):
+    """A case, with what only an organiser sees. `suspended` decisions wait to be confirmed."""
+
+    case: CaseSummary
+    queued: QueuedCase | None
+    protests: Sequence[Protest]
+    suspended: Sequence[Decision]
+    following: Sequence[str]
+    """The cases to go on to once it is decided, the first choice first."""
 
 
-def open_cases(phase: Phase) -> list[dict[str, Any]]:
-    """The totals of the cases that await the desk, each with `why`.
-
-    Protests and decisions on a changed answer come first, and then the review in its order.
-    """
-    standing = standing_decisions(phase)
-    protests = Protest.objects.filter(phase=phase, decision=None)
-    asked = [*protests, *outdated_decisions(phase, standing)]
-    first = case_totals(phase).filter(case__in={each.case for each in asked})
-    found = {total["case"]: total for total in first}
-    # From the log, since a guess learns of a decision only when it is rescored.
-    closed = {d.case for d in standing if d.last_position is None}
-    for row in review_of(phase).rows:
-        if (key := case_key(row.case)) not in closed:
-            total = {"case": key, "total": row.points, "systems": row.systems}
-            found[key] = total | {"why": row.why, "moves_rank": row.could_change_rank}
-    return list(found.values())
+def guess_of(phase: Phase, case: str) -> Guess:
+    """Some row that names the case."""
+    made = ScoredGuess.objects.filter(phase=phase, case=case, points__gt=0)
+    for rows in (
+        log_of(phase).filter(case=case),
+        made,
+        Protest.objects.filter(phase=phase, case=case),
+    ):
+        for guess in rows[:1]:
+            return guess
+    raise Refusal("no submission in this phase made that guess", status=404)
 
 
-def _at_stake(phase: Phase) -> QuerySet[ScoredGuess]:
-    return ScoredGuess.objects.filter(submission__in=phase.submissions.standing(), points__gt=0)
-
-
-def summaries(phase: Phase, totals: Sequence[dict[str, Any]]) -> list[CaseSummary]:
-    keys = [total["case"] for total in totals]
-    guesses = list(
-        _at_stake(phase).filter(case__in=keys).order_by("adjudicated", "-doubtful", "position")
+def summaries(phase: Phase, keys: Sequence[str]) -> list[CaseSummary]:
+    guesses = ScoredGuess.objects.filter(
+        phase=phase, case__in=keys, points__gt=0, submission__in=counted(phase)
     )
-    protests = list(Protest.objects.filter(phase=phase, case__in=keys, decision=None))
-    found = []
-    for total in totals:
-        if own := [guess for guess in guesses if guess.case == total["case"]]:
-            asked = question_and_line(phase, own[0]) or ("", "")
-            positions = sorted({guess.position for guess in own if guess.position})
-            reasons = [protest.reason for protest in protests if protest.case == total["case"]]
-            found.append(
-                CaseSummary(
-                    own[0],
-                    total["total"],
-                    total["systems"],
-                    positions,
-                    *asked,
-                    reasons,
-                    total.get("why", ""),
-                    total.get("moves_rank", False),
-                )
-            )
-    return found
+    stakes = defaultdict(list)
+    grouped = guesses.values_list("case", *Stake._fields[:-2]).annotate(
+        n=Count("pk"), first=Min("pk")
+    )
+    for key, *stake in grouped:
+        stakes[key].append(Stake._make(stake))
+    # Of each case, the guess whose verdict is most in doubt.
+    shown = {key: min(own, key=_certainty).example for key, own in stakes.items()}
+    examples = {guess.case: guess for guess in ScoredGuess.objects.in_bulk(shown.values()).values()}
+    decisions = _by_case(standing_decisions(phase).filter(case__in=keys))
+    return [
+        CaseSummary(phase, examples.get(key) or guess_of(phase, key), stakes[key], decisions[key])
+        for key in keys
+    ]
 
 
-def open_case_count(phase: Phase) -> int:
-    return len(open_cases(phase))
-
-
-class Adjudicating(Adjudicated, WarnsOfFinalising):
-    """Keeps the cases in step with the scores."""
-
-    def save_cases(self, phase: Phase, submission: Submitted, outcome: Outcome) -> None:
-        ScoredGuess.objects.filter(submission=submission.pk).delete()
-        ScoredGuess.objects.bulk_create(
-            ScoredGuess(
-                submission_id=submission.pk,
-                phase=phase,
-                case=case_key(Case.of(each.qid, each.part, each.guess)),
-                **{k: v for k, v in each._asdict().items() if k != "matcher_verdict"},
-            )
-            for each in outcome.cases
-            if each.guess.strip()
+def desk_cases(phase: Phase, keys: Sequence[str], beyond: Sequence[str] = ()) -> list[DeskCase]:
+    """`beyond` has the first keys of the next page."""
+    ahead = [*keys, *beyond]
+    rows = QueuedCase.objects.filter(phase=phase, case__in=keys, open=True)
+    queued = {row.case: row for row in rows}
+    protests = _by_case(Protest.objects.filter(phase=phase, case__in=keys, decision=None))
+    held = suspensions(phase).filter(case__in=keys).select_related("suspends")
+    suspended = _by_case(line.suspends for line in held if line.suspends)
+    return [
+        DeskCase(
+            case,
+            queued.get(case.key),
+            protests[case.key],
+            suspended[case.key],
+            [*ahead[place + 1 :][:FOLLOWING], *ahead[:place][-1:]],
         )
+        for place, case in enumerate(summaries(phase, keys))
+    ]
 
-    def reset_cases(self, phase: Phase) -> list[str]:
-        ScoredGuess.objects.filter(phase=phase).delete()
-        count = len(outdated_decisions(phase, standing_decisions(phase)))
-        note = f"{count:,} adjudications on a changed answer are back at the desk"
-        return [note] if count else []
 
-    def finalising_warnings(self, phase: Phase) -> Iterator[str]:
-        if count := open_case_count(phase):
-            waiting = f"Cases still open at the desk: {count:,}."
-            yield f"{waiting} The present verdicts on them would stand."
-            yield from ranks_at_stake(phase)
-        if phase.released_at and not phase.announced_at:
-            yield "No team could protest: the board has been hidden or frozen since the release."
-        if phase.protests_end and phase.takes_protests:
-            yield f"Teams can protest until {phase.protests_end:%Y-%m-%d %H:%M} UTC."
+def _certainty(stake: Stake) -> tuple[bool, bool, int]:
+    return stake.adjudicated, not stake.doubtful, stake.position or 0
+
+
+def _by_case(rows: Iterable[Row]) -> defaultdict[str, list[Row]]:
+    found = defaultdict(list)
+    for row in rows:
+        found[row.case].append(row)
+    return found

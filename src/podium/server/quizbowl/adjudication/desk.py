@@ -1,26 +1,42 @@
-"""Deciding cases, reversing decisions, and protesting verdicts."""
+"""Writing the log: deciding cases, undoing decisions, and suspending those on a changed answer."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F
 
+from podium.files import Problems, quote
+from podium.quizbowl import Adjudication, Verdict
 from podium.quizbowl.adjudications import TOSSUP
-from podium.server.accounts.models import Team
+from podium.quizbowl.referee import with_packet_qid
 from podium.server.competitions.models import Phase
-from podium.server.leaderboards import scores
-from podium.server.quizbowl.adjudication.decisions import REVERSED, answer_line
-from podium.server.quizbowl.adjudication.models import Decision, Guess, Protest, ScoredGuess
-from podium.server.submissions.models import Submission
+from podium.server.quizbowl.adjudication import protests, queue, tallies
+from podium.server.quizbowl.adjudication.cases import guess_of
+from podium.server.quizbowl.adjudication.decisions import (
+    REVERSED,
+    answer_hash,
+    answer_to,
+    case_key,
+    is_outdated,
+    log_of,
+    next_to_undo,
+    not_undone,
+    standing_decisions,
+)
+from podium.server.quizbowl.adjudication.models import Decision, Guess
+from podium.server.quizbowl.key import read_key
 from podium.server.web.refusals import Refusal
 
-# So many are rescored before the desk answers. Workers take the rest, a moment later.
-_REFRESHED_AT_ONCE = 30
+LONGEST_REASON = 2_000
+LAST_POSITION = 1_000_000
+MOST_AT_ONCE = 10_000
+
 _PLAIN_REASONS = {
     "accept": "Equivalent to the answer.",
     "reject": "Not equivalent to the answer.",
     REVERSED: "The decision is withdrawn.",
 }
+_SUSPENDED = "The answer was corrected, so the decision does not count until it is confirmed."
 
 
 def decide(
@@ -31,56 +47,123 @@ def decide(
     by: int | None,
     reason: str = "",
     last_position: int | None = None,
+    seen: int | None = None,
 ) -> Decision:
-    """Add a line to the log, and rescore everyone whom it touches. `by` is an account's id."""
+    """Add a line to the log, and change the scores that it touches. `by` is an account's id.
+
+    `seen` is the last line that the decider's page knew of. With it, a form that is sent twice
+    counts once, and nobody overrules a colleague unawares.
+    """
     with phase.unfinalised() as phase:
-        log = Decision.objects.filter(phase=phase, case=case)
-        guess = log.first() or _any_guess(phase, case)
+        guess = guess_of(phase, case)
         if last_position and guess.part != TOSSUP:
             raise Refusal("only a tossup has positions", status=422)
-        earlier = log.filter(last_position=last_position).last()
-        if verdict == REVERSED and (earlier is None or earlier.verdict == REVERSED):
+        earlier = log_of(phase).filter(case=case, last_position=last_position).last()
+        if earlier and seen is not None and earlier.pk > seen:
+            if (earlier.decided_by_id, earlier.verdict) == (by, verdict):
+                return earlier
+            raise Refusal("that case has been decided since your page was loaded; reload it")
+        if verdict == REVERSED and not (
+            earlier and (earlier.verdict != REVERSED or earlier.suspends_id)
+        ):
             raise Refusal("that case has no decision to reverse")
-        decision = Decision.objects.create(
-            **_naming(guess),
-            answer_line=answer_line(phase, guess) or "",
-            verdict=verdict,
-            last_position=last_position,
-            reason=reason.strip() or _PLAIN_REASONS[verdict],
-            decided_by_id=by,
+        line = _line(phase, guess, verdict, reason, last_position=last_position, decided_by_id=by)
+        _record(phase, [line])
+        return line
+
+
+def decide_all(phase: Phase, adjudications: Sequence[Adjudication], *, by: int) -> int:
+    """Log the decisions of a file, all or none, and count those that were not already in force."""
+    if len(adjudications) > MOST_AT_ONCE:
+        raise Refusal(f"a file may hold {MOST_AT_ONCE:,} decisions at most", status=413)
+    with phase.unfinalised() as phase:
+        questions, lines = read_key(phase.edition.key), []
+        with Problems() as problems:
+            for each in (with_packet_qid(each, questions) for each in adjudications):
+                guess = Decision(
+                    phase=phase,
+                    case=case_key(each.case),
+                    qid=each.qid,
+                    part=each.part,
+                    guess=each.guess,
+                )
+                verdict = "accept" if each.verdict is Verdict.ACCEPT else "reject"
+                more = {"last_position": each.last_position, "decided_by_id": by}
+                lines.append(line := _line(phase, guess, verdict, each.reason, **more))
+                if fault := _fault(phase, line):
+                    problems.add(f"{quote(each.guess)} on {each.qid} part {each.part}: {fault}")
+        held = set(
+            standing_decisions(phase).values_list("case", "last_position", "verdict", "reason")
         )
-        protests = Protest.objects.filter(phase=phase, case=case)
-        if verdict == REVERSED:
-            protests.filter(decision__in=log.filter(last_position=last_position)).update(
-                decision=None
-            )
+        new = [d for d in lines if (d.case, d.last_position, d.verdict, d.reason) not in held]
+        _record(phase, new)
+        return len(new)
+
+
+def undo(phase: Phase, line: int, *, by: int) -> Decision:
+    """Put a case back as it was before an organiser's last line, by adding another."""
+    with phase.unfinalised() as phase:
+        if done := log_of(phase).filter(undoes=line).first():
+            return done
+        last = next_to_undo(phase, by)
+        if last is None or last.pk != line:
+            raise Refusal("that is no longer your last decision; reload the desk")
+        on_case = not_undone(phase).filter(case=last.case, last_position=last.last_position)
+        before = on_case.filter(pk__lt=last.pk).last()
+        if before and before.suspends:
+            restored = _suspension(phase, before.suspends)
+        elif before is None or before.verdict == REVERSED:
+            restored = _line(phase, last, REVERSED)
+        elif is_outdated(phase, before):
+            restored = _suspension(phase, before)
         else:
-            protests.filter(decision=None).update(decision=decision)
+            restored = _line(phase, last, before.verdict, before.reason)
+        restored.last_position = last.last_position
+        restored.undoes, restored.decided_by_id = last, by
+        _record(phase, [restored], restoring=before)
+        return restored
+
+
+def suspend_outdated(phase: Phase) -> int:
+    """Take back the decisions on answers that have changed, in a locked phase with no guesses."""
+    lines = [_suspension(phase, d) for d in standing_decisions(phase) if is_outdated(phase, d)]
+    protests.settle(phase, Decision.objects.bulk_create(lines))
+    return len(lines)
+
+
+def _record(phase: Phase, lines: Sequence[Decision], restoring: Decision | None = None) -> None:
+    """All that follows from new lines, in the transaction that holds the phase's lock."""
+    if lines:
+        Decision.objects.bulk_create(lines)
         Phase.objects.filter(pk=phase.pk).update(revision=F("revision") + 1)
-        touched = Submission.objects.filter(guesses__phase=phase, guesses__case=case)
-        touched.update(stale=True)
-    for submission in touched[:_REFRESHED_AT_ONCE]:
-        scores.refresh(submission)
-    return decision
+        protests.settle(phase, lines, made_before=restoring.decided_at if restoring else None)
+        tallies.apply_decisions(phase, {line.case for line in lines})
+        queue.review_again(phase, lines)
 
 
-def protest(phase: Phase, case: str, team: Team, reason: str) -> Protest:
-    """Ask for a verdict to be looked at, on the team's own guess or on a rival's."""
-    with transaction.atomic():
-        if not phase.locked().takes_protests:
-            raise Refusal("this phase takes no protests now")
-        if not phase.submissions.standing().filter(enrolment__team=team).exists():
-            raise Refusal("only a team that took part in this phase can protest", status=403)
-        if Protest.objects.filter(phase=phase, case=case, team=team).exists():
-            raise Refusal("your team has already protested this verdict")
-        return Protest.objects.create(**_naming(_any_guess(phase, case)), team=team, reason=reason)
+def _line(phase: Phase, guess: Guess, verdict: str, reason: str = "", **more: Any) -> Decision:
+    answer = answer_to(phase, guess)
+    return Decision(
+        **guess.naming,
+        answer_line=answer.line if answer else "",
+        answer_hash=answer_hash(answer) if answer else "",
+        verdict=verdict,
+        reason=reason.strip() or _PLAIN_REASONS[verdict],
+        **more,
+    )
 
 
-def _any_guess(phase: Phase, case: str) -> ScoredGuess:
-    if (guess := ScoredGuess.objects.filter(phase=phase, case=case, points__gt=0).first()) is None:
-        raise Refusal("no submission in this phase made that guess", status=404)
-    return guess
+def _suspension(phase: Phase, held: Decision) -> Decision:
+    return _line(phase, held, REVERSED, _SUSPENDED, last_position=held.last_position, suspends=held)
 
 
-def _naming(guess: Guess) -> dict[str, Any]:
-    return {name: getattr(guess, name) for name in ("phase_id", "case", "qid", "part", "guess")}
+def _fault(phase: Phase, line: Decision) -> str | None:
+    if answer_to(phase, line) is None:
+        return "this phase has no such question"
+    if not line.guess.strip():
+        return "an empty guess is always wrong"
+    if len(line.reason) > LONGEST_REASON:
+        return f"a reason may have {LONGEST_REASON:,} characters at most"
+    if (line.last_position or 0) > LAST_POSITION:
+        return f"`last_position` may be {LAST_POSITION:,} at most"
+    return None

@@ -1,0 +1,46 @@
+"""Reading and writing many rows in few statements."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar, cast
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+T = TypeVar("T")
+
+_BATCH = 500
+
+
+def batches(items: Iterable[T]) -> Iterator[list[T]]:
+    """Few enough at a time to be the parameters of one statement."""
+    rest = iter(items)
+    while batch := list(islice(rest, _BATCH)):
+        yield batch
+
+
+def update_rows(
+    model: type[models.Model],
+    changed: Sequence[str],
+    keys: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+) -> None:
+    """Each row has the values of the `changed` fields, and then of the `keys` that find it.
+
+    Django's `bulk_update` builds an expression for each value, which costs more than the write.
+    """
+    connection = connections[DEFAULT_DB_ALIAS]
+    quoted = connection.ops.quote_name
+    fields = [cast(Any, model._meta.get_field(name)) for name in (*changed, *keys)]
+    terms = [f"{quoted(field.column)} = %s" for field in fields]
+    values, match = ", ".join(terms[: len(changed)]), " AND ".join(terms[len(changed) :])
+    prepared = [
+        [
+            field.get_db_prep_save(value, connection)
+            for field, value in zip(fields, row, strict=True)
+        ]
+        for row in rows
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"UPDATE {quoted(model._meta.db_table)} SET {values} WHERE {match}", prepared
+        )
