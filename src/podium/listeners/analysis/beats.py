@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
+import librosa
 import numpy as np
-from scipy import fft, ndimage
+from scipy import ndimage
 
-from podium.listeners.analysis.frames import FPS, Floats, Span
+from podium.listeners.analysis.frames import FPS, HOP, Floats, Span
 from podium.listeners.analysis.melody import melody
 from podium.listeners.analysis.onsets import gains_at, onsets_in
 from podium.listeners.analysis.speech import is_speech
-from podium.listeners.clips import Clip
+from podium.listeners.clips import RATE, Clip
 
 MAIN = 0.3
 """The weight from which a hit carries the rhythm. Hi-hats and ghost notes are lighter."""
@@ -27,12 +28,6 @@ class Hits:
     @property
     def main(self) -> Floats:
         return self.times[self.weights >= MAIN]
-
-    def impulse_train(self, weights: Floats) -> Floats:
-        """The hits as bumps on a line of frames that begins at the first."""
-        frames = np.round((self.times - self.times[0]) * FPS).astype(int)
-        line = np.bincount(frames, weights, frames[-1] + 10).astype(np.float64)
-        return ndimage.gaussian_filter1d(line, 0.02 * FPS, mode="constant")
 
 
 @dataclass(frozen=True)
@@ -72,7 +67,10 @@ def hits(clip: Clip, span: Span) -> Hits | None:
 
 
 def beat(struck: Hits) -> Beat | None:
-    """The pace of the hits if they are even, and otherwise the period at which they recur."""
+    """The pace of the hits if they are even, and otherwise the period at which they recur.
+
+    Even hits are timed directly, since librosa may halve their tempo and cannot say that it drifts.
+    """
     for least in (MAIN, 0.12, 0.5):
         if pulse := _pulse(struck.times[struck.weights >= least]):
             return pulse
@@ -98,26 +96,20 @@ def _pulse(times: Floats) -> Beat | None:
     return Beat(period, float(np.exp(-slope)), 0.9 if len(gaps) >= 6 else 0.6)
 
 
-def _autocorrelation(line: Floats) -> Floats:
-    spectrum = fft.rfft(line - line.mean(), 2 * len(line))
-    match: Floats = fft.irfft(np.abs(spectrum) ** 2)[: len(line)]
-    match /= match[0] + 1e-20
-    return match
-
-
 def _recurrence(struck: Hits) -> Beat | None:
+    """librosa gives any sound a tempo, so the hits must also recur after 1, 2 and 4 beats."""
     if len(struck.times) < 6:
         return None
-    match = _autocorrelation(struck.impulse_train(0.3 + struck.weights))
-    periods = 60 / np.geomspace(50, 200, 400)
-    multiples = np.array([[0.5], [1], [2], [4], [8], [3]])
-    at = np.interp(multiples * periods * FPS, np.arange(len(match)), match, right=0)
-    fit = np.array([0.5, 1, 1, 1, 0.5, 0.5]) @ at / 4.5
-    # Listeners tap at around two beats a second, given the choice.
-    best = int((fit * np.exp(-0.5 * (np.log2(periods / 0.53) / 0.8) ** 2)).argmax())
-    if fit[best] < max(0.12, 0.9 / np.sqrt(len(struck.times))):
+    frames = np.round((struck.times - struck.times[0]) * FPS).astype(int)
+    line = np.bincount(frames, 0.3 + struck.weights, frames[-1] + 10)
+    line = ndimage.gaussian_filter1d(line, 0.02 * FPS, mode="constant")
+    [tempo] = librosa.feature.tempo(onset_envelope=line, sr=RATE, hop_length=HOP, max_tempo=200)
+    match = librosa.autocorrelate(line - line.mean())
+    lags = np.array([1, 2, 4]) * 60 / tempo * FPS
+    fit = float(np.interp(lags, np.arange(len(match)), match / match[0], right=0).mean())
+    if fit < max(0.12, 0.9 / np.sqrt(len(struck.times))):
         return None
-    return Beat(float(periods[best]), 1.0, min(0.8, 0.35 + float(fit[best])))
+    return Beat(float(60 / tempo), 1.0, min(0.8, 0.35 + fit))
 
 
 def positions(struck: Hits, period: float) -> Floats:

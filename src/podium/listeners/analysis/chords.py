@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
+import librosa
 import numpy as np
 
-from podium.listeners.analysis.frames import Floats, Span, coverage, levels, per_clip
+from podium.listeners.analysis.frames import HOP, Floats, Span, coverage, levels, per_clip
 from podium.listeners.analysis.onsets import onsets_in
-from podium.listeners.analysis.pitch import Partials, fine_spectrum, partials, pitch_of
+from podium.listeners.analysis.pitch import fine_spectrum, partials
 from podium.listeners.analysis.segments import bursts
 from podium.listeners.analysis.speech import is_speech
-from podium.listeners.clips import Clip
+from podium.listeners.clips import RATE, Clip
 
 # The steps of each quality, and how much better than a plain triad it must fit.
 QUALITIES = {
@@ -55,36 +55,36 @@ class Key:
 
 @per_clip
 def slices(clip: Clip) -> list[Slice]:
-    heard = []
+    pitched = []
     for burst in bursts(clip):
-        cuts = [onset.time for onset in onsets_in(clip, burst) if onset.time > burst.start + 0.1]
-        for start, end in pairwise([burst.start, *cuts, burst.end]):
-            span = Span(start, end)
-            if span.seconds < 0.15 or is_speech(clip, span):
-                continue
-            peaks = partials(fine_spectrum(clip, Span(start + 0.02, min(end, start + 1.2))))
+        for span in burst.split((onset.time for onset in onsets_in(clip, burst)), 0.1):
             level = levels(clip)[span.frames]
-            if peaks.share > 0.6 and (level > level.max() - 12).sum() >= 12:
-                heard.append((span, peaks))
-    turns = sum((p.amplitudes * np.exp(2j * np.pi * pitch_of(p.hertz))).sum() for _, p in heard)
-    tuning = float(np.angle(turns) / (2 * np.pi))
-    return [_slice(span, peaks, tuning) for span, peaks in heard if len(peaks.hertz)]
+            rings = span.seconds >= 0.15 and (level > level.max() - 12).sum() >= 12
+            body = Span(span.start + 0.02, min(span.end, span.start + 1.2))
+            if rings and not is_speech(clip, span):
+                peaks = partials(fine_spectrum(clip, body))
+                pitched += (
+                    [(span, body, peaks.hertz)] if peaks.share > 0.6 and peaks.hertz.size else []
+                )
+    if not pitched:
+        return []
+    tuning = librosa.pitch_tuning(np.hstack([hertz for *_, hertz in pitched]), resolution=0.05)
+    # Five octaves from C2, which take a window of two seconds.
+    samples = np.pad(clip.mono, (0, 2 * RATE))
+    lowest = librosa.note_to_hz("C2") * 2 ** (tuning / 12)
+    notes = librosa.cqt(
+        samples, sr=RATE, hop_length=4 * HOP, fmin=lowest, n_bins=60, filter_scale=3, tuning=0
+    )
+    notes = np.abs(notes).repeat(4, axis=1)
+    return [_slice(span, notes[:, body.frames].mean(axis=1)) for span, body, _ in pitched]
 
 
-def _slice(span: Span, peaks: Partials, tuning: float) -> Slice:
-    """A peak that is an overtone of a lower one counts for little, or any note would be major."""
-    pitches = pitch_of(peaks.hertz) - tuning
-    strengths = np.sqrt(peaks.amplitudes / peaks.amplitudes.max())
-    bass = pitches[strengths > 0.35][0]
-    ratio = peaks.hertz[:, None] / peaks.hertz
-    harmonic = ratio.round()
-    overtone = (np.abs(ratio - harmonic) < 0.015 * harmonic) & (harmonic >= 3) & (harmonic <= 15)
-    overtone &= (np.log2(np.maximum(harmonic, 1)) % 1 > 0) & (strengths > 0.25)
-    strengths = strengths * np.where(overtone.any(axis=1), 0.25, 1)
-    strengths *= np.clip((bass + 42 - pitches) / 18, 0, 1)
-    chroma = np.zeros(12)
-    np.maximum.at(chroma, pitches.round().astype(int) % 12, strengths)
-    return Slice(span.start, span.end, chroma / (chroma.max() + 1e-9), round(bass) % 12)
+def _slice(span: Span, notes: Floats) -> Slice:
+    """A note's third and fifth harmonics are taken away, or any note would be a major chord."""
+    overtones = 0.5 * np.pad(notes, (19, 0))[:60] + 0.3 * np.pad(notes, (28, 0))[:60]
+    chroma = (notes - overtones).clip(0).reshape(-1, 12).sum(axis=0)
+    chroma = librosa.util.normalize(chroma - chroma.min()) ** 0.6
+    return Slice(span.start, span.end, chroma, int((notes > 0.2 * notes.max()).argmax()) % 12)
 
 
 def slices_in(clip: Clip, span: Span) -> list[Slice]:

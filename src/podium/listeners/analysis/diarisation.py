@@ -3,29 +3,28 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+import librosa
 import numpy as np
-from scipy import fft
 from scipy.cluster import vq
 from scipy.spatial import distance
 
-from podium.listeners.analysis.frames import HERTZ, Floats, Span, decibels, per_clip, power, runs
+from podium.listeners.analysis.frames import WINDOW, Floats, Span, per_clip, power, runs
 from podium.listeners.analysis.pitch import track
 from podium.listeners.analysis.segments import envelope
 from podium.listeners.analysis.speech import speech_frames
-from podium.listeners.clips import Clip
+from podium.listeners.clips import RATE, Clip
 
 STRETCH = 1.2
 COEFFICIENTS = 20
 CHANCE = 6.0
 """Frames that go by before a voice makes an independent sound."""
-APART = 11.0
+APART = 9.0
 """The squared distance, beyond what chance gives, from which two voices are two people."""
 PITCH_SPREAD = 3.5
 LEAST_FRAMES = 50
-
-_MELS = np.log1p(HERTZ / 700)
-_CENTRES = np.linspace(_MELS[3], _MELS[-16], 36)
-_BANK = np.maximum(1 - np.abs(_MELS[:, None] - _CENTRES) / (_CENTRES[1] - _CENTRES[0]), 0)
+_BANDS = librosa.filters.mel(
+    sr=RATE, n_fft=WINDOW, n_mels=34, fmin=90, fmax=7500, htk=True, norm=None
+)
 
 
 @dataclass(frozen=True)
@@ -60,8 +59,10 @@ def _stretches(clip: Clip) -> tuple[list[Span], list[Floats]]:
             here = span.frames
             voiced = (pitch[here] < 75) & (level[here] > level[here].max() - 25)
             if voiced.sum() >= 12:
-                bands = decibels(power(clip)[here][voiced] @ _BANK)
-                cepstra = fft.dct(np.maximum(bands, bands.max() - 60))[:, 1 : COEFFICIENTS + 1]
+                bands = librosa.power_to_db(
+                    _BANDS @ power(clip)[here][voiced].T, amin=1e-14, top_db=60
+                )
+                cepstra = librosa.feature.mfcc(S=bands, n_mfcc=COEFFICIENTS + 1)[1:].T
                 spans.append(span)
                 frames.append(np.column_stack([pitch[here][voiced], cepstra]))
     return spans, frames

@@ -1,23 +1,24 @@
 """A clip as spectra and levels, a hundred to the second."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import wraps
 from itertools import pairwise
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
+import librosa
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy import fft, ndimage
+from scipy import ndimage
 
 from podium.listeners.clips import RATE, Clip
 
 HOP = 160
 FPS = RATE // HOP
 WINDOW = 512
-HERTZ = fft.rfftfreq(WINDOW, 1 / RATE)
+HERTZ = librosa.fft_frequencies(sr=RATE, n_fft=WINDOW)
 INAUDIBLE = -75.0
 """Decibels below full scale at which sound counts as silence."""
 
@@ -67,38 +68,30 @@ def per_clip(measure: Callable[[Clip], T]) -> Callable[[Clip], T]:
 
 
 def decibels(power: Floats | float) -> Floats:
-    level: Floats = 10 * np.log10(np.maximum(power, 1e-12))
+    level: Floats = librosa.power_to_db(np.asarray(power), amin=1e-12, top_db=None)
     return level
-
-
-def magnitudes(samples: Floats, window: int, size: int | None = None) -> Iterator[Floats]:
-    """Spectra centred on each frame, in blocks, so that a long clip takes little memory."""
-    taper = np.hanning(window).astype(np.float32)
-    taper /= np.sqrt((taper**2).sum() * (size or window) / 2)
-    frames = sliding_window_view(np.pad(samples, window // 2), window)[::HOP]
-    for first in range(0, len(frames), 1000):
-        block = frames[first : first + 1000]
-        yield np.abs(fft.rfft((block - block.mean(axis=1, keepdims=True)) * taper, size))
 
 
 def spectrum(clip: Clip, span: Span, window: int, size: int) -> Floats:
     """The mean magnitude spectrum of a span, through windows no longer than the span."""
-    first = max(0, round(span.start * RATE))
-    samples = clip.mono[first : max(first, round(span.end * RATE))]
-    window = min(window, len(samples))
-    if window < 16:
+    samples = clip.mono[max(0, round(span.start * RATE)) : max(0, round(span.end * RATE))]
+    if (window := min(window, len(samples))) < 16:
         return np.zeros(size // 2 + 1)
-    frames = sliding_window_view(samples, window)[:: max(window // 3, len(samples) // 64)]
-    taper = np.hanning(window).astype(np.float32)
-    centred = frames - frames.mean(axis=1, keepdims=True)
-    mean: Floats = np.abs(fft.rfft(centred * taper, size)).mean(axis=0) / taper.sum()
+    # Padded so that the first window begins with the span, and the last ends within it.
+    padded = librosa.util.pad_center(samples - samples.mean(), size=len(samples) + size - window)
+    hop = max(window // 3, len(samples) // 64)
+    frames = librosa.stft(padded, n_fft=size, hop_length=hop, win_length=window, center=False)
+    mean: Floats = np.abs(frames).mean(axis=1) / (window / 2)
     return mean
 
 
 @per_clip
 def power(clip: Clip) -> Floats:
     """Frames by frequencies. A frame's sum is its mean square."""
-    return np.concatenate([block**2 for block in magnitudes(clip.mono, WINDOW)])
+    padded = np.pad(clip.mono - clip.mono.mean(), WINDOW // 2)
+    frames = librosa.stft(padded, n_fft=WINDOW, hop_length=HOP, center=False)
+    squares: Floats = np.abs(frames.T) ** 2 / (3 / 16 * WINDOW**2)
+    return squares
 
 
 @per_clip

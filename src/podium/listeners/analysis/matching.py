@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+import librosa
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
@@ -47,8 +48,7 @@ def match_melodies(first: Sequence[Note], second: Sequence[Note]) -> MelodyMatch
 
 def tuning_of(notes: Sequence[Note]) -> float:
     """The fraction of a semitone by which the notes are sharp."""
-    turns = sum(note.seconds * np.exp(2j * np.pi * note.pitch) for note in notes)
-    return float(np.angle(turns) / (2 * np.pi))
+    return float(librosa.pitch_tuning(librosa.midi_to_hz([note.pitch for note in notes])))
 
 
 def _steps(notes: Sequence[Note], tuning: float) -> list[int]:

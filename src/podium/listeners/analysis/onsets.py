@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+import librosa
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy import ndimage
 
 from podium.listeners.analysis.frames import (
     FPS,
     HERTZ,
+    WINDOW,
     Floats,
     Span,
     background,
@@ -17,12 +18,12 @@ from podium.listeners.analysis.frames import (
     power,
 )
 from podium.listeners.analysis.segments import bursts
-from podium.listeners.clips import Clip
+from podium.listeners.clips import RATE, Clip
 
-_EDGES = np.unique(np.geomspace(4, len(HERTZ) + 3, 48).round().astype(int) - 3)[:-1]
+_BANDS = librosa.filters.mel(sr=RATE, n_fft=WINDOW, n_mels=40, htk=True, norm=None).T
 _REGISTERS = np.searchsorted(HERTZ, [30, 140, 3500])
-LEAST_RISE = 0.45
-"""Decibels by which the average band must rise."""
+LEAST_RISE = 0.35
+"""Decibels by which the average band must rise, beyond its usual rise nearby."""
 
 
 @dataclass(frozen=True)
@@ -36,15 +37,17 @@ def onsets(clip: Clip) -> list[Onset]:
     """Peaks of spectral flux, against the recent maximum so that vibrato and beating make none."""
     if not bursts(clip):
         return []
-    bands = np.add.reduceat(power(clip), _EDGES, axis=1)
+    bands = power(clip) @ _BANDS
     nearby = ndimage.maximum_filter1d(bands.max(axis=1), 2 * FPS)
     quiet = np.maximum(nearby * 10**-4.5, nearby.max() * 1e-7)[:, None]
-    level = decibels(bands + quiet + 3 * np.add.reduceat(background(clip), _EDGES))
-    before = np.concatenate([decibels(quiet[:1]) + np.zeros((7, len(_EDGES))), level])
-    recent = sliding_window_view(ndimage.maximum_filter1d(before, 3, axis=1), 6, axis=0)
-    flux = np.maximum(level - recent.max(axis=2)[: len(level)] - 1, 0).mean(axis=1)
-    least = np.maximum(LEAST_RISE, 4 * ndimage.median_filter(flux, FPS // 2))
-    peaks = np.flatnonzero((flux == ndimage.maximum_filter1d(flux, 11)) & (flux > least))
+    level = decibels(bands + quiet + 3 * background(clip) @ _BANDS)
+    # Silence comes first, so that a sound at the very start is an onset.
+    padded = np.pad(level.T, ((0, 0), (2, 0)), constant_values=decibels(quiet[0, 0]))
+    recent = ndimage.maximum_filter(padded, (3, 5), origin=(0, 2), mode="nearest") + 1
+    flux = librosa.onset.onset_strength(S=padded, lag=2, ref=recent, center=False)[2:]
+    peaks = librosa.util.peak_pick(
+        flux, pre_max=5, post_max=6, pre_avg=25, post_avg=25, delta=LEAST_RISE, wait=5
+    )
     sounding = np.zeros(len(flux) + 4, bool)
     for burst in bursts(clip):
         sounding[burst.frames] = True

@@ -1,62 +1,54 @@
 """Pitch, in MIDI numbers: frame by frame, and from the partials of one steady sound."""
 
 from dataclasses import dataclass
-from functools import cache
 
+import librosa
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy import fft, ndimage
+from scipy import ndimage
 
-from podium.listeners.analysis.frames import Floats, Span, magnitudes, per_clip, spectrum
+from podium.listeners.analysis.frames import HOP, Floats, Span, per_clip, spectrum
 from podium.listeners.analysis.segments import envelope
 from podium.listeners.clips import RATE, Clip
 
 CANDIDATES = np.arange(26, 108, 0.2)
-WINDOWS = (2048, 1024, 512, 256, 128)
-PRIMES = (1, 2, 3, 5, 7, 11, 13, 17, 19, 23)
-VOICED = 0.28
+VOICED = 0.65
+"""How well a frame must correlate with itself one period later, to have a pitch."""
+FRAME = 1024
 SIZE = 8192
-
-
-def hertz_of(pitch: Floats | float) -> Floats:
-    hertz: Floats = 440 * np.exp2((pitch - 69) / 12)
-    return hertz
-
-
-def pitch_of(hertz: Floats) -> Floats:
-    pitch: Floats = 69 + 12 * np.log2(hertz / 440)
-    return pitch
-
-
-@cache
-def _kernels(window: int) -> tuple[Floats, Floats]:
-    """The weight of each frequency, and a comb for each candidate that this window suits."""
-    hertz = fft.rfftfreq(2 * window, 1 / RATE)[1:]
-    density = 1 / (hertz + 229)
-    ratio = hertz[:, None] / hertz_of(CANDIDATES)
-    combs = np.zeros_like(ratio)
-    for prime in PRIMES:
-        away = np.abs(ratio - prime)
-        combs += np.cos(2 * np.pi * ratio) * np.select([away < 0.25, away < 0.75], [1, 0.5])
-    combs /= np.sqrt(hertz)[:, None]
-    combs *= density[:, None] / np.sqrt(density @ np.maximum(combs, 0) ** 2 + 1e-20)
-    best = np.clip(8 * RATE / hertz_of(CANDIDATES), min(WINDOWS), max(WINDOWS))
-    share = np.maximum(1 - np.abs(np.log2(best / window)), 0)
-    return density.astype(np.float32), (combs * share).astype(np.float32)
+hertz_of = librosa.midi_to_hz
 
 
 @per_clip
 def track(clip: Clip) -> Floats:
-    """Each frame's pitch by Camacho's SWIPE′, or NaN where it has none."""
-    pitches = []
-    for blocks in zip(*(magnitudes(clip.mono, w, 2 * w) for w in WINDOWS), strict=True):
-        strength = np.zeros((len(blocks[0]), len(CANDIDATES)), np.float32)
-        for window, block in zip(WINDOWS, blocks, strict=True):
-            density, combs = _kernels(window)
-            strength += np.sqrt(block[:, 1:] / (block[:, 1:] @ density + 1e-12)[:, None]) @ combs
-        best = CANDIDATES[strength.argmax(axis=1)]
-        pitches.append(np.where(strength.max(axis=1) > VOICED, best, np.nan))
-    return np.where(envelope(clip) > 1, np.concatenate(pitches), np.nan)
+    """Each frame's pitch by YIN, or NaN where it has none."""
+    samples = np.pad(clip.mono - clip.mono.mean(), FRAME // 2)
+    # Ten seconds at a time, since YIN holds every frame several times over.
+    starts = range(0, len(clip.mono) + 1, 1000 * HOP)
+    pitches = np.hstack([_yin(samples[at : at + 999 * HOP + FRAME]) for at in starts])
+    return np.where(envelope(clip) > 1, pitches, np.nan)
+
+
+def _yin(samples: Floats) -> Floats:
+    """YIN gives noise a pitch too, so each is checked. pYIN does that, but far more slowly."""
+    low, high = librosa.midi_to_hz(CANDIDATES[[0, -1]])
+    hertz = librosa.yin(
+        samples,
+        fmin=low,
+        fmax=high,
+        sr=RATE,
+        trough_threshold=0.25,
+        frame_length=FRAME,
+        hop_length=HOP,
+        center=False,
+    )
+    times = np.arange(len(hertz) * HOP).reshape(-1, HOP) + (FRAME - HOP) // 2
+    early, late = (
+        np.interp(times + periods * RATE / hertz[:, None], np.arange(len(samples)), samples)
+        for periods in (-0.5, 0.5)
+    )
+    excess = (2 * early * late - VOICED * (early**2 + late**2)).sum(axis=1)
+    return np.where(ndimage.uniform_filter1d(excess, 7) > 0, librosa.hz_to_midi(hertz), np.nan)
 
 
 def steadiness(clip: Clip, span: Span, within: float = 0.3) -> float:
@@ -76,7 +68,7 @@ class Partials:
 
     def salience(self, pitches: Floats) -> Floats:
         """How well the harmonics of each pitch meet the peaks, less the peaks between them."""
-        ratio = self.hertz / hertz_of(pitches)[:, None]
+        ratio = self.hertz / librosa.midi_to_hz(pitches)[:, None]
         harmonic = np.maximum(ratio.round(), 1)
         away = np.abs(ratio - harmonic)
         fit = np.exp(-((away / (0.02 * harmonic**0.8)) ** 2))
@@ -89,7 +81,7 @@ class Partials:
 
     def harmonicity(self, pitch: float) -> float:
         """The share of the peaks' power that lies on this pitch's harmonics."""
-        ratio = self.hertz / hertz_of(pitch)
+        ratio = self.hertz / librosa.midi_to_hz(pitch)
         near = np.abs(ratio - ratio.round()) < np.minimum(0.03 * ratio.round(), 0.15)
         return float((self.amplitudes[near] ** 2).sum() / ((self.amplitudes**2).sum() + 1e-20))
 
@@ -102,11 +94,10 @@ def partials(heard: Floats, less: Floats | float = 0.0) -> Partials:
     """The peaks of a fine spectrum. `less` is a spectrum that was sounding already."""
     coarse = ndimage.median_filter(heard[::4], 51, mode="mirror")
     around = np.repeat(coarse, 4)[: len(heard)]
-    tall = (heard > 3.5 * around) & (heard > heard.max() / 200)
-    bins = np.flatnonzero(tall & (heard == ndimage.maximum_filter1d(heard, 9)))
-    bins = bins[(bins > 16) & (bins < len(heard) - 1)]
-    below, peak, above = np.log(heard[bins + np.array([[-1], [0], [1]])] + 1e-12)
-    offset = 0.5 * (below - above) / (below - 2 * peak + above - 1e-9)
-    amplitudes = np.maximum(heard - less, 0.1 * heard)[bins]
-    share = (heard[tall] ** 2).sum() / ((heard**2).sum() + 1e-20)
-    return Partials((bins + offset) * RATE / SIZE, amplitudes, float(share))
+    least = np.maximum(3.5 * around, heard.max() / 200)
+    # A peak must top its neighbours too, or the window's side lobes would count.
+    ref = np.maximum(least, 0.999 * ndimage.maximum_filter1d(heard, 9))[:, None]
+    hertz, _ = librosa.piptrack(S=heard[:, None], sr=RATE, n_fft=SIZE, fmin=32, fmax=RATE, ref=ref)
+    bins = np.flatnonzero(hertz)
+    share = (heard[heard > least] ** 2).sum() / ((heard**2).sum() + 1e-20)
+    return Partials(hertz[bins, 0], np.maximum(heard - less, 0.1 * heard)[bins], float(share))

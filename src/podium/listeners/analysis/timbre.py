@@ -6,13 +6,14 @@ benchmarks/synthetic/training.py trains it on SoundFonts.
 from functools import cache
 from importlib.resources import files
 
+import librosa
 import numpy as np
 from scipy import special
 
 from podium.listeners.analysis.frames import HERTZ, Floats, Span, decibels, levels, per_clip, power
 from podium.listeners.analysis.notes import SHORTEST, notes_in
 from podium.listeners.analysis.onsets import onsets_in
-from podium.listeners.analysis.pitch import fine_spectrum, hertz_of, partials, track
+from podium.listeners.analysis.pitch import fine_spectrum, partials, track
 from podium.listeners.analysis.segments import bursts
 from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
@@ -60,7 +61,7 @@ def _harmonics(heard: Floats) -> Floats:
     if not len(peaks.hertz):
         return np.array([26, 0, 0, 0, 0, *np.full(len(_HARMONICS), -45.0)])
     pitch = peaks.pitch()
-    ratio = peaks.hertz / hertz_of(pitch)
+    ratio = peaks.hertz / librosa.midi_to_hz(pitch)
     near = np.abs(ratio - _HARMONICS[:, None]) < np.minimum(0.025 * _HARMONICS[:, None], 0.35)
     heights = near * peaks.amplitudes
     level = np.maximum(decibels((heights.max(axis=1) / heard.max()) ** 2), -45)

@@ -23,7 +23,7 @@ def test_a_deep_slow_voice_is_told_from_a_high_fast_one(hear, speak):
 
 
 def test_one_voice_with_pauses_is_one_speaker(hear, speak):
-    assert "one (1) speaker" in hear(Speakers, joined([speak(line) for line in LINES], 0.5))
+    assert "speakers is 1." in hear(Speakers, joined([speak(line) for line in LINES], 0.5))
 
 
 def test_a_voice_that_returns_keeps_its_number(speak):
@@ -36,7 +36,7 @@ def test_a_voice_that_returns_keeps_its_number(speak):
 def test_a_real_conversation_has_two_speakers_who_take_turns(data):
     odd = data / "listening" / "odd"
     clip = load_clip(odd / "sample.wav")
-    assert "two (2) different speakers" in Speakers().listen(clip)[0].statement
+    assert Speakers().listen(clip)[0].value.amount == 2
     heard = np.full(3_001, -1)
     for turn in turns(clip):
         heard[turn.frames] = turn.speaker

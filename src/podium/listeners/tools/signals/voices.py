@@ -1,26 +1,28 @@
 """How a voice sounds, and how many voices there are."""
 
-from collections.abc import Iterator
+from bisect import bisect
 
+import librosa
 import numpy as np
 from scipy import ndimage
 
 from podium.listeners.analysis.diarisation import turns
 from podium.listeners.analysis.frames import HERTZ, Span, decibels, power
-from podium.listeners.analysis.pitch import hertz_of, track
+from podium.listeners.analysis.pitch import track
 from podium.listeners.analysis.segments import dips
 from podium.listeners.analysis.speech import speech_frames, speech_spans
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import ORDINALS, counted, listed, say
+from podium.listeners.evidence import Evidence, Quantity
+from podium.listeners.tools.signals.phrases import ORDINALS, measured, one_of
+
+HEIGHTS = ("low and deep", "of medium pitch", "high")
+PACES = ("slowly", "at a moderate pace", "fast")
+MANNERS = ("flat and monotonous", "ordinary", "lively")
 
 
 class Voice:
     name = "prosody"
-    description = (
-        "Is the speaker's voice high-pitched or deep? Does the person talk quickly or slowly? "
-        "Is the intonation flat or lively?"
-    )
+    description = "Measures the pitch of a voice, the pace of its speech, and its intonation."
 
     def listen(self, clip: Clip) -> list[Evidence]:
         spans = speech_spans(clip)
@@ -29,19 +31,18 @@ class Voice:
         if len(pitches) < 20:
             return []
         span = Span(spans[0].start, spans[-1].end)
-        hertz = float(hertz_of(float(np.median(pitches))))
-        height = "low and deep" if hertz < 135 else "of medium pitch" if hertz < 185 else "high"
-        found = [say(f"the voice is {height}, around {hertz:.0f} Hz", span, 0.85)]
+        hertz = float(librosa.midi_to_hz(np.median(pitches)))
+        found = [
+            measured(Quantity("the pitch of the voice", round(hertz), "Hz"), span, 0.85),
+            one_of("the voice is", HEIGHTS, bisect((135, 185), hertz), span, 0.85),
+        ]
         if (seconds := sum(each.seconds for each in spans)) >= 1:
             rate = sum(_syllables(clip, each) for each in spans) / seconds
-            pace = "slowly" if rate < 3.2 else "at a moderate pace" if rate < 5 else "fast"
-            statement = f"the speaker talks {pace}, about {rate:.1f} syllables a second"
-            found.append(say(statement, span, 0.6))
-            reach = np.subtract(*np.percentile(pitches, [90, 10]))
-            if not 3 <= reach <= 9:
-                manner = "flat and monotonous" if reach < 3 else "lively"
-                statement = f"the intonation is {manner}, over {reach:.0f} semitones"
-                found.append(say(statement, span, 0.6))
+            semitones = np.subtract(*np.percentile(pitches, [90, 10]))
+            found += [
+                one_of("the speaker talks", PACES, bisect((3.2, 5), rate), span, 0.6),
+                one_of("the intonation is", MANNERS, bisect((3, 9), semitones), span, 0.6),
+            ]
         return found
 
 
@@ -53,25 +54,19 @@ def _syllables(clip: Clip, span: Span) -> int:
 
 class Speakers:
     name = "speakers"
-    description = (
-        "How many people are speaking? How many different voices take turns in the conversation? "
-        "Which speaker talks the longest, or last?"
-    )
+    description = "Tells voices apart: counts the people who speak, and follows their turns."
 
     def listen(self, clip: Clip) -> list[Evidence]:
-        return list(_conversation(clip)) if turns(clip) else []
-
-
-def _conversation(clip: Clip) -> Iterator[Evidence]:
-    taken = turns(clip)
-    span = Span(taken[0].start, taken[-1].end)
-    seconds = np.bincount([turn.speaker for turn in taken], [turn.seconds for turn in taken])
-    if len(seconds) == 1:
-        yield say("there is only one (1) speaker", span, 0.7)
-        return
-    yield say(f"there are {counted(len(seconds), 'different speaker')}", span, 0.6)
-    order = listed(f"speaker {turn.speaker + 1} at {turn.start:.0f} s" for turn in taken[:7])
-    yield say(f"they take {counted(len(taken), 'turn')}, beginning with {order}", span, 0.5)
-    if (most := int(seconds.argmax())) < len(ORDINALS):
-        statement = f"the {ORDINALS[most]} speaker talks the longest, {seconds[most]:.1f} seconds"
-        yield say(statement, span, 0.5)
+        if not (taken := turns(clip)):
+            return []
+        span = Span(taken[0].start, taken[-1].end)
+        seconds = np.bincount([turn.speaker for turn in taken], [turn.seconds for turn in taken])
+        found = [measured(Quantity("the number of different speakers", len(seconds)), span, 0.6)]
+        if 1 < len(seconds) <= len(ORDINALS):
+            names = [f"the {ordinal} speaker" for ordinal in ORDINALS[: len(seconds)]]
+            found += [
+                measured(Quantity("the number of turns to speak", len(taken)), span, 0.5),
+                one_of("the one who talks the longest is", names, int(seconds.argmax()), span, 0.5),
+                one_of("the one who speaks last is", names, taken[-1].speaker, span, 0.5),
+            ]
+        return found
