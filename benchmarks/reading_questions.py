@@ -14,7 +14,7 @@ from pyarrow import parquet
 
 from podium.quizbowl import read_questions
 
-COPIES = 25
+COPIES = 10
 PACKET = json.loads((DATA / "formats" / "qbreader-packet.json").read_text(encoding="utf-8"))
 
 
@@ -46,11 +46,12 @@ def write(folder: Path, copies: int) -> list[Path]:
     return sorted(folder.iterdir())
 
 
-def seconds(path: Path) -> float:
-    """CPU time in this process, so that start-up does not flatter the ratio."""
+def seconds(path: Path, repeats: int) -> float:
+    """The mean CPU time in this process, so that start-up does not flatter the ratio."""
     start = time.process_time()
-    read_questions(path)
-    return time.process_time() - start
+    for _ in range(repeats):
+        read_questions(path)
+    return (time.process_time() - start) / repeats
 
 
 def main() -> bool:
@@ -58,7 +59,9 @@ def main() -> bool:
     with tempfile.TemporaryDirectory() as scratch:
         small, large = write(Path(scratch, "1"), COPIES), write(Path(scratch, "10"), 10 * COPIES)
         for pair in zip(small, large, strict=True):
-            once, ten = map(min, zip(*(map(seconds, pair) for _ in range(3)), strict=True))
+            # Both are timed for about as long, so that a busy spell slows them alike.
+            rounds = [(seconds(pair[0], 10), seconds(pair[1], 1)) for _ in range(3)]
+            once, ten = map(min, zip(*rounds, strict=True))
             met.append(check(f"Tenfold questions, {pair[0].name}", ten, once, "s", at_most=12))
     return all(met)
 

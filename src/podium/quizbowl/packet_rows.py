@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -103,7 +104,7 @@ class TossupRow(_Answered):
                 yield Token(kind, picture=_picture_at(index, self.image_paths, folder))
                 pictures_seen += 1
             else:
-                yield Token(kind, text if kind == "text" else "")
+                yield _word(text) if kind == "text" else Token(kind)
 
 
 class _PartRow(_Answered):
@@ -145,6 +146,12 @@ class BonusRow(Row):
 
 def row_type(fields: dict[str, Any]) -> type[TossupRow | BonusRow]:
     return BonusRow if "parts" in fields or "leadin" in fields else TossupRow
+
+
+@lru_cache(maxsize=10_000)
+def _word(text: str) -> Token:
+    """Questions share their common words, which saves memory and the garbage collector's time."""
+    return Token("text", text)
 
 
 def _first_label(*labels: object) -> str:

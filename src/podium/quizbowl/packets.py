@@ -156,5 +156,5 @@ def _warnings(tossups: dict[str, Tossup], bonuses: dict[str, Bonus]) -> Iterator
         for bonus in bonuses.values()
         for part in bonus.parts
     ]
-    if blank := [name for name, answer in answers if answer.parsed.blank]:
+    if blank := [name for name, answer in answers if answer.blank]:
         yield f"a blank answer can be won only by adjudication: {some(blank, 10)}"

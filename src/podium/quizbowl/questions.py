@@ -11,6 +11,11 @@ from podium.quizbowl.answers import AnswerLine, parse_answer_line
 from podium.quizbowl.rules import Rules
 
 _PACKET_NUMBER = re.compile(r"-packet\d+(?=-[tb]-)")
+# A line that opens with a word, and with none that may begin a directive or a label.
+_OPENS_WITH_ANSWER = re.compile(
+    r"""(?:<[biu]>|[_*{"“])*+(?!accept|also|answer|anti|do\b|don|never|or\b|prompt|re[jv])\w""",
+    re.IGNORECASE,
+)
 
 
 class Token(NamedTuple):
@@ -36,6 +41,11 @@ class Answer:
     @cached_property
     def parsed(self) -> AnswerLine:
         return parse_answer_line(self.line, self.alternatives)
+
+    @property
+    def blank(self) -> bool:
+        """Whether nothing can match it. Most lines need no parsing to tell, which is slow."""
+        return not _OPENS_WITH_ANSWER.match(self.line) and self.parsed.blank
 
 
 @dataclass(frozen=True)
