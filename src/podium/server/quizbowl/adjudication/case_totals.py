@@ -46,8 +46,8 @@ def _ids(phase: Phase) -> list[str]:
 
 def _add(phase: Phase, submissions: Collection[str], sign: int) -> None:
     millionths, systems = Counter[str](), Counter[str]()
-    for batch in batches(map(UUID, submissions)):
-        guesses = ScoredGuess.objects.filter(submission__in=batch, points__gt=0)
+    for ids in batches(map(UUID, submissions)):
+        guesses = ScoredGuess.objects.filter(submission__in=ids, points__gt=0)
         for case, points, count in guesses.values_list("case", "points").annotate(Count("pk")):
             millionths[case] += sign * count * round(points * MILLION)
             systems[case] += sign * count
