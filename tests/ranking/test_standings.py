@@ -46,14 +46,10 @@ def test_a_score_that_would_sort_wrongly_has_no_sort_key(score):
         sort_key(score)
 
 
-@given(st.lists(st.integers(0, 4), min_size=1), st.data())
-def test_any_page_has_the_ranks_of_the_whole_list(scores, data):
+@given(st.lists(st.integers(0, 4)))
+def test_a_rank_is_one_more_than_the_number_of_better_scores(scores):
     scores.sort(reverse=True)
-    start = data.draw(st.integers(0, len(scores) - 1))
-    better = [sum(other > score for other in scores) for score in scores]
-    assert ranks(scores[start:], start=start, better=better[start]) == [
-        count + 1 for count in better[start:]
-    ]
+    assert ranks(scores) == [1 + sum(other > score for other in scores) for score in scores]
 
 
 def test_equals_lead_together():

@@ -58,17 +58,10 @@ def standings(contenders: Iterable[Contender]) -> tuple[Standing, ...]:
     )
 
 
-def ranks(keys: Iterable[Hashable], *, start: int = 0, better: int = 0) -> list[int]:
-    """The ranks of keys that are sorted best first. Equals share one: 1, 2, 2, 4.
-
-    They may be a page of a longer list, with `start` entries above it, of which `better` beat its
-    first.
-    """
+def ranks(keys: Iterable[Hashable]) -> list[int]:
+    """The ranks of keys that are sorted best first. Equals share one: 1, 2, 2, 4."""
     first_place: dict[Hashable, int] = {}
-    return [
-        first_place.setdefault(key, place if first_place else better + 1)
-        for place, key in enumerate(keys, start + 1)
-    ]
+    return [first_place.setdefault(key, place) for place, key in enumerate(keys, 1)]
 
 
 def close_to_next(ordered: Sequence[Resamples]) -> list[bool]:

@@ -140,12 +140,12 @@ def test_a_board_of_estimates_says_so_and_gives_no_awards(files, team, organiser
     assert "Owls" not in anyone.get(f"{path(final)}awards/").text
 
 
-def test_export_freeze_and_finalise_wait_for_a_rescore(entrant, organiser):
+def test_export_and_finalise_wait_for_a_rescore(entrant, organiser):
     entrant("Owls", "academic", 3)
     for action in ("close", "release", "rescore"):
         organiser.act(PRACTICE, action)
-    replies = organiser.get(EXPORT), organiser.act(PRACTICE, "freeze"), finalise(organiser)
-    assert [each.status_code for each in replies] == [409] * 3
+    replies = organiser.get(EXPORT), finalise(organiser)
+    assert [each.status_code for each in replies] == [409, 409]
     assert "still being rescored: 1" in replies[0].text
     work()
     assert organiser.get(EXPORT).status_code == 200

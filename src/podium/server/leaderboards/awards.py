@@ -63,8 +63,8 @@ def contests(phase: Phase, *, live: bool = True) -> list[Contest]:
     kind, edition = kind_of(phase), phase.edition_shown(live=live)
     found = [
         Contest(f"{place}, {board.title}", board, rank)
-        for board in kind.boards(edition)
         for rank, place in _PLACES.items()
+        for board in kind.boards(edition)
     ]
     if board := kind.division_board(edition):
         found += [Contest(title, board, 1, each) for each, title in _DIVISION_AWARDS.items()]

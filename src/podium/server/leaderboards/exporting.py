@@ -55,7 +55,10 @@ def write_bundle(phase: Phase, target: IO[bytes]) -> None:
         with transaction.atomic():
             phase = phase.locked()
             if count := scores.outdated(phase).count():
-                raise Refusal(f"submissions still being rescored: {count:,}; export when that ends")
+                raise Refusal(
+                    f"submissions still being rescored: {count:,}. Export when they are done, "
+                    "and resume any that fail"
+                )
             tracks = _write_tables(phase, root)
         if isinstance(kind, ExportsRecords):
             kind.export_records(phase, root)

@@ -10,6 +10,7 @@ from podium.ranking import Resamples
 from podium.server.accounts.models import Enrolment
 from podium.server.competitions.kinds import Column
 from podium.server.competitions.models import Phase
+from podium.server.services.bulk import batches
 from podium.server.submissions.disclosure import Figures
 from podium.server.submissions.models import Submission, not_disqualified
 
@@ -27,6 +28,11 @@ class ScoreRows(models.QuerySet[Any]):
         best = Enrolment.objects.values(best=models.Subquery(own[:1]))
         rows: models.QuerySet[Any] = self.model.objects.filter(pk__in=best)
         return rows.order_by(*_BEST_FIRST)
+
+    def copy_to(self, table: type["ScoreRow"]) -> None:
+        for keys in batches(list(self.values_list("pk", flat=True))):
+            rows = self.model.objects.filter(pk__in=keys).values()
+            table.objects.bulk_create(table(**row | {"id": None}) for row in rows)
 
 
 class ScoreRow(models.Model):

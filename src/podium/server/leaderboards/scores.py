@@ -11,7 +11,7 @@ from podium.server.competitions.kinds import Outcome, kind_named, kind_of
 from podium.server.competitions.models import Edition, Phase
 from podium.server.competitions.protocols import Adjudicated, HasMatcher
 from podium.server.leaderboards.models import Score, StagedScore
-from podium.server.services.bulk import batches, update_rows
+from podium.server.services.bulk import update_rows
 from podium.server.submissions.lanes import lane_for
 from podium.server.submissions.models import Status, Submission
 from podium.server.web.refusals import Refusal
@@ -161,9 +161,7 @@ def _swap_if_ready(phase: Phase) -> None:
     if not phase.rescoring or _awaited(phase).exists():
         return
     phase.scores.all().delete()
-    for keys in batches(list(phase.stagedscores.values_list("pk", flat=True))):
-        rows = StagedScore.objects.filter(pk__in=keys).values()
-        Score.objects.bulk_create(Score(**row | {"id": None}) for row in rows)
+    phase.stagedscores.copy_to(Score)
     phase.stagedscores.all().delete()
     phase.scored_edition = None
     phase.save(update_fields=["scored_edition"])
