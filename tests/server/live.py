@@ -1,5 +1,7 @@
 """The site as real processes, and a PostgreSQL server of its own, all on loopback."""
 
+import email
+import email.policy
 import json
 import os
 import pwd
@@ -146,6 +148,20 @@ class Site:
         return re.search(
             r"Organiser: sign in as (\S+) .* password (\S+)", self.log.read_text()
         ).groups()
+
+    def mail(self, address, pattern):
+        """What matches in an email to this address, once there is one."""
+
+        def look():
+            for file in self.data.glob("mail/*"):
+                message = email.message_from_bytes(file.read_bytes(), policy=email.policy.default)
+                if message["To"] == address and (
+                    found := re.search(pattern, message.get_content())
+                ):
+                    return found[0]
+            return None
+
+        return eventually(look)
 
     def serve(self, *arguments, port=None):
         process = self.start("serve", "--port", port or self.port, *arguments)

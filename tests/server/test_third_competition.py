@@ -1,7 +1,5 @@
 """The competition in examples/, installed as any package is, on a site of real processes."""
 
-import email
-import email.policy
 import io
 import json
 import os
@@ -49,23 +47,12 @@ class Browser(httpx.Client):
         return self.fill("/competitions/arithmetic/submit/", files, track="open")
 
 
-def mail(site, address, pattern):
-    def look():
-        for file in site.data.glob("mail/*"):
-            message = email.message_from_bytes(file.read_bytes(), policy=email.policy.default)
-            if message["To"] == address and (found := re.search(pattern, message.get_content())):
-                return found[0]
-        return None
-
-    return eventually(look)
-
-
 def registered(site, name):
     team, address = Browser(site), f"{name.lower()}@example.org"
     form = {"members": "One", "division": "academic", "tracks": "arithmetic/open"}
     team.fill("/register/", name=name, email=address, password=PASSWORD, **form)
-    team.get(mail(site, address, r"/confirm/\S+"))
-    assert mail(site, address, "a line for each sum")
+    team.get(site.mail(address, r"/confirm/\S+"))
+    assert site.mail(address, "a line for each sum")
     assert name in team.fill("/sign-in/", username=address, password=PASSWORD).text
     return team
 
@@ -78,6 +65,8 @@ def test_it_goes_from_registration_to_final_ranks_with_no_edit_to_the_site(site,
     site.serve(file, "--no-worker")
     site.start("worker", "--only", "arithmetic")
 
+    assert site.http.get("/api/competitions").json()[0]["scoring"] == {}
+    assert "Winner, Overall" in site.http.get("/competitions/arithmetic/rules/").text
     owls, larks, wrens = (registered(site, name) for name in ("Owls", "Larks", "Wrens"))
     assert json.loads(owls.get(f"{FINAL}files/questions.jsonl").text.splitlines()[0]) == {
         "id": "0",

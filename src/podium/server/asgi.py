@@ -1,6 +1,7 @@
 """The ASGI application. Django reads a whole body before it asks who sent it; this asks first."""
 
 import io
+import logging
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from typing import Any
@@ -27,6 +28,8 @@ Send = Callable[[Message], Awaitable[None]]
 
 _FORM_BYTES, _ORGANISER_BYTES = 1_000_000, 50_000_000
 _django: Callable[..., Awaitable[None]] = get_asgi_application()
+
+logger = logging.getLogger(__name__)
 
 
 async def application(scope: dict[str, Any], receive: Receive, send: Send) -> None:
@@ -58,11 +61,12 @@ async def application(scope: dict[str, Any], receive: Receive, send: Send) -> No
 
     try:
         await _django(scope, within_limit, noting_reply)
-    except OSError as error:
-        # Django has no handler around its writing of the body to the temporary folder.
-        if not (reading and disk.ran_out(error)):
+    except Exception:
+        # Django has no handler around the reading of the body, which goes to the temporary folder.
+        if not reading:
             raise
-        await _refuse(scope, send, errors.no_room)
+        logger.exception("Reading a request failed")
+        await _refuse(scope, send, errors.failed)
 
 
 def _upload_limit(scope: dict[str, Any]) -> int:

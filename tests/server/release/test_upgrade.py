@@ -82,6 +82,20 @@ def test_a_team_signs_in_with_its_password(upgraded):
     assert "Owls" in upgraded.http.get("/team/").text
 
 
+def test_a_member_confirms_the_address_that_was_only_listed(upgraded):
+    def post(route, **form):
+        form["csrfmiddlewaretoken"] = upgraded.http.cookies["csrftoken"]
+        assert upgraded.http.post(route, data=form).is_redirect
+
+    sign_in(upgraded, "owls@example.org", THEN["password"])
+    page = upgraded.http.get("/team/").text
+    assert (page.count("not confirmed"), "Second member" in page) == (1, True)
+    post("/team/members/1/invite/")
+    link, own = upgraded.mail("first-owls@example.org", r"/invitations/\S+"), "a phrase of my own"
+    post(link, new_password1=own, new_password2=own)
+    assert "signed in as first-owls@example.org" in upgraded.http.get("/team/").text
+
+
 def test_the_mail_that_was_waiting_is_sent(upgraded):
     def sent():
         return "".join(file.read_text() for file in upgraded.data.glob("mail/*"))

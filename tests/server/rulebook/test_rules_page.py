@@ -8,21 +8,7 @@ from podium.server.competitions.rule_tables import StatesRules
 from podium.server.organiser.loading import load
 from tests.server.conftest import AFTERWARDS, body, path
 from tests.server.entries import AUDIO, QUIZ, edit, serve_model
-
-OWN = """\
-rules = '''
-# Eligibility
-No **sharing**. <script>alert(1)</script> [Run](javascript:alert(2)) ![a](https://example.org/a.png)
-'''
-prizes = [{ award = "Winner, Tiny", prize = "<b>$500</b>" }]
-[scoring]
-base = 17
-penalty = 4
-bonus_part = 2.5
-classes = [{ name = "tiny", cap = 12_345_678 }, { name = "open" }]
-[limits.tiny]
-call_seconds = 7.5
-"""
+from tests.server.rulebook.changed import OWN
 
 
 def words(visitor, competition):
@@ -35,6 +21,7 @@ def test_the_page_is_drawn_from_the_file(files, anyone):
     page, text = anyone.get(f"/competitions/{QUIZ}/rules/").text, words(anyone, QUIZ)
     assert "<h2>Eligibility</h2>" in page
     assert "No <strong>sharing</strong>. &lt;script&gt;" in page
+    assert '<a href="https://example.org/a.png">a</a>' in page
     assert not re.search('href="javascript|<img|<b>', page)
     for told in (
         *("Correct commit 17", "Wrong commit −4", "Correct bonus part 2.5", "Class Tiny Open"),

@@ -21,8 +21,8 @@ def backup(
         check_outputs([file], [], problems)
         if file.is_file() and file.stat().st_size and not overwrite:
             problems.add("already exists; choose another name, or add --overwrite", file)
-    open_site(data)
-    from podium.server.operations.backups import back_up
+    with open_site(data):
+        from podium.server.operations.backups import back_up
 
-    back_up(file)
-    say(f"Wrote {file}. It holds the answer keys and every entry.")
+        back_up(file)
+        say(f"Wrote {file}. It holds the answer keys and every entry.")

@@ -47,7 +47,7 @@ def check(file: CompetitionFile) -> None:
 @app.command()
 def load(file: CompetitionFile, data: Data = DEFAULT_DATA) -> None:
     """Add a competition to the site, or apply changes to it. A corrected key is rescored."""
-    open_site(data)
-    from podium.server.organiser import loading
+    with open_site(data):
+        from podium.server.organiser import loading
 
-    print(*loading.load(file, warn=warn), sep="\n")
+        print(*loading.load(file, warn=warn), sep="\n")

@@ -1,12 +1,14 @@
 """The `--data` option, and opening the site in that folder."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from podium import extras
+from podium.errors import HostError
 
 DEFAULT_DATA = Path("podium-data")
 DATA_OPTION = typer.Option(metavar="DIR", envvar="PODIUM_DATA", help="The site's own folder.")
@@ -17,12 +19,19 @@ def require_server() -> None:
     extras.require("server", "Hosting a competition")
 
 
-def open_site(data: Path, *, migrate: bool = True, new: bool = False) -> None:
-    """The site's modules can be imported only after this, since they need Django set up."""
+@contextmanager
+def open_site(data: Path, *, migrate: bool = True, new: bool = False) -> Iterator[None]:
+    """The site's modules can be imported only inside this, since they need Django set up."""
     require_server()
+    from django.db import OperationalError
+
     from podium.server.operations.startup import start
 
-    start(data, migrate=migrate, new=new)
+    try:
+        start(data, migrate=migrate, new=new)
+        yield
+    except OperationalError as error:  # Such as a full disk.
+        raise HostError(f"the site's database failed: {' '.join(str(error).split())}") from None
 
 
 def without_site() -> AbstractContextManager[None]:

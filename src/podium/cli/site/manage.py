@@ -1,7 +1,5 @@
 """`podium manage`."""
 
-from contextlib import ExitStack
-
 import typer
 
 from podium.cli.site.data import DEFAULT_DATA, Data, open_site, without_site
@@ -12,11 +10,8 @@ _NEED_NO_SITE = {"check", "makemigrations", "version", "--version", "help", "--h
 
 def manage(context: typer.Context, data: Data = DEFAULT_DATA) -> None:
     """Run one of Django's commands, such as `check --deploy`."""
-    with ExitStack() as held:
-        if _NEED_NO_SITE.issuperset(context.args[:1]):
-            held.enter_context(without_site())
-        else:
-            open_site(data, migrate=False)
+    needs_site = not _NEED_NO_SITE.issuperset(context.args[:1])
+    with open_site(data, migrate=False) if needs_site else without_site():
         from django.core.management import execute_from_command_line
 
         execute_from_command_line(["podium manage", *context.args])

@@ -11,7 +11,7 @@ def organiser(
     email: Annotated[str, typer.Argument(metavar="EMAIL")], data: Data = DEFAULT_DATA
 ) -> None:
     """Make an organiser's account, or give it a new password."""
-    open_site(data)
-    from podium.server.accounts.registration import make_organiser
+    with open_site(data):
+        from podium.server.accounts.registration import make_organiser
 
-    print(f"Email: {email.lower()}\nPassword: {make_organiser(email)}")
+        print(f"Email: {email.lower()}\nPassword: {make_organiser(email)}")

@@ -16,8 +16,8 @@ def restore(
     from podium.server.operations.damage import check_intact
 
     check_intact(file)
-    open_site(data, migrate=False, new=True)
-    from podium.server.operations import backups
+    with open_site(data, migrate=False, new=True):
+        from podium.server.operations import backups
 
-    backups.restore(file)
-    say(f"Restored {file}.")
+        backups.restore(file)
+        say(f"Restored {file}.")

@@ -23,8 +23,8 @@ def serve(
     require_server()
     from podium.server.operations.serving import listen, run_site
 
-    with listen(host, port) as listener:
-        open_site(data or (Path("podium-demo-data") if demo else DEFAULT_DATA), new=True)
+    folder = data or (Path("podium-demo-data") if demo else DEFAULT_DATA)
+    with listen(host, port) as listener, open_site(folder, new=True):
         from podium.server.operations.demo import set_up_demo
         from podium.server.organiser.loading import load
 

@@ -16,7 +16,7 @@ def worker(
     supervised: Annotated[bool, typer.Option("--supervised", hidden=True)] = False,
 ) -> None:
     """Evaluate submissions from the site's queue."""
-    open_site(data)
-    from podium.server.jobs.worker import work
+    with open_site(data):
+        from podium.server.jobs.worker import work
 
-    work(only or [], until_input_ends=supervised)
+        work(only or [], until_input_ends=supervised)

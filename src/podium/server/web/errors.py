@@ -89,7 +89,7 @@ def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
 
 
 def failed(request: HttpRequest) -> HttpResponse:
-    """Django calls this while it handles the exception, which it has logged."""
+    """This is called while the exception is being handled, after it has been logged."""
     if disk.ran_out(error := sys.exception()) or (isinstance(error, DatabaseError) and disk.full()):
         return no_room(request)
     advice = "Try again in a minute, and tell the organiser if it goes on"

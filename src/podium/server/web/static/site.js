@@ -23,3 +23,8 @@ document.addEventListener("submit", (event) => {
 addEventListener("pageshow", (event) => {
   if (event.persisted && document.getElementById("live")) location.reload();
 });
+
+// Once a session has ended, a refresh gets the sign-in page, which has none of the parts to swap.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id === "live" && new URL(detail.xhr.responseURL).searchParams.has("next")) location.reload();
+});
