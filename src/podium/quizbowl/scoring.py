@@ -14,7 +14,7 @@ from podium.quizbowl.losses import Breakdown, breakdown
 from podium.quizbowl.questions import Questions
 from podium.quizbowl.referee import Referee, Verdicts
 from podium.quizbowl.review import Entry, Review, answer_lines
-from podium.quizbowl.rules import DEFAULT_RULES, Rules
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, lowest_score
 from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
 from podium.quizbowl.selection import in_play, within
@@ -218,7 +218,7 @@ def contender(card: Scorecard, size_class: str) -> Contender | None:
     """A system as it is ranked in a class, if it fits."""
     if card.adjusted(size_class) is None:
         return None
-    return card.totals.contender(card.name, card.deflations[size_class], card.rules)
+    return card.totals.contenders(card.name, card.deflations, lowest_score(card.rules))[size_class]
 
 
 def _undeflated(cards: Iterable[Scorecard]) -> tuple[Standing, ...]:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from podium.quizbowl.adjudications import TOSSUP
-from podium.quizbowl.rules import Rules, deflated, kept_below_zero, lowest_score, most_tossup_points
+from podium.quizbowl.rules import Rules, deflated, kept_below_zero, most_tossup_points
 from podium.ranking import Contender, Resamples
 from podium.ranking.bootstrap import RESAMPLES, times_drawn
 
@@ -35,10 +35,18 @@ class Totals(NamedTuple):
     def resamples(self) -> Resamples:
         return Resamples(self.earned[1:] / self.possible[1:])
 
-    def contender(self, name: str, kept: Fraction, rules: Rules) -> Contender:
-        """As it is ranked on a board where it keeps this share of its score."""
-        resamples = self.resamples.scaled(float(kept), below_zero=float(kept_below_zero(kept)))
-        return Contender(name, deflated(self.overall, kept), resamples, lowest=lowest_score(rules))
+    def contenders(
+        self, name: str, shares: Mapping[str, Fraction], lowest: Fraction
+    ) -> dict[str, Contender]:
+        """As it is ranked on each board, given the share of its score that it keeps there."""
+        overall, resamples, found = self.overall, self.resamples, {}
+        for board, kept in shares.items():
+            if kept == 1:
+                found[board] = Contender(name, overall, resamples, lowest=lowest)
+            else:
+                scaled = resamples.scaled(float(kept), below_zero=float(kept_below_zero(kept)))
+                found[board] = Contender(name, deflated(overall, kept), scaled, lowest=lowest)
+        return found
 
 
 class Draws:

@@ -11,6 +11,7 @@ from podium.ranking.bootstrap import Interval, Resamples
 
 # Two different fractions with denominators under 10^40 differ within this many decimals.
 _DIGITS = 80
+_SCALE = 10**_DIGITS
 
 T = TypeVar("T")
 
@@ -29,11 +30,12 @@ class Contender:
     @property
     def sort_key(self) -> str:
         """Digits that sort exactly as (score, tie-break) does, so that a database can rank."""
-        values = (self.score - self.lowest) / (1 - self.lowest), self.tie_break
-        if not all(0 <= value <= 1 for value in values):
+        score = (self.score - self.lowest) / (1 - self.lowest) if self.lowest else self.score
+        ratios = score.as_integer_ratio(), self.tie_break.as_integer_ratio()
+        if not all(0 <= above <= below for above, below in ratios):
             limits = f"a score from {self.lowest} to 1, and a tie-break from 0 to 1"
             raise ValueError(f"{self.name} must have {limits}")
-        return "".join(f"{int(value * 10**_DIGITS):0{_DIGITS + 1}}" for value in values)
+        return "".join(f"{above * _SCALE // below:0{_DIGITS + 1}}" for above, below in ratios)
 
 
 @dataclass(frozen=True)

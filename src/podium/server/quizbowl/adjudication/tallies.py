@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from podium.quizbowl import Rules, Verdict, review
 from podium.quizbowl.adjudications import AdjudicationIndex, Case
-from podium.quizbowl.rules import deflations
+from podium.quizbowl.rules import deflations, lowest_score
 from podium.quizbowl.scorecards import Scorecard
 from podium.quizbowl.selection import in_play
 from podium.quizbowl.totals import MILLION, Draws, Totals
@@ -36,10 +36,7 @@ _STORED = "<i8"
 
 def outcome_of(totals: Totals, columns: Mapping[str, Any], rules: Rules) -> Outcome:
     """A submission's places, and its columns with those that decisions change."""
-    shares = deflations(columns["size_bytes"], rules)
-    if rules.size_classes[-1].cap:
-        shares[UNDEFLATED.slug] = Fraction(1)
-    boards = {name: totals.contender("", kept, rules) for name, kept in shares.items()}
+    boards = totals.contenders("", *_terms(columns["size_bytes"], rules))
     return Outcome(boards, {**columns, "overall_human": totals.overall})
 
 
@@ -69,14 +66,14 @@ def apply_decisions(phase: Phase, cases: Collection[str]) -> None:
         return  # After an upgrade, the rescore applies the whole log.
     rules = Settings.of(phase.edition).scoring
     draws = _draws(phase.edition.key, rules)
-    swings = _overrule(phase, cases)
+    counts, swings = cache(draws.counts), _overrule(phase, cases)
     for batch in batches(swings):
         outcomes, sums = {}, []
         tallies = Tally.objects.filter(pk__in=batch).values_list("pk", "columns", "earned")
         for submission, columns, stored in tallies:
             earned = np.frombuffer(stored, _STORED)
             for qid, part, millionths in swings[submission]:
-                earned = earned + millionths * draws.counts(qid, part)
+                earned = earned + millionths * counts(qid, part)
             sums.append((earned.astype(_STORED).tobytes(), submission))
             outcomes[submission] = outcome_of(Totals(earned, draws.possible), columns, rules)
         update_rows(Tally, ["earned"], ["submission"], sums)
@@ -103,6 +100,15 @@ def _overrule(phase: Phase, cases: Collection[str]) -> dict[UUID, list[tuple[str
         for ids in batches(keys):
             ScoredGuess.objects.filter(pk__in=ids).update(verdict=verdict, adjudicated=adjudicated)
     return swings
+
+
+@lru_cache(maxsize=4_096)
+def _terms(size_bytes: int | None, rules: Rules) -> tuple[Mapping[str, Fraction], Fraction]:
+    """The share that an entry keeps on each of its boards, and the lowest score on them."""
+    shares = deflations(size_bytes, rules)
+    if rules.size_classes[-1].cap:
+        shares[UNDEFLATED.slug] = Fraction(1)
+    return shares, lowest_score(rules)
 
 
 @lru_cache(maxsize=8)
