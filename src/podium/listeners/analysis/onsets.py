@@ -44,7 +44,7 @@ def onsets(clip: Clip) -> list[Onset]:
     # Silence comes first, so that a sound at the very start is an onset.
     padded = np.pad(level.T, ((0, 0), (2, 0)), constant_values=decibels(quiet[0, 0]))
     recent = ndimage.maximum_filter(padded, (3, 5), origin=(0, 2), mode="nearest") + 1
-    flux = librosa.onset.onset_strength(S=padded, lag=2, ref=recent, center=False)[2:]
+    flux = (level.T - recent[:, :-2]).clip(0).mean(axis=0)
     peaks = librosa.util.peak_pick(
         flux, pre_max=5, post_max=6, pre_avg=25, post_avg=25, delta=LEAST_RISE, wait=5
     )
