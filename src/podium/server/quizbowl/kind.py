@@ -70,7 +70,7 @@ class QuizBowl(
     settings_type = Settings
     phase_type = QuizBowlPhase
     suffixes = (".tar.gz", ".tar.xz", ".tar.bz2", ".tgz", ".tar", ".zip", ".json", ".yaml", ".yml")
-    unscored_settings = ("limits", "runtimes", "base_models", "served_models")
+    unscored_settings = ("limits", "runtimes", "base_models", "served_models", "human_rules")
 
     def locate_paths(self, settings: Settings, base: Path) -> Settings:
         update: dict[str, dict[str, Path]] = {"runtimes": {}, "base_models": {}}
@@ -79,6 +79,9 @@ class QuizBowl(
                 settings.scoring.check_caps()
             with problems.gather():
                 settings.limits.check_classes(settings.scoring)
+            classes = (each.name for each in settings.scoring.size_classes)
+            for name in settings.human_rules.unknown_classes(classes):
+                problems.add(f"`human_rules.system_scale`: there is no size class named {name}")
             for table, folders in update.items():
                 for name, path in getattr(settings, table).items():
                     folders[name] = (base / path).resolve()

@@ -5,7 +5,7 @@ from django.urls import path
 from podium.server.competitions.access import PHASE
 from podium.server.quizbowl.adjudication import api
 from podium.server.quizbowl.adjudication import views as adjudication
-from podium.server.quizbowl.rooms import play_views
+from podium.server.quizbowl.rooms import play_views, record_views
 from podium.server.quizbowl.rooms import views as rooms
 from podium.server.web.access import organiser_path
 
@@ -21,7 +21,7 @@ urlpatterns = [
     organiser_path(PHASE + "desk/", adjudication.desk_page, "desk"),
     path(PHASE + "play/", play_views.play, name="play"),
     path(PHASE + "practise/", play_views.practise, name="practise"),
-    organiser_path(PHASE + "human-play.csv", play_views.records, "human-play"),
+    organiser_path(PHASE + "human-play.csv", record_views.records, "human-play"),
     organiser_path(_ROOM, play_views.act_on_room, "organise-room"),
     path(_ROOM, rooms.room, name="room"),
     path(_ROOM + "events", rooms.events, name="room-events"),

@@ -30,7 +30,10 @@ class Table:
         assert self.move(who, "answer", guess=guess, prompts=prompts) == 204
 
     def next(self):
+        """With the moment that a skip leaves for screens to send what has been typed."""
         assert self.move(self.host, "next") == 204
+        while store.read(self.code).state.hurried:
+            self.wait(0.5)
 
     def go_to(self, title):
         while self.seen().get("title") != title:
@@ -43,11 +46,16 @@ class Table:
             store.beat([self.code])
             store.move(self.code)
 
-    def seen(self, who=None):
+    def seen(self, who=None, *, screen=False):
         match = store.read(self.code).now()
         cookies = {name: each.value for name, each in who.cookies.items()} if who else {}
-        side = match.state.seats.get(browser_of(SimpleNamespace(COOKIES=cookies)))
-        return visibility.view(match, side, admitted=True)
+        browser = browser_of(SimpleNamespace(COOKIES=cookies))
+        viewer = visibility.Viewer(moderator=who is self.host)
+        return visibility.view(match, viewer.at(match.state, browser, screen=screen))
+
+    def correct(self, turn, target, correct):
+        form = {"turn": turn, "target": target, "correct": correct}
+        assert self.host.post(f"{self.url}scoresheet/", form).status_code == 302
 
     @property
     def scores(self):

@@ -15,14 +15,23 @@ from podium.server.submissions.lanes import lane_for
 from podium.server.submissions.models import Status
 
 
-def system(name, commits=(), answers=(), phase="practice"):
-    """`commits` has a (position, guess) or None a tossup, and `answers` a guess a part."""
+def outputs(*said):
+    """The last is the commit, at a confidence of 0.93. Any before it has its own."""
+    *earlier, (position, guess) = said if isinstance(said[0], tuple) else [said]
+    return [
+        {"token_position": at, "guess": words, "confidence": sure, "buzz": at == position}
+        for at, words, sure in (*earlier, (position, guess, 0.93))
+    ]
+
+
+def system(name, commits=(), answers=(), size=None, phase="practice"):
+    """`commits` has what `outputs` takes or None a tossup, and `answers` a guess a part."""
     phase = Phase.objects.get(competition__kind="quizbowl", slug=phase)
     questions, answers = read_key(phase.edition.key), iter(answers)
     said = {"confidence": 0.75, "explanation": "It <i>came</i> to me."}
     rows = {
         "tossup": [
-            {"qid": qid, "run_outputs": [{"token_position": at[0], "guess": at[1], "buzz": True}]}
+            {"qid": qid, "run_outputs": outputs(*at)}
             for qid, at in zip(questions.tossups, commits, strict=False)
             if at
         ],
@@ -34,6 +43,8 @@ def system(name, commits=(), answers=(), phase="practice"):
     with tempfile.TemporaryDirectory() as run:
         for kind in filter(rows.get, rows):
             Path(run, f"{kind}.jsonl").write_text("\n".join(map(json.dumps, rows[kind])))
+        if size:
+            Path(run, "manifest.json").write_text(json.dumps({"format": 1, "size_bytes": size}))
         record = storage.store_folder(Path(run), "records")
     account = Account.objects.create(email=f"{Account.objects.count()}@example.org", confirmed=True)
     team = Team.objects.create(account=account, name=f"{name} Lab", division="academic")

@@ -104,6 +104,11 @@ def test_an_overruling_holds_for_everyone_who_said_those_words(table):
     assert set(room.scores.values()) == {"3.33"}
     rulings = Consultation.objects.values_list("first_ruled", "final_ruled", "suggestions__ruled")
     assert list(rulings) == [(None, True, True), (True, True, True)]
+    room.next()
+    assert "Sage</bdi></b>\n</div>" in owls.get(f"{room.url}scoresheet/").text
+    room.correct(1, "Svea rike", "false")
+    assert set(room.scores.values()) == {"0"}
+    assert list(rulings.all()) == [(None, False, False), (False, False, False)]
 
 
 def test_with_no_systems_one_answer_ends_the_part(table):

@@ -96,7 +96,7 @@ def play_the_first_tossup(host, owls, larks, screen):
 
 def play_a_part(number, host, teams, interrupt):
     _, ash, birch, *answers = PARTS[number]
-    host.click("Next")
+    host.page.get_by_role("button", name="Next").dblclick(delay=100)
     for team, (first, _) in zip(teams, answers, strict=True):
         team.at("first")
         if number == 0:
@@ -112,9 +112,51 @@ def play_a_part(number, host, teams, interrupt):
         if final in (ash, birch):
             offered.filter(has_text=final).first.click()
             interrupt(number, team, lambda team=team: team.click("Answer"))
+        elif number == 2:  # The moderator does not wait for it to be sent.
+            team.page.get_by_label("Your answer").fill(final)
+            host.click("Skip ahead")
         else:
             team.say(final)
     host.at("review")
+
+
+def arrive_late(wrens, host, link):
+    """They are let in, and lose their connection with an answer on its way."""
+    wrens.page.goto(link)
+    wrens.page.get_by_placeholder("A new team").fill("Wrens")
+    wrens.page.keyboard.press("Enter")
+    wrens.sees("You have asked to join Wrens")
+    host.sees("Someone asks to join Wrens")
+    snap("late", host, wrens)
+    host.click("Let them in")
+    host.click("Next")
+    wrens.click("Buzz")
+    wrens.at("answering")
+    wrens.page.route("**/move", lambda request: request.abort())
+    wrens.say("benzene")
+    host.click("Skip ahead")
+    wrens.at("ruling")
+    wrens.page.unroute("**/move")
+    wrens.sees("The answer 'benzene' came too late")
+    wrens.snap("too-late")
+    host.at("reading")
+    host.click("Skip ahead")
+    host.at("review")
+
+
+def open_many_tabs(seat, link):
+    """A browser gives a site six connections, and these tabs are in two rooms."""
+    other = seat.page.context.new_page()
+    other.goto(f"{PRACTICE}play/")
+    other.get_by_role("button", name="Play against Ash").click()
+    other.wait_for_url("**/rooms/**")
+    tabs = [other, *(seat.page.context.new_page() for _ in range(6))]
+    for tab, url in zip(tabs[1:], [link, f"{link}?screen", other.url] * 2, strict=True):
+        tab.goto(url)
+    other.get_by_role("button", name="Pause").click()
+    for tab in tabs:
+        status = "Paused" if tab.url == other.url else "Winner"
+        expect(tab.locator("#status")).to_contain_text(status, timeout=PATIENCE)
 
 
 def test_a_match_gives_the_awards_worked_out_by_hand(browser, tmp_path):
@@ -169,9 +211,11 @@ def test_a_match_gives_the_awards_worked_out_by_hand(browser, tmp_path):
             play_a_part(number, host, (owls, larks), interrupt)
         snap("part", host, larks, screen)
         host.page.locator(".said", has_text="the stack").first.get_by_role("button").click()
+        arrive_late(Seat(browser, site, 375, 667), host, link)
         host.click("End the match")
         screen.at("over")
         snap("over", larks, screen)
+        open_many_tabs(larks, link)
         larks.follow("Scoresheet")
         larks.look("scoresheet")
 

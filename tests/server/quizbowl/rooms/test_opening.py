@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from podium.server.competitions.models import Phase
 from podium.server.organiser.loading import load
-from podium.server.quizbowl.rooms import opening, store
+from podium.server.quizbowl.rooms import opening, packets, store
 from podium.server.quizbowl.rooms.models import Room
 from tests.server.conftest import IN_FINALS, Visitor, phase_row
 from tests.server.entries import QUIZ, competition_files, edit
@@ -39,6 +39,24 @@ def test_the_link_to_a_secret_room_shows_nothing_once_its_door_has_shut(table, a
     assert (anyone.get(sheet).status_code, list(room.scores)) == (200, ["Owls"])
     room.move(room.host, "remove", target="t1")
     assert owls.get(sheet).status_code == 403
+
+
+def test_the_moderator_sees_who_waits_at_a_shut_door_and_may_let_them_in(table):
+    room = table(counts="on")
+    owls, late, unwanted = room.join("Owls"), Visitor(), Visitor()
+    room.next()
+    for who, team in ((late, "Larks"), (unwanted, "owls")):
+        who.get(room.url)
+        assert room.move(who, "join", team=team) == 409
+    assert (room.seen(late)["asked_for"], room.seen(late)["you"]) == ("Larks", None)
+    assert "requests" not in room.seen(owls) | room.seen(room.host, screen=True)
+    first, second = room.seen(room.host)["requests"]
+    assert (first["team"], second["team"]) == ("Larks", "Owls")
+    assert room.move(late, "admit", target=first["id"]) == 403
+    room.move(room.host, "admit", target=first["id"])
+    room.move(room.host, "decline", target=second["id"])
+    assert [room.seen(who)["you"] for who in (late, unwanted)] == ["t2", None]
+    assert room.seen(room.host)["requests"] == []
 
 
 def test_a_rehearsal_on_questions_since_replaced_stays_secret(table, files, anyone):
@@ -115,9 +133,14 @@ def test_a_long_file_of_questions_is_cut_into_matches(files, tmp_path):
     bonuses = [{"qid": f"b{n}", "parts": [each]} for n, each in enumerate(tossups)]
     (file.parent / "long.jsonl").write_text("\n".join(map(json.dumps, tossups + bonuses)))
     load(edit(file, '["packet"]', '["packet", "long.jsonl"]'))
-    packets = opening.packets(phase_row(f"{QUIZ}/practice").edition.key)
-    assert [cues[-1].number for cues in packets] == [6, 20, 20, 5]
-    assert packets[2][:2] == ((1, "t20", 0), (1, "b20", 1))
+    found = packets.packets(phase_row(f"{QUIZ}/practice").edition.key)
+    assert [cues[-1].number for cues in found] == [6, 20, 20, 5]
+    assert found[2][:2] == ((1, "t20", 0), (1, "b20", 1))
+    for name, rows in (("t", tossups), ("b", bonuses)):
+        (file.parent / name).mkdir()
+        (file.parent / name / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    load(edit(file, '"long.jsonl"', '"t/rows.jsonl", "b/rows.jsonl"'))
+    assert packets.packets(phase_row(f"{QUIZ}/practice").edition.key) == found
 
 
 def test_only_practice_rooms_are_forgotten(table):
@@ -128,8 +151,8 @@ def test_only_practice_rooms_are_forgotten(table):
     assert list(Room.objects.values_list("name", "practice")) == [("Hall", False), ("New", True)]
 
 
-def test_a_room_is_stored_under_the_keys_of_format_1(table):
+def test_a_room_is_stored_as_format_2_with_the_keys_of_format_1(table):
     stored = Room.objects.get(code=table().code)
     script, state = json.loads(stored.script), json.loads(stored.state)
-    assert (script["format"], "cues" in script) == (1, True)
-    assert (state["format"], "papers" in state["turn"]) == (1, True)
+    assert (script["format"], "cues" in script) == (2, True)
+    assert (state["format"], "papers" in state["turn"]) == (2, True)

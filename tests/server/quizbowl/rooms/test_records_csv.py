@@ -27,6 +27,24 @@ def upload(organiser, text, encoding="utf-8", **more):
     )
 
 
+def confirm(organiser, page, missing="keep"):
+    """Press a button on the page that shows what an import would lose."""
+    assert page.status_code == 409
+    fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page.text))
+    return organiser.post(SHEET, fields | {"missing": missing})
+
+
+def edited(exported, line, **cells):
+    """An export with some cells of one line changed, or of every line."""
+    table = list(csv.DictReader(io.StringIO(exported.lstrip("\ufeff"))))
+    for row in table if line is None else [table[line - 2]]:
+        row |= cells
+    writer = csv.DictWriter(text := io.StringIO(), table[0])
+    writer.writeheader()
+    writer.writerows(table)
+    return text.getvalue()
+
+
 def rows(count, first="Norway", final="Sweden", name="Sage"):
     return "\n".join([HEADER, *(f"T{n},sample-b-1,1,{first},{final},{name}" for n in range(count))])
 
@@ -96,7 +114,7 @@ def test_a_sheet_as_a_spreadsheet_saves_it_gives_the_same_records(organiser):
         " Owls ;sample-packet1-b-1;1;;Sweden;sage lab;Sweden;50 %\r\n;;;;;;;\r\n"
     )
     assert upload(organiser, typed, "utf-8-sig").status_code == 302
-    assert organiser.get(SHEET).text == clean
+    assert edited(organiser.get(SHEET).text, 2, record="") == edited(clean, 2, record="")
 
 
 @pytest.mark.parametrize(
@@ -130,7 +148,7 @@ def test_the_awards_follow_an_adjudication_but_not_past_a_moderators_word(organi
     case = case_key(("sample-b-1", 1, "svea rike"))
     desk.decide(phase_row(f"{QUIZ}/practice"), case, "accept", by=None, reason="Old name.")
     assert figures()["Sage"].boost.value == Fraction(8, 10)
-    assert upload(organiser, earlier, replace="on").status_code == 302
+    assert confirm(organiser, upload(organiser, earlier, replace="on")).status_code == 302
     assert figures()["Sage"].boost.value == Fraction(8, 10)
 
 
@@ -140,10 +158,45 @@ def test_a_file_replaces_a_rooms_records_whole_and_only_on_request(organiser):
     corrected = rows(3).replace("T0", "Renamed")
     assert "already has records" in upload(organiser, corrected).text
     assert figures()["Sage"].shown == 5
-    assert "3, in place of 5" in organiser.get(upload(organiser, corrected, replace="on").url).text
+    done = confirm(organiser, upload(organiser, corrected, replace="on"), "delete")
+    assert "1 new, 2 as they were, 3 deleted" in organiser.get(done.url).text
     assert figures()["Sage"].shown == 3
     Room.objects.update(withdrawn=True)
     assert "is withdrawn" in upload(organiser, corrected, replace="on").text
+
+
+def test_no_play_is_deleted_unseen_nor_counted_twice_and_no_edit_is_ignored_unseen(
+    table, organiser
+):
+    room = table(system("Sage", answers=["Sweden"]), counts="on")
+    owls = room.join("Owls")
+
+    def play(part, final):
+        room.go_to(f"Bonus 1, part {part}")
+        room.say(owls, "Norway")
+        room.say(owls, final)
+
+    play(1, "Svea rike")
+    exported = organiser.get(SHEET).text
+    play(2, "Uppsala")
+    page = upload(organiser, edited(exported, 2, final_judged="accept"), replace="on")
+    assert "put accept in <code>final_verdict</code>" in page.text
+    corrected = edited(exported, 2, final_verdict="accept", room="Town hall")
+    page = upload(organiser, corrected, replace="on")
+    assert ("“Uppsala”" in page.text, room.scores["Owls"]) == (True, "0")
+    play(3, "Kronan")
+    page = confirm(organiser, page, "delete")  # More has been played than that page showed.
+    assert ("“Kronan”" in page.text, Consultation.objects.count()) == (True, 3)
+    assert confirm(organiser, page).status_code == 302
+    assert list(Consultation.objects.values_list("room__name", flat=True)) == ["Town hall"] * 3
+    assert (figures()["Sage"].helped, room.scores["Owls"]) == (1, "3.33")
+    assert "goes from accept to" in upload(organiser, exported, replace="on").text
+
+    # A file of format 1 has no ids, and one that was typed may not say that it is a copy.
+    old = edited(organiser.get(SHEET).text, None, record="", format=1, room="Renamed")
+    assert "repeat the room" in upload(organiser, edited(old, None, format=""), replace="on").text
+    assert upload(organiser, old, replace="on").status_code == 302
+    assert list(Consultation.objects.values_list("room__name", flat=True)) == ["Renamed"] * 3
 
 
 def test_awards_are_hidden_with_the_scores(organiser, anyone):

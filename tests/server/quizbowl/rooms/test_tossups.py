@@ -66,7 +66,7 @@ def test_a_system_buzzes_where_it_committed_and_all_are_shown_afterwards(table):
     room.wait(17)
     seen = room.seen(owls)
     assert [(b["name"], b["position"], b["late"], b["points"]) for b in seen["buzzes"]] == [
-        ("Rash Lab: Rash", 7, False, None),
+        ("Rash Lab: Rash", 7, False, "0"),
         ("Sure Lab: Sure", 19, False, "12"),
         ("Slow Lab: Slow", 38, True, None),
     ]
@@ -146,10 +146,32 @@ def test_overruling_in_time_lets_the_tossup_go_on_and_later_moves_its_points(tab
     room.move(room.host, "overrule", target="t1", correct="true")
     assert (room.seen()["stage"], room.scores) == ("review", {"Owls": "15", "Larks": "0"})
     room.next()
-    assert room.move(room.host, "overrule", turn=0, target="t1", correct="false") == 409
     sheet = owls.get(f"{room.url}scoresheet/").text
     assert "Owls</bdi></small><b>15</b>" in sheet
-    assert "+15" in sheet
+    assert "<b>15</b> <span>right: 10, + 3 in quarter 1, + 2 for the power" in sheet
+    assert "<b>0</b> <span>void, since an earlier buzz was right" in sheet
+    assert ("Reject" in sheet, owls.post(f"{room.url}scoresheet/").status_code) == (False, 403)
+    room.correct(0, "t1", "false")
+    assert (room.seen()["title"], room.scores) == ("Bonus 1, part 1", {"Larks": "13", "Owls": "0"})
+
+
+def test_a_skip_waits_for_what_is_typed_and_a_late_answer_is_told_from_a_repeat(table):
+    room, owls, larks = started(table)
+    room.wait(2)
+    room.move(owls, "buzz")
+    step = room.seen()["step"]
+    assert [room.move(room.host, "next") for _ in ["double", "click"]] == [204, 204]
+    room.wait(2)
+    assert (room.seen()["step"], room.seen()["seconds"]) == (step, 0)
+    sent = {"guess": "Taurus", "step": step, "id": "a"}
+    assert [room.move(owls, "answer", **sent) for _ in ["sent", "again"]] == [204, 204]
+    assert room.seen()["buzzes"][0]["guess"] == "Taurus"
+    room.next()
+    room.move(larks, "buzz")
+    late = {"action": "answer", "guess": "Orion", "step": room.seen()["step"], "prompts": 0}
+    room.next()
+    reply = larks.post(f"{room.url}move", late | {"id": "b"}).json()
+    assert reply == {"errors": ["the answer 'Orion' came too late, and does not count"]}
 
 
 def test_a_match_stands_still_while_paused_or_unwatched(table):

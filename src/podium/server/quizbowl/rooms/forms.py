@@ -7,7 +7,9 @@ from django.template.defaultfilters import pluralize
 
 from podium.server.competitions.models import Phase
 from podium.server.quizbowl.rooms import opening
+from podium.server.quizbowl.rooms.packets import packets
 from podium.server.quizbowl.rooms.script import LONGEST_ANSWER
+from podium.server.quizbowl.rooms.state import Mode
 from podium.server.submissions.models import Submission
 from podium.server.web.forms import Form, Line
 
@@ -21,6 +23,14 @@ class _Systems(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
 
 class RoomForm(Form):
     name = Line(label="Name of the room", max_length=80, initial=_DEFAULT.name)
+    game = forms.ChoiceField(
+        choices=(
+            ("practice", "Practice game: every team against the systems"),
+            ("human", "Human Rules: two teams, which draft systems as teammates"),
+        ),
+        initial="practice",
+        required=False,
+    )
     packet = forms.TypedChoiceField(coerce=int)
     systems = _Systems(None, widget=forms.CheckboxSelectMultiple, required=False)
     words_a_minute = forms.IntegerField(
@@ -39,7 +49,7 @@ class RoomForm(Form):
         super().__init__(*arguments)
         cast(forms.ChoiceField, self.fields["packet"]).choices = [
             (index, f"Packet {index + 1} ({refs[-1].number} question{pluralize(refs[-1].number)})")
-            for index, refs in enumerate(opening.packets(phase.edition.key))
+            for index, refs in enumerate(packets(phase.edition.key))
         ]
         offered = opening.systems(phase, to_organiser=by_organiser)
         cast(_Systems, self.fields["systems"]).queryset = offered
@@ -56,7 +66,8 @@ class RoomForm(Form):
 
     def plan(self) -> opening.Plan:
         given = dict(self.cleaned_data)
-        return opening.Plan(practice=not given.pop("counts", False), **given)
+        human_rules, counts = given.pop("game") == "human", given.pop("counts", False)
+        return opening.Plan(human_rules=human_rules, practice=not counts, **given)
 
 
 class SystemForm(Form):
@@ -71,7 +82,17 @@ class StepForm(Form):
     step = forms.IntegerField()
 
 
+class SystemMoveForm(StepForm):
+    system = forms.CharField(max_length=10, required=False)
+
+
+class ModeForm(Form):
+    system = forms.CharField(max_length=10)
+    mode = forms.TypedChoiceField(choices=[(each.value, each.value) for each in Mode], coerce=Mode)
+
+
 class AnswerForm(StepForm):
+    id = forms.CharField(max_length=40, required=False)
     guess = forms.CharField(max_length=LONGEST_ANSWER, required=False)
     prompts = forms.IntegerField()
 
@@ -83,5 +104,10 @@ class RulingForm(Form):
 
 
 class ImportForm(Form):
-    file = forms.FileField(allow_empty_file=True)
+    """The last three come from the page that shows what an import would lose."""
+
+    file = forms.FileField(allow_empty_file=True, required=False)
     replace = forms.BooleanField(required=False)
+    held = forms.CharField(required=False)
+    shown = forms.CharField(required=False)
+    missing = forms.CharField(required=False)

@@ -9,9 +9,9 @@ import contextvars
 import itertools
 import json
 import logging
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -19,11 +19,11 @@ from django.db import connection
 
 from podium.server.quizbowl.rooms import store, tossups, visibility
 from podium.server.quizbowl.rooms.store import Snapshot
+from podium.server.quizbowl.rooms.visibility import Viewer
 
 T = TypeVar("T")
 
 _QUIET_BEATS = 5
-_NEVER = float("inf")
 
 logger = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ class Channel:
         self.announced = snapshot.version
         self.closed = False
         self._changed = asyncio.Event()
-        self._views: dict[tuple[str | None, bool], bytes] = {}
+        self._views: dict[Viewer, bytes] = {}
 
     def publish(self, snapshot: Snapshot) -> None:
         if snapshot.version > self.snapshot.version:
@@ -62,12 +62,11 @@ class Channel:
         for watcher in self.watchers:
             watcher.set()
 
-    def view(self, side: str | None, admitted: bool, *, fresh: bool) -> bytes:
+    def view(self, viewer: Viewer, *, fresh: bool) -> bytes:
         """Teammates share a view. One who arrives later needs it fresh, for its countdown."""
-        if fresh or (side, admitted) not in self._views:
-            seen = visibility.view(self.snapshot.now(), side, admitted=admitted)
-            self._views[side, admitted] = _event("view", seen)
-        return self._views[side, admitted]
+        if fresh or viewer not in self._views:
+            self._views[viewer] = _event("view", visibility.view(self.snapshot.now(), viewer))
+        return self._views[viewer]
 
     async def keep_time(self) -> None:
         while True:
@@ -83,11 +82,40 @@ class Channel:
                     self.position = match.position
                     self.wake()
                 token = tossups.next_token_at(match.state, match.question, match.now)
-                due = min(_NEVER if at is None else at for at in (token, match.state.deadline))
-                seconds = max(due - match.now, 0.005) if match.state.running else None
+                dues = [at for at in (token, match.state.deadline) if at is not None]
+                timed = dues and match.state.running
+                seconds = max(min(dues) - match.now, 0.005) if timed else None
                 with suppress(TimeoutError):
                     async with asyncio.timeout(seconds):
                         await self._changed.wait()
+
+
+@dataclass
+class Watch:
+    """One screen's part of a stream, and how far it has been told. `key` is on its events."""
+
+    key: str
+    snapshot: Snapshot
+    browser: str
+    screen: bool
+    viewer: Viewer
+    version: int | None = None
+    position: int = 0
+
+    def news(self, channel: Channel) -> bytes:
+        """A whole view at each change, and between changes only the tokens that are new."""
+        snapshot = channel.snapshot
+        viewer = self.viewer.at(snapshot.state, self.browser, screen=self.screen)
+        if self.version != snapshot.version:
+            event = channel.view(viewer, fresh=self.version is None)
+        elif viewer.admitted and channel.position > self.position:
+            question = snapshot.questions[snapshot.state.turn.index]
+            new = self.position, channel.position
+            event = _event("tokens", visibility.reading(snapshot.state, question, *new, viewer))
+        else:
+            event = _event("alive", None)
+        self.version, self.position = snapshot.version, channel.position
+        return f"id: {self.key}\n".encode() + event
 
 
 class Hub:
@@ -109,37 +137,23 @@ class Hub:
             channel.closed = True
             channel.wake()
 
-    async def stream(
-        self, snapshot: Snapshot, browser: str, *, needs_seat: bool
-    ) -> AsyncIterator[bytes]:
-        """A whole view at each change, and between changes only the tokens that are new."""
-        channel, woken = self._join(snapshot), asyncio.Event()
-        channel.watchers.add(woken)
-        version, position = None, 0
+    async def stream(self, watches: Sequence[Watch]) -> AsyncIterator[bytes]:
+        """All of a browser's screens share one stream, since it gives a site six connections."""
+        channels, woken = {}, asyncio.Event()
+        for watch in watches:
+            channels[code := watch.snapshot.code] = self._join(watch.snapshot)
+            channels[code].watchers.add(woken)
         try:
             yield b"retry: 1000\n\n"
-            while not channel.closed:
+            while live := [each for each in watches if not channels[each.snapshot.code].closed]:
                 woken.clear()
-                state = channel.snapshot.state
-                side = state.seats.get(browser)
-                admitted = side is not None or not needs_seat
-                if version != channel.snapshot.version:
-                    fresh = version is None
-                    version, position = channel.snapshot.version, channel.position
-                    yield channel.view(side, admitted, fresh=fresh)
-                elif admitted and channel.position > position:
-                    start, position = position, channel.position
-                    new = visibility.tokens(
-                        channel.snapshot.questions[state.turn.index], start, position
-                    )
-                    yield _event("tokens", {"after": start, "tokens": new})
-                else:
-                    yield _event("alive", None)
+                yield b"".join(each.news(channels[each.snapshot.code]) for each in live)
                 await woken.wait()
         finally:
-            channel.watchers.discard(woken)
-            if not channel.watchers:
-                self._leave(snapshot.code)
+            for code, channel in channels.items():
+                channel.watchers.discard(woken)
+                if not channel.watchers:
+                    self._leave(code)
 
     def _join(self, snapshot: Snapshot) -> Channel:
         if not self._channels:

@@ -1,9 +1,7 @@
-"""Opening a room: the packets and systems on offer, and the script that they make."""
+"""Opening a room: the systems on offer, and the script that they make."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
-from functools import lru_cache
-from itertools import zip_longest
 from typing import NamedTuple
 
 from django.db import transaction
@@ -11,9 +9,11 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from podium import quizbowl
+from podium.arena.limits import smallest_class
 from podium.files import quote
 from podium.quizbowl import Questions, Run
 from podium.quizbowl.adjudications import TOSSUP
+from podium.quizbowl.human_rules import TEAMS, HumanRules
 from podium.quizbowl.referee import Referee
 from podium.quizbowl.rules import Rules
 from podium.quizbowl.runs import Output
@@ -23,12 +23,15 @@ from podium.server.competitions.models import Competition, Phase
 from podium.server.leaderboards.boards import on_the_boards
 from podium.server.quizbowl.adjudication.decisions import in_force
 from podium.server.quizbowl.definition import Settings
-from podium.server.quizbowl.key import PACKETS, read_key
+from podium.server.quizbowl.key import read_key
+from podium.server.quizbowl.rooms.figures import figures_of
 from podium.server.quizbowl.rooms.models import Room
+from podium.server.quizbowl.rooms.packets import packets
 from podium.server.quizbowl.rooms.script import (
     LONGEST_ANSWER,
     QuestionRef,
     RecordedAnswer,
+    RecordedOutput,
     RecordedSystem,
     Script,
     one_line,
@@ -41,7 +44,6 @@ from podium.server.web.refusals import Refusal
 DEMO_COMPETITION, _DEMO_TEAM = "sample-quiz-bowl", "podium@example.org"
 MOST_SYSTEMS = 30
 PRACTICE_DAYS = 30
-_LONGEST_PACKET, _PACKET = 30, 20
 _LONGEST_EXPLANATION = 500
 
 
@@ -52,20 +54,7 @@ class Plan(NamedTuple):
     words_a_minute: int = 200
     answer_seconds: int = 15
     practice: bool = True
-
-
-@lru_cache(maxsize=8)
-def packets(key: str) -> list[tuple[QuestionRef, ...]]:
-    """The phase's packets as they were given, with a long one cut into lengths of a match."""
-    questions, found = read_key(key), []
-    for folder in sorted((storage.unpacked(key) / PACKETS).iterdir()):
-        own = quizbowl.read_questions(folder)
-        pairs = list(zip_longest(own.tossups, own.bonuses))
-        size = _PACKET if len(pairs) > _LONGEST_PACKET else _LONGEST_PACKET
-        found += [
-            tuple(_refs(pairs[at : at + size], questions)) for at in range(0, len(pairs), size)
-        ]
-    return found
+    human_rules: bool = False
 
 
 def systems(phase: Phase, *, to_organiser: bool) -> QuerySet[Submission]:
@@ -98,22 +87,7 @@ def open_room(phase: Phase, plan: Plan, *, browser: str, by_organiser: bool) -> 
     if not by_organiser and not (phase.questions_public and plan.practice):
         cause = "only an organiser can open a room that counts, or one on secret questions"
         raise Refusal(cause, status=403)
-    questions, rules, referee = judging(phase)
-    refs = packets(phase.edition.key)[plan.packet]
-    qids, opponents = {ref.qid for ref in refs}, {}
-    for number, submission in enumerate(plan.systems, 1):
-        run = run_of(submission, questions)
-        said = tuple(recorded(run, ref, questions, rules, referee) for ref in refs)
-        opponents[f"s{number}"] = RecordedSystem(
-            name=label(submission), submission=str(submission.pk), said=said
-        )
-    script = Script(
-        words_a_minute=plan.words_a_minute,
-        answer_seconds=plan.answer_seconds,
-        refs=refs,
-        systems=opponents,
-        adjudications=tuple(each for each in referee.adjudications if each.qid in qids),
-    )
+    script = _script(phase, plan, with_adjudications=by_organiser or phase.verdicts_public)
     with transaction.atomic():
         if not plan.practice and Team.fold(plan.name) in named_rooms(phase):
             raise Refusal(f"a room that counts is already named {quote(plan.name)}")
@@ -121,6 +95,7 @@ def open_room(phase: Phase, plan: Plan, *, browser: str, by_organiser: bool) -> 
             edition=phase.edition,
             name=plan.name,
             practice=plan.practice,
+            human_rules=plan.human_rules,
             by_organiser=by_organiser,
             opener=browser,
             script=script.model_dump_json(),
@@ -174,13 +149,62 @@ def forget_old() -> None:
     Room.objects.filter(practice=True, opened_at__lt=old, ticked_at__lt=old.timestamp()).delete()
 
 
-def _refs(
-    pairs: Sequence[tuple[str | None, str | None]], questions: Questions
-) -> Iterator[QuestionRef]:
-    for number, (tossup, bonus) in enumerate(pairs, 1):
-        if tossup is not None:
-            yield QuestionRef(number, tossup, TOSSUP)
-        if bonus is not None:
-            yield from (
-                QuestionRef(number, bonus, part.number) for part in questions.bonuses[bonus].parts
+def _script(phase: Phase, plan: Plan, *, with_adjudications: bool) -> Script:
+    judged = questions, rules, referee = judging(phase)
+    refs, human_rules = packets(phase.edition.key)[plan.packet], None
+    if plan.human_rules:
+        human_rules = Settings.of(phase.edition).human_rules
+        asked = {ref.number for ref in refs if ref.part == TOSSUP}
+        refs = tuple(ref for ref in refs if ref.number in asked)
+        if not refs or len(plan.systems) < TEAMS:
+            raise Refusal(
+                f"a Human Rules match needs tossups, and {TEAMS} systems or more to draft"
             )
+    systems = {}
+    # By name, since the order of their scores may be secret.
+    for number, entry in enumerate(
+        sorted(plan.systems, key=lambda each: label(each).casefold()), 1
+    ):
+        run = run_of(entry, questions)
+        said = tuple(recorded(run, ref, *judged) for ref in refs)
+        system = RecordedSystem(name=label(entry), submission=str(entry.pk), said=said)
+        if human_rules:
+            outputs = [run.tossups.get(ref.qid, ()) if ref.part == TOSSUP else () for ref in refs]
+            system = _for_the_draft(system, entry, outputs, rules, human_rules)
+        systems[f"s{number}"] = system
+    qids = {ref.qid for ref in refs} if with_adjudications else set()
+    return Script(
+        words_a_minute=plan.words_a_minute,
+        answer_seconds=plan.answer_seconds,
+        refs=refs,
+        systems=systems,
+        adjudications=tuple(each for each in referee.adjudications if each.qid in qids),
+        human_rules=human_rules,
+    )
+
+
+def _for_the_draft(
+    system: RecordedSystem,
+    entry: Submission,
+    outputs: Sequence[Sequence[Output]],
+    rules: Rules,
+    human_rules: HumanRules,
+) -> RecordedSystem:
+    """With its class, its figures, and all that it said in each tossup."""
+    score, titles = entry.scores.first(), {each.name: each.title for each in rules.size_classes}
+    size_class = smallest_class(score.columns["size_bytes"] if score else None, rules)
+    heard = (
+        tuple(
+            RecordedOutput(o.at, one_line(o.guess, LONGEST_ANSWER), o.confidence, o.commit)
+            for o in own
+        )
+        for own in outputs
+    )
+    said = zip(system.said, heard, strict=True)
+    update = {
+        "said": tuple(each.model_copy(update={"outputs": own}) for each, own in said),
+        "size_class": titles[size_class],
+        "scale": human_rules.scale(size_class, list(titles)),
+        "figures": tuple(figures_of(entry)),
+    }
+    return system.model_copy(update=update)

@@ -1,22 +1,17 @@
-"""The Play tab: the way into the rooms, and their records."""
+"""The Play tab: the way into the rooms, and the human teams' standings."""
 
-from functools import partial
-from pathlib import Path
-
-from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from podium.files import InputError, Problem
 from podium.server.competitions.access import of_kind, phase_view, with_public_questions
 from podium.server.competitions.models import Phase
-from podium.server.quizbowl.rooms import forms, opening, records_csv, store
+from podium.server.quizbowl.rooms import forms, opening, records, seating, store
 from podium.server.quizbowl.rooms.match import Match
 from podium.server.quizbowl.rooms.models import Room
+from podium.server.quizbowl.rooms.packets import packets
 from podium.server.quizbowl.rooms.views import browser_of, gives_a_cookie
-from podium.server.web import downloads
 from podium.server.web.access import address_of, is_organiser
 from podium.server.web.forms import cleaned
 from podium.server.web.rate_limits import RateLimit
@@ -44,6 +39,7 @@ def play(request: HttpRequest, phase: Phase) -> HttpResponse:
         "phase": phase,
         "form": form,
         "opponents": opening.systems(phase, to_organiser=organiser)[:_OPPONENTS],
+        "standings": records.wins_and_losses(phase).values(),
         "rooms": rooms.defer("script", "state")
         .annotate(parts=Count("consultations"))
         .order_by("-pk"),
@@ -55,41 +51,28 @@ def play(request: HttpRequest, phase: Phase) -> HttpResponse:
 @gives_a_cookie
 @phase_view
 def practise(request: HttpRequest, phase: Phase) -> HttpResponse:
-    """One person against one system, under way at once."""
+    """One person, at once: against one system, or by the Human Rules against a team of them."""
     _playable(request, phase)
     offered = opening.systems(phase, to_organiser=is_organiser(request))
-    system = get_object_or_404(offered, pk=cleaned(forms.SystemForm(request.POST))["system"])
+    if human_rules := request.POST.get("game") == "human":
+        systems = list(offered[:_OPPONENTS])
+    else:
+        systems = [get_object_or_404(offered, pk=cleaned(forms.SystemForm(request.POST))["system"])]
     played = phase.rooms.filter(opener=browser_of(request)).count()
-    packet = played % len(opening.packets(phase.edition.key))
-    room = _open(request, phase, opening.Plan(packet=packet, systems=[system]))
+    packet = played % len(packets(phase.edition.key))
+    plan = opening.Plan(packet=packet, systems=systems, human_rules=human_rules)
+    room = _open(request, phase, plan)
 
     def begin(match: Match) -> None:
-        match.join(browser_of(request), "You")
-        match.advance(match.state.step, shut_door=not phase.questions_public)
-        match.hold(_LOADING_SECONDS)
+        seating.join(match.state, match.human_rules, browser_of(request), "You")
+        if human_rules:
+            match.state.automatic = seating.new_team(match.state, "The systems")
+        match.start({}, shut_door=not phase.questions_public)
+        if not human_rules:
+            match.hold(_LOADING_SECONDS)
 
     store.move(room.code, begin)
     return redirect(room)
-
-
-@phase_view
-def records(request: HttpRequest, phase: Phase) -> HttpResponse:
-    """For organisers: the records as CSV, out or in."""
-    _playable(request, phase)
-    if request.method != "POST":
-        name = phase.file_name("-human-play.csv")
-        return downloads.table(partial(records_csv.write_records, phase=phase), name)
-    given = cleaned(forms.ImportForm(request.POST, request.FILES))
-    upload, replace = given["file"], given["replace"]
-    try:
-        new, old = records_csv.import_records(
-            Path(upload.temporary_file_path()), phase, replace=replace
-        )
-    except InputError as error:
-        named = (Problem(each.cause, upload.name, each.line) for each in error.problems)
-        raise InputError(*named) from None
-    messages.info(request, f"Records imported: {new:,}{f', in place of {old:,}' if old else ''}.")
-    return redirect("play", *phase.slugs)
 
 
 @require_POST

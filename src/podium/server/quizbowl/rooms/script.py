@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -12,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from podium.quizbowl import Adjudication, Questions, Rules, Verdict
 from podium.quizbowl.adjudications import TOSSUP, folded
+from podium.quizbowl.human_rules import HumanRules
 from podium.quizbowl.questions import Answer, Bonus, Part, Tossup
 from podium.quizbowl.referee import Call, Referee
 from podium.quizbowl.runs import Output
@@ -28,6 +30,28 @@ class QuestionRef(NamedTuple):
     part: int
 
 
+class RecordedOutput(NamedTuple):
+    """What a system thought once `at` tokens of a tossup had been read."""
+
+    at: int
+    guess: str
+    confidence: float | None
+    commit: bool
+
+
+class Figures(BaseModel):
+    """How a system did in a phase, for the draft. They are as secret as that phase's results."""
+
+    model_config = ConfigDict(frozen=True)
+
+    phase: int
+    tossup_accuracy: float
+    bonus_accuracy: float | None
+    buzzes_at: float | None
+    """The mean share of a tossup that has been read when it buzzes."""
+    buzzes_wrong: float | None
+
+
 class RecordedAnswer(BaseModel):
     """A system's commit, or its answer to a bonus part."""
 
@@ -38,6 +62,11 @@ class RecordedAnswer(BaseModel):
     position: int | None = None
     confidence: float | None = None
     explanation: str = ""
+    outputs: tuple[RecordedOutput, ...] = ()
+    """All that it said during a tossup, where a team may control it."""
+
+    def latest(self, position: int) -> RecordedOutput | None:
+        return next((each for each in reversed(self.outputs) if each.at <= position), None)
 
 
 class RecordedSystem(BaseModel):
@@ -48,18 +77,34 @@ class RecordedSystem(BaseModel):
     name: str
     submission: str
     said: tuple[RecordedAnswer, ...]
+    size_class: str = ""
+    scale: Decimal = Decimal(1)
+    figures: tuple[Figures, ...] = ()
+    """Those of this phase, and then of any other that the same file was entered in."""
+
+    @property
+    def accuracy(self) -> float:
+        return self.figures[0].tossup_accuracy if self.figures else 0
 
 
 class Script(BaseModel):
     model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True)
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     words_a_minute: int
     answer_seconds: int
     refs: tuple[QuestionRef, ...] = Field(alias="cues")
     """The turns in order. The alias is its name in stored rooms."""
     systems: dict[str, RecordedSystem]
     adjudications: tuple[Adjudication, ...]
+    human_rules: HumanRules | None = None
+    """None for the practice game, which is all that format 1 had."""
+
+    @property
+    def half_time_after(self) -> int | None:
+        if self.human_rules is None:
+            return None
+        return self.human_rules.half_time_after or (self.refs[-1].number + 1) // 2
 
 
 @dataclass(frozen=True)

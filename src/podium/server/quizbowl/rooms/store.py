@@ -7,7 +7,7 @@ crash, or when every connection has dropped, the match stands where it stood.
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from django.db import connection, transaction
 from django.db.models import F
@@ -20,7 +20,7 @@ from podium.server.quizbowl.rooms import records
 from podium.server.quizbowl.rooms.match import Match
 from podium.server.quizbowl.rooms.models import Room
 from podium.server.quizbowl.rooms.script import Script, TurnQuestion
-from podium.server.quizbowl.rooms.state import Stage, State
+from podium.server.quizbowl.rooms.state import State
 
 CHANNEL = "podium_rooms"
 BEAT_SECONDS = 1.0
@@ -78,12 +78,11 @@ def move(code: str, make: Callable[[Match], object] = lambda _: None) -> Snapsho
         rooms = Room.objects.select_for_update(no_key=True).defer("script")
         room, moment = rooms.get(code=code), time.time()
         now = Clock.of(room).at(moment)
-        match = Match(questions, State.model_validate_json(room.state), now)
+        played = partial(records.played_turns, room)
+        match = Match(questions, State.model_validate_json(room.state), now, played)
         for change in (Match.catch_up, make, Match.catch_up):
-            before = _finished_turn(match.state)
-            change(match)
-            if _finished_turn(match.state) not in (None, before):
-                records.keep(room, match)
+            with records.keeping(room, match):
+                change(match)
         state = match.state.model_dump_json()
         changed = state != room.state
         room.state, room.version = state, room.version + changed
@@ -107,7 +106,3 @@ def beat(codes: Collection[str]) -> dict[str, tuple[int, Clock]]:
             Room.objects.filter(pk__in=held).update(clock=F("clock") + passed, ticked_at=moment)
     rows = watched.values_list("code", "version", "clock", "ticked_at", "running")
     return {row[0]: (row[1], Clock(*row[2:])) for row in rows}
-
-
-def _finished_turn(state: State) -> str | None:
-    return state.turn.model_dump_json() if state.stage is Stage.REVIEW else None

@@ -2,12 +2,10 @@
 
 import random
 from bisect import bisect_right
-from decimal import Decimal
 
 from podium.quizbowl import Verdict
-from podium.quizbowl.rules import commit_points
 from podium.server.quizbowl.rooms.script import TurnQuestion
-from podium.server.quizbowl.rooms.state import MOST_PROMPTS, Buzz, Stage, State
+from podium.server.quizbowl.rooms.state import MOST_PROMPTS, Buzz, Mode, Stage, State, Turn
 from podium.server.web.refusals import Refusal
 
 _READY_SECONDS = 1.0
@@ -35,21 +33,34 @@ def next_token_at(state: State, question: TurnQuestion, now: float) -> float | N
     return state.since + question.ends[at] - state.turn.read
 
 
-def buzz(state: State, question: TurnQuestion, now: float, side: str) -> None:
-    if state.stage is not Stage.READING or state.paused or not position(state, question, now):
+def buzz(state: State, question: TurnQuestion, now: float, side: str, system: str) -> None:
+    """A person's buzz, for their own answer or for a controlled system's latest."""
+    at = position(state, question, now)
+    if state.stage is not Stage.READING or state.paused or not at:
         raise Refusal("nothing is being read")
     if side not in waiting(state):
         raise Refusal("your team has had its buzz")
     _stop(state, question, now)
-    state.turn.buzzes.append(Buzz(side=side, position=state.turn.position))
-    state.enter(Stage.ANSWERING, now, question.script.answer_seconds)
+    if not system:
+        state.turn.buzzes.append(Buzz(side=side, position=at))
+        state.enter(Stage.ANSWERING, now, question.script.answer_seconds)
+        return
+    if system not in state.systems_of(side, Mode.CONTROLLED):
+        raise Refusal("your team does not control that system", status=422)
+    if (output := question.recorded[system].latest(at)) is None:
+        raise Refusal("that system has no answer yet", status=422)
+    correct = question.verdict(output.guess, at) is Verdict.ACCEPT
+    state.turn.buzzes.append(
+        Buzz(side=side, system=system, position=at, guess=output.guess, correct=correct)
+    )
+    state.enter(Stage.RULING, now, _RULING_SECONDS)
 
 
 def answer(state: State, question: TurnQuestion, now: float, side: str, guess: str) -> None:
     if state.stage is not Stage.ANSWERING or (last := state.turn.buzzes[-1]).side != side:
         raise Refusal("your team has not buzzed")
     last.guess, verdict = question.judge_typed(guess, last.prompted, last.position)
-    if verdict is Verdict.PROMPT and len(last.prompted) < MOST_PROMPTS:
+    if verdict is Verdict.PROMPT and len(last.prompted) < MOST_PROMPTS and not state.hurried:
         last.prompted.append(guess)
         state.enter(Stage.ANSWERING, now, question.script.answer_seconds)
     else:
@@ -61,16 +72,12 @@ def expire(state: State, question: TurnQuestion, now: float) -> None:
     if state.stage is Stage.ANSWERING:
         state.turn.buzzes[-1].correct = False
         state.enter(Stage.RULING, now, _RULING_SECONDS)
-    elif state.stage is Stage.RULING and _winner(state.turn.buzzes) is None:
+    elif state.stage is Stage.RULING and state.turn.winner is None:
         _read_on(state, question, now)
     elif state.stage is Stage.READING and (stop := _next_stop(state, question))[1]:
-        at, sides = stop
-        side = random.choice(sides)
-        said = question.recorded[side]
+        at, systems = stop
         state.turn.position, state.turn.read = at, question.ends[at]
-        state.turn.buzzes.append(
-            Buzz(side=side, position=at, guess=said.guess, correct=said.correct)
-        )
+        state.turn.buzzes.append(commit_of(random.choice(systems), state, question))
         state.enter(Stage.RULING, now, _RULING_SECONDS)
     else:
         state.turn.position = len(question.tossup.tokens)
@@ -79,9 +86,7 @@ def expire(state: State, question: TurnQuestion, now: float) -> None:
 
 def overrule(state: State, question: TurnQuestion, now: float, side: str, correct: bool) -> None:
     """Once the answer has been shown the tossup cannot go on, and only its points move."""
-    found = next((each for each in state.turn.buzzes if each.side == side), None)
-    if found is None:
-        raise Refusal("that side has not buzzed")
+    found = buzz_of(state.turn, side)
     was_answering, found.correct = found.correct is None, correct
     if state.stage is Stage.RULING or (
         state.stage is not Stage.REVIEW and (correct or was_answering)
@@ -92,13 +97,22 @@ def overrule(state: State, question: TurnQuestion, now: float, side: str, correc
         state.enter(Stage.RULING, now, _RULING_SECONDS)
 
 
-def points(buzzes: list[Buzz], question: TurnQuestion) -> dict[str, Decimal]:
-    """As for systems, a buzz between decision points counts at the next."""
-    if (winner := _winner(buzzes)) is None:
-        return {}
-    length, stops = len(question.tossup.tokens), question.tossup.decision_points(question.rules)
-    counted = next((stop for stop in stops if stop >= winner.position), length)
-    return {winner.side: Decimal(commit_points(counted, length, stops[0], question.rules))}
+def buzz_of(turn: Turn, side: str) -> Buzz:
+    if (found := next((each for each in turn.buzzes if each.side == side), None)) is None:
+        raise Refusal("that side has not buzzed")
+    return found
+
+
+def commit_of(system: str, state: State, question: TurnQuestion) -> Buzz:
+    """A system's recorded commit, as its team's buzz or, in the practice game, as its own."""
+    said, place = question.recorded[system], state.lineup.get(system)
+    return Buzz(
+        side=place.side if place else system,
+        system=system if place else None,
+        position=said.position or 0,
+        guess=said.guess,
+        correct=said.correct,
+    )
 
 
 def waiting(state: State) -> list[str]:
@@ -107,20 +121,17 @@ def waiting(state: State) -> list[str]:
     return [side for side in state.playing if side not in buzzed]
 
 
-def _winner(buzzes: list[Buzz]) -> Buzz | None:
-    return next((each for each in buzzes if each.correct), None)
-
-
 def _next_stop(state: State, question: TurnQuestion) -> tuple[int, list[str]]:
-    """The next position at which systems commit, and which do; or the end, and none."""
+    """The next position at which systems buzz, and which do; or the end, and none."""
     buzzed = {each.side for each in state.turn.buzzes}
-    commits = {
-        side: said.position
-        for side, said in question.recorded.items()
-        if said.position and side not in buzzed
-    }
-    at = min(commits.values(), default=len(question.tossup.tokens))
-    return at, [side for side, position in commits.items() if position == at]
+    if question.script.human_rules:
+        sides = (side for side in state.teams if side not in buzzed)
+        free = [system for side in sides for system in state.systems_of(side, Mode.AUTONOMOUS)]
+    else:
+        free = [system for system in question.recorded if system not in buzzed]
+    commits = {system: at for system in free if (at := question.recorded[system].position)}
+    first = min(commits.values(), default=len(question.tossup.tokens))
+    return first, [system for system, at in commits.items() if at == first]
 
 
 def _stop(state: State, question: TurnQuestion, now: float) -> None:

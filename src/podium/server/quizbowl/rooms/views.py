@@ -1,38 +1,36 @@
 """Inside a play room. Players need no account: a browser is known by a cookie."""
 
 import hashlib
-import io
 import secrets
 from collections.abc import Callable
-from functools import lru_cache, wraps
-from pathlib import Path
+from contextlib import suppress
+from functools import wraps
 from typing import Any
 
 import segno
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
 from podium.files import InputError
-from podium.files.pictures import load_picture
-from podium.server.quizbowl.rooms import forms, store, visibility
-from podium.server.quizbowl.rooms.hub import HUB
+from podium.server.competitions.models import Phase
+from podium.server.quizbowl.pictures import as_jpeg
+from podium.server.quizbowl.rooms import forms, moves, records, store, visibility
+from podium.server.quizbowl.rooms.hub import HUB, Watch
 from podium.server.quizbowl.rooms.match import Match
 from podium.server.quizbowl.rooms.models import Room
-from podium.server.quizbowl.rooms.script import LONGEST_ANSWER, one_line
-from podium.server.quizbowl.rooms.state import Stage, Turn
+from podium.server.quizbowl.rooms.script import LONGEST_ANSWER
+from podium.server.quizbowl.rooms.visibility import Viewer
 from podium.server.web.access import address_of, is_organiser
 from podium.server.web.forms import cleaned
 from podium.server.web.rate_limits import RateLimit
 from podium.server.web.refusals import Refusal, status_of
 
 _COOKIE, _COOKIE_SECONDS = "podium_player", 90 * 24 * 3600
-_PICTURE_SIDE = 1_280
 _JOINS = RateLimit("players from your address", 1_000, 10)
-
-Move = Callable[[Match], object]
+_MOST_SCREENS = 50
 
 
 def gives_a_cookie(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -70,25 +68,39 @@ def room(request: HttpRequest, code: str) -> HttpResponse:
         "code": mark_safe(segno.make(link).svg_inline(omitsize=True, light="#fff")),
         "screen": screen,
         "moderator": not screen and _moderates(request, found),
+        "rules": store.questions_of(code)[0].script.human_rules,
         "longest": LONGEST_ANSWER,
     }
     return render(request, "rooms/room.html", values)
 
 
 def events(request: HttpRequest, code: str) -> StreamingHttpResponse:
-    needs_seat = _needs_seat(request, _room(code))
-    stream = HUB.stream(store.read(code), browser_of(request), needs_seat=needs_seat)
+    """`code` may be several rooms' codes joined by `_`, each with `-screen` for a projector."""
+    keys, watches = code.split("_")[:_MOST_SCREENS], []
+    for key in keys:
+        # One room that is gone or closed must not silence the browser's others.
+        with suppress(*((Http404, Refusal) if len(keys) > 1 else ())):
+            found = _room(key.removesuffix("-screen"))
+            who = browser_of(request), key != found.code, _viewer(request, found)
+            watches.append(Watch(key, store.read(found.code), *who))
     # The header keeps nginx from holding events back.
     return StreamingHttpResponse(
-        stream, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"}
+        HUB.stream(watches), content_type="text/event-stream", headers={"X-Accel-Buffering": "no"}
     )
 
 
 @require_POST
 def move(request: HttpRequest, code: str) -> HttpResponse:
     """The result comes to everyone as an event. A refusal comes back here."""
+    browser, joining = browser_of(request), request.POST.get("action") == "join"
     try:
-        HUB.publish(store.move(code, _move_of(request, _room(code))))
+        found = _room(code)
+        if joining:
+            _JOINS.count(address_of(request))
+        made = moves.parse(request.POST, found, browser, lambda: _moderates(request, found))
+        HUB.publish(snapshot := store.move(code, made))
+        if joining and browser not in snapshot.state.seats:
+            raise Refusal("this room is closed, so its moderator has been asked to let you in")
     except InputError as error:
         return JsonResponse({"errors": list(map(str, error.problems))}, status=status_of(error))
     return HttpResponse(status=204)
@@ -96,27 +108,30 @@ def move(request: HttpRequest, code: str) -> HttpResponse:
 
 def picture(request: HttpRequest, code: str, turn: int, position: int) -> HttpResponse:
     """Only once it has been revealed, and drawn again, since a file's name or tags can tell."""
-    match = _admitted(request, _room(code))
-    revealed = match.state.stage is not Stage.LOBBY and (turn, position) <= (
-        match.state.turn.index,
-        match.position,
-    )
+    match = _admitted(request, found := _room(code))
+    played = turn < len(match.questions) and found.turns.filter(index=turn).exists()
+    revealed = visibility.shows_picture(match, turn, position, played)
     path = match.questions[turn].pictures.get(position) if revealed else None
-    if path is None or (data := _as_jpeg(path)) is None:
+    if path is None or (data := as_jpeg(path)) is None:
         raise Http404
     return HttpResponse(data, "image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
 
 
 def scoresheet(request: HttpRequest, code: str) -> HttpResponse:
-    found = _room(code)
-    turns = [Turn.model_validate_json(each.turn) for each in found.turns.all()]
-    match = _admitted(request, found)
+    """The finished questions. Its moderator posts corrections to it."""
+    moderator = _moderates(request, found := _room(code))
+    if request.method == "POST":
+        if not moderator:
+            raise Refusal("this is for the room's moderator", status=403)
+        ruling = cleaned(forms.RulingForm(request.POST))
+        HUB.publish(store.move(code, lambda match: match.overrule(**ruling)))
+        return redirect(f"{request.path}#turn-{ruling['turn']}")
+    turns, match = records.played_turns(found), _admitted(request, found)
     values = {
         "room": found,
-        "sides": visibility.view(match, None, admitted=True)["sides"],
-        "turns": [
-            visibility.recap(each, match.state, match.questions[each.index]) for each in turns
-        ],
+        "moderator": moderator,
+        "sides": visibility.view(match, Viewer())["sides"],
+        "turns": list(visibility.scoresheet(match, turns)),
     }
     return render(request, "rooms/scoresheet.html", values)
 
@@ -140,6 +155,16 @@ def _needs_seat(request: HttpRequest, room: Room) -> bool:
     return room.by_organiser and not (public or is_organiser(request))
 
 
+def _viewer(request: HttpRequest, room: Room) -> Viewer:
+    """Before its seat is looked up, which can change while it watches."""
+    phases = Phase.objects.filter(competition=room.phase.competition_id) if room.human_rules else ()
+    return Viewer(
+        admitted=not _needs_seat(request, room),
+        moderator=_moderates(request, room),
+        public_phases=frozenset(each.pk for each in phases if each.verdicts_public),
+    )
+
+
 def _admitted(request: HttpRequest, room: Room) -> Match:
     match = store.read(room.code).now()
     if _needs_seat(request, room) and browser_of(request) not in match.state.seats:
@@ -147,55 +172,3 @@ def _admitted(request: HttpRequest, room: Room) -> Match:
             "these questions are secret, and only the room's players see them", status=403
         )
     return match
-
-
-def _move_of(request: HttpRequest, room: Room) -> Move:
-    action, given, browser = request.POST.get("action"), request.POST, browser_of(request)
-    if action in ("buzz", "lapse"):
-        step = cleaned(forms.StepForm(given))["step"]
-        return lambda match: (match.buzz if action == "buzz" else match.lapse)(browser, step)
-    if action == "answer":
-        said = cleaned(forms.AnswerForm(given))
-        said["guess"] = one_line(said["guess"], LONGEST_ANSWER)
-        return lambda match: match.answer(browser, **said)
-    if action == "join":
-        if not browser:
-            raise Refusal("playing needs cookies; allow them, and reload the page", status=403)
-        team = cleaned(forms.JoinForm(given))["team"]
-        _JOINS.count(address_of(request))
-        return lambda match: match.join(browser, team)
-    if not _moderates(request, room):
-        raise Refusal("this is for the room's moderator", status=403)
-    return _moderators_move(request, room)
-
-
-def _moderators_move(request: HttpRequest, room: Room) -> Move:
-    given = request.POST
-    match action := given.get("action"):
-        case "next":
-            step = cleaned(forms.StepForm(given))["step"]
-            guarded = not (room.practice and room.phase.questions_public)
-            return lambda match: match.advance(step, shut_door=guarded)
-        case "end":
-            step = cleaned(forms.StepForm(given))["step"]
-            return lambda match: match.end(step)
-        case "overrule":
-            ruling = cleaned(forms.RulingForm(given))
-            return lambda match: match.overrule(**ruling)
-        case "remove":
-            return lambda match: match.remove(given.get("target", ""))
-        case "pause" | "resume":
-            return lambda match: match.pause(action == "pause")
-        case "open" | "shut":
-            return lambda match: match.set_door(action == "open")
-    raise InputError("there is no such move")
-
-
-@lru_cache(maxsize=64)
-def _as_jpeg(path: Path) -> bytes | None:
-    try:
-        drawn = load_picture(path, _PICTURE_SIDE)
-    except InputError:
-        return None
-    drawn.save(data := io.BytesIO(), "JPEG", quality=90, subsampling=0)
-    return data.getvalue()

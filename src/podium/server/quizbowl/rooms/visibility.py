@@ -1,117 +1,230 @@
 """What a browser may see of a match. Everything that a room sends is built here.
 
 Until a question is over, that is no later token, no answer line, no length, and nothing of a
-system's commit. The moderator may also be a player or a projector, and sees no more.
+system's commit. A system's confidence goes only to the seats of the team that it advises, and its
+bonus answer to nobody until that team has looked. The moderator may also be a player, or have a
+laptop that the whole hall sees, and so sees no more of the game than an onlooker.
 """
 
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
+from podium.quizbowl.human_rules import Earned
 from podium.server.quizbowl.answer_lines import answer_line_html
-from podium.server.quizbowl.rooms import bonuses, tossups
-from podium.server.quizbowl.rooms.match import Match, turn_points
-from podium.server.quizbowl.rooms.script import TurnQuestion
-from podium.server.quizbowl.rooms.state import BonusAnswers, Buzz, Stage, State, Turn
+from podium.server.quizbowl.rooms import bonuses, lineups, points, tossups
+from podium.server.quizbowl.rooms.match import Match
+from podium.server.quizbowl.rooms.script import RecordedSystem, TurnQuestion
+from podium.server.quizbowl.rooms.state import NO_QUESTION, TYPED, Buzz, Mode, Stage, State, Turn
 
 Json = dict[str, Any]
 
-_COUNTED_DOWN = (Stage.ANSWERING, Stage.FIRST, Stage.FINAL)
+
+@dataclass(frozen=True)
+class Viewer:
+    """All that decides what a screen gets. Screens with equal viewers get the same."""
+
+    side: str | None = None
+    admitted: bool = True
+    """It may see the questions."""
+    moderator: bool = False
+    asked_for: str | None = None
+    """The team that it is waiting to be let into."""
+    public_phases: frozenset[int] = frozenset()
+    """The phases whose results anyone may see."""
+
+    def at(self, state: State, browser: str, *, screen: bool = False) -> Self:
+        """With a browser's seat. A projector has none, even in a player's browser."""
+        side = state.seats.get(browser)
+        admitted = self.admitted or side is not None
+        if screen:
+            return replace(self, admitted=admitted, moderator=False)
+        return replace(self, admitted=admitted, side=side, asked_for=state.requests.get(browser))
 
 
-def view(match: Match, side: str | None, *, admitted: bool) -> Json:
-    """For a team or, with no side, an onlooker. One who is not admitted sees no question."""
+def view(match: Match, viewer: Viewer) -> Json:
     state, question = match.state, match.question
-    owing = tossups.waiting(state) if question.is_tossup else state.owing
-    # Systems' points tell of their results on the questions.
-    scores = match.scores if admitted else dict.fromkeys(state.teams, Decimal(0))
-    devices = match.devices
     seen: Json = {
         "step": state.step,
         "stage": state.stage,
         "paused": state.paused,
         "door": state.door_open,
-        "you": side,
-        "sides": [
-            {
-                "side": each,
-                "name": name_of(each, state, question),
-                "system": each not in state.teams,
-                "points": points_text(points) if admitted else "",
-                "devices": devices[each],
-                "waiting": each in owing,
-            }
-            for each, points in sorted(scores.items(), key=lambda pair: -pair[1])
-        ],
+        "you": viewer.side,
+        "sides": list(_sides(match, viewer)),
     }
-    if not admitted or state.stage in (Stage.LOBBY, Stage.OVER):
+    if viewer.asked_for:
+        seen["asked_for"] = viewer.asked_for
+    if viewer.moderator:
+        seen["requests"] = [{"id": id_, "team": team} for id_, team in state.requests.items()]
+    if not viewer.admitted:
         return seen
-    if state.stage in _COUNTED_DOWN:
+    if match.human_rules and state.stage in (Stage.LOBBY, Stage.DRAFT):
+        seen["pool"] = [
+            _on_offer(system, each, state, viewer) for system, each in match.script.systems.items()
+        ]
+    if state.stage in NO_QUESTION:
+        return seen | {"half_time": match.at_half_time}
+    if state.stage in (*TYPED, Stage.CHOICE):
         seen["seconds"] = round(max(0, (state.due or 0) - match.now), 2)
     if state.stage is Stage.REVIEW:
-        return seen | recap(state.turn, state, question) | {"last": question is match.questions[-1]}
-    seen |= _question(question, match.position)
+        return seen | recap(state.turn, state, question) | {"last": match.following is None}
+    seen |= _question(question, position := match.position)
     if question.is_tossup:
-        return seen | {"buzzes": [_buzz(each, state, question) for each in state.turn.buzzes]}
-    if answers := state.turn.team_answers.get(side or ""):
-        seen["ours"] = answers.model_dump(exclude={"shown"})
-        seen["suggestions"] = _suggestions(answers, question)
-    return seen
+        buzzes = [_buzz(each, state, question) for each in state.turn.buzzes]
+        return seen | {"buzzes": buzzes} | _outputs(state, question, position, viewer)
+    return seen | _part(match, viewer)
 
 
-def tokens(question: TurnQuestion, start: int, end: int) -> list[str | None]:
-    """A tossup's tokens after one position and up to another. A picture is None, a pause blank."""
-    return [None if t.kind == "image" else t.text for t in question.tossup.tokens[start:end]]
+def reading(state: State, question: TurnQuestion, start: int, end: int, viewer: Viewer) -> Json:
+    """What is new as a tossup is read, after one position and up to another."""
+    new = {"after": start, "tokens": _tokens(question, start, end)}
+    return new | _outputs(state, question, end, viewer)
+
+
+def shows_picture(match: Match, turn: int, position: int, played: bool) -> bool:
+    """A bonus that nobody won was never shown, and may yet be asked in another match."""
+    return played or (turn == match.state.turn.index and position <= match.position)
+
+
+def scoresheet(match: Match, turns: Sequence[Turn]) -> Iterator[Json]:
+    """The finished turns, with each side's total after each."""
+    totals: dict[str, Decimal] = {}
+    for turn in turns:
+        question = match.questions[turn.index]
+        seen = recap(turn, match.state, question)
+        rows = seen["buzzes" if question.is_tossup else "team_answers"]
+        if not (question.is_tossup or match.human_rules):
+            rows += _systems_answers(turn, question, match.state)
+        totals = points.add_up([(turn, question)], totals)
+        for row in rows:
+            row["total"] = _points_text(totals.get(row["side"], Decimal(0)))
+        pictures = [at for at, path in question.pictures.items() if path and path.is_file()]
+        yield seen | {"rows": rows, "pictures": pictures}
 
 
 def recap(turn: Turn, state: State, question: TurnQuestion) -> Json:
     """The whole of a turn that is over."""
-    earned = {side: points_text(each) for side, each in turn_points(turn, question).items()}
+    earned, human_rules = points.earned(turn, question), question.script.human_rules
     seen = _question(question, turn.position) | {"answer": answer_line_html(question.answer.line)}
     if question.is_tossup:
-        buzzed = {each.side for each in turn.buzzes}
+        buzzed = {each.system or each.side for each in turn.buzzes}
         late = [
-            Buzz(side=side, position=said.position, guess=said.guess, correct=said.correct)
-            for side, said in question.recorded.items()
-            if said.position and side not in buzzed
+            tossups.commit_of(system, state, question)
+            for system in (state.lineup if human_rules else question.recorded)
+            if question.recorded[system].position and system not in buzzed
         ]
         seen["buzzes"] = [
-            _buzz(each, state, question)
-            | {"late": each.side not in buzzed, "points": earned.get(each.side)}
-            for each in (*turn.buzzes, *sorted(late, key=lambda each: each.position))
+            _buzz(each, state, question) | {"late": False} | _earned(earned[each.side])
+            for each in turn.buzzes
+        ] + [
+            _buzz(each, state, question) | {"late": True, "points": None}
+            for each in sorted(late, key=lambda each: each.position)
         ]
         return seen
 
-    def judged(guess: str) -> Json:
-        return {"guess": guess, "correct": bonuses.is_correct(turn, guess)}
+    def suggestion(system: str) -> Json:
+        """The practice game's stay unnamed even now, or a team would learn whose to trust."""
+        name = {"name": question.script.systems[system].name} if human_rules else {}
+        return _judged(turn, question.recorded[system].guess) | name
 
-    # Suggestions stay unnamed even now, or a team would learn whose to trust.
     seen["team_answers"] = [
         {
             "side": side,
             "name": state.teams[side],
-            "first": judged(answers.first or ""),
-            "suggestions": [judged(question.recorded[system].guess) for system in answers.shown],
-            "final": judged(answers.standing),
-            "points": earned.get(side),
+            "first": _judged(turn, answers.first or ""),
+            "suggestions": list(map(suggestion, answers.shown)),
+            "final": _judged(turn, answers.standing),
+            **_earned(earned[side]),
         }
         for side, answers in turn.team_answers.items()
     ]
     return seen
 
 
-def name_of(side: str, state: State, question: TurnQuestion) -> str:
-    return state.teams[side] if side in state.teams else question.script.systems[side].name
+def _sides(match: Match, viewer: Viewer) -> Iterator[Json]:
+    """Best first, but for the Human Rules' two teams, which keep their places and their buttons."""
+    state, question = match.state, match.question
+    # Systems' points tell of their results on the questions.
+    scores = match.scores if viewer.admitted else dict.fromkeys(state.teams, Decimal(0))
+    devices, owing = Counter(state.seats.values()), state.owing
+    waiting = tossups.waiting(state) if question.is_tossup else owing
+    for side in scores if match.human_rules else sorted(scores, key=lambda each: -scores[each]):
+        seen: Json = {
+            "side": side,
+            "name": _name(side, state, question),
+            "system": side not in state.teams or side == state.automatic,
+            "points": _points_text(scores[side]) if viewer.admitted else "",
+            "devices": devices[side],
+            "waiting": side in waiting,
+            "owes": side in owing,
+        }
+        if match.human_rules and viewer.admitted:
+            seen["can_mute"] = lineups.can_mute(state, question, side)
+            seen["systems"] = [
+                _system(each, match.script.systems[each]) | {"mode": state.lineup[each].mode}
+                for each in state.systems_of(side)
+            ]
+        yield seen
 
 
-def points_text(points: Decimal) -> str:
-    return f"{points.normalize():f}"
+def _system(key: str, system: RecordedSystem) -> Json:
+    scale = _points_text(system.scale)
+    return {"system": key, "name": system.name, "class": system.size_class, "scale": scale}
+
+
+def _on_offer(key: str, system: RecordedSystem, state: State, viewer: Viewer) -> Json:
+    public = (each for each in system.figures if each.phase in viewer.public_phases)
+    figures, place = next(public, None), state.lineup.get(key)
+    return _system(key, system) | {
+        "figures": figures and figures.model_dump(exclude={"phase"}),
+        "taken_by": place and state.teams[place.side],
+    }
+
+
+def _outputs(state: State, question: TurnQuestion, position: int, viewer: Viewer) -> Json:
+    """The latest of each system that the viewer's team controls."""
+    rules, outputs = question.script.human_rules, {}
+    for system in state.systems_of(viewer.side, Mode.CONTROLLED):
+        if rules and (latest := question.recorded[system].latest(position)):
+            outputs[system] = latest._asdict() | ({} if rules.show_guesses else {"guess": None})
+    return {"outputs": outputs} if outputs else {}
+
+
+def _part(match: Match, viewer: Viewer) -> Json:
+    """Under the Human Rules a team answers aloud, and in a hall it looks at the projector."""
+    team_answers, question, seen = match.state.turn.team_answers, match.question, {}
+    side = next(iter(team_answers)) if match.human_rules else viewer.side
+    if side is None or (answers := team_answers.get(side)) is None:
+        return {}
+    if match.human_rules:
+        seen["playing"] = side
+    offered = {"guess", "explanation", *(["confidence"] if side == viewer.side else [])}
+    suggestions = [
+        question.recorded[system].model_dump(include=offered)
+        | ({"name": match.script.systems[system].name} if match.human_rules else {})
+        for system in (answers.shown if viewer.side in (side, None) else ())
+    ]
+    return seen | {"ours": answers.model_dump(exclude={"shown"}), "suggestions": suggestions}
+
+
+def _systems_answers(turn: Turn, question: TurnQuestion, state: State) -> list[Json]:
+    """Their words would tell whose each suggestion was, and so wait for the end of the match."""
+    earned, over = points.earned(turn, question), state.stage is Stage.OVER
+    return [
+        {"side": system, "name": question.script.systems[system].name}
+        | _earned(earned[system])
+        | ({"said": _judged(turn, said.guess)} if over else {})
+        for system, said in question.recorded.items()
+    ]
 
 
 def _question(question: TurnQuestion, position: int) -> Json:
     ref = question.ref
     if question.is_tossup:
         title = f"Tossup {ref.number}"
-        return {"turn": question.index, "title": title, "tokens": tokens(question, 0, position)}
+        return {"turn": question.index, "title": title, "tokens": _tokens(question, 0, position)}
     return {
         "turn": question.index,
         "title": f"Bonus {ref.number}, part {ref.part}",
@@ -121,10 +234,27 @@ def _question(question: TurnQuestion, position: int) -> Json:
     }
 
 
+def _tokens(question: TurnQuestion, start: int, end: int) -> list[str | None]:
+    """A picture is None, and a pause is blank."""
+    return [None if t.kind == "image" else t.text for t in question.tossup.tokens[start:end]]
+
+
 def _buzz(buzz: Buzz, state: State, question: TurnQuestion) -> Json:
-    return buzz.model_dump() | {"name": name_of(buzz.side, state, question)}
+    by = {"by": question.script.systems[buzz.system].name} if buzz.system else {}
+    return buzz.model_dump(exclude={"system"}) | {"name": _name(buzz.side, state, question)} | by
 
 
-def _suggestions(answers: BonusAnswers, question: TurnQuestion) -> list[Json]:
-    offered = {"guess", "confidence", "explanation"}
-    return [question.recorded[system].model_dump(include=offered) for system in answers.shown]
+def _judged(turn: Turn, guess: str) -> Json:
+    return {"guess": guess, "correct": bonuses.is_correct(turn, guess)}
+
+
+def _earned(earned: Earned) -> Json:
+    return {"points": _points_text(earned.points), "why": earned.why}
+
+
+def _name(side: str, state: State, question: TurnQuestion) -> str:
+    return state.teams[side] if side in state.teams else question.script.systems[side].name
+
+
+def _points_text(total: Decimal) -> str:
+    return f"{total.normalize():zf}"

@@ -1,33 +1,44 @@
 // The room's connection to the server: events in, moves out, and both carry on after a break.
 const RETRY_MS = 1000;
 const SILENCE_MS = 12000; // The server says something at least every five seconds.
+const shared = "SharedWorker" in window;
 
-export function connect(url, { onView, onTokens, onLine }) {
-  let source, watchdog;
+export function connect({ url, worker, key }, { onView, onTokens, onLine }) {
+  const options = { name: url.replace(/[^/]+\/$/, "") };
+  let port, watchdog, viewed;
   const reopenIn = (delay) => {
     clearTimeout(watchdog);
-    watchdog = setTimeout(open, delay);
-  };
-  function open() {
-    if (source && source.readyState !== EventSource.CLOSED) onLine(false);
-    source?.close();
-    source = new EventSource(`${url}events`);
-    reopenIn(SILENCE_MS);
-    for (const [name, handle] of Object.entries({ view: onView, tokens: onTokens, alive() {} })) {
-      source.addEventListener(name, (event) => {
-        reopenIn(SILENCE_MS);
-        onLine(true);
-        handle(JSON.parse(event.data));
-      });
-    }
-    // EventSource gives up for good on a proxy's 502, so it is always opened again from here.
-    source.onerror = () => {
-      source.close();
+    watchdog = setTimeout(() => {
       onLine(false);
-      reopenIn(RETRY_MS);
+      open();
+    }, delay);
+  };
+  function close() {
+    clearTimeout(watchdog);
+    port?.postMessage(null);
+    if (shared) port?.close();
+    else port?.terminate();
+  }
+  function open() {
+    close();
+    // With no worker to share, a tab that is out of sight gives its connection up.
+    if (!shared && document.hidden) return;
+    port = shared ? new SharedWorker(worker, options).port : new Worker(worker, options);
+    viewed = false;
+    port.onmessage = ({ data: { name, data } }) => {
+      onLine(name !== "error");
+      reopenIn(name === "error" ? RETRY_MS : SILENCE_MS);
+      if (name === "view") onView(JSON.parse(data));
+      viewed ||= name === "view";
+      if (name === "tokens" && viewed) onTokens(JSON.parse(data));
     };
+    port.postMessage(key);
+    reopenIn(SILENCE_MS);
   }
   addEventListener("online", open);
+  addEventListener("pagehide", close);
+  addEventListener("pageshow", (event) => event.persisted && open());
+  if (!shared) document.addEventListener("visibilitychange", open);
   open();
 }
 

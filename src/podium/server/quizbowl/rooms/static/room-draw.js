@@ -1,62 +1,48 @@
-// Draws a view of the match. People's and systems' words go in as text, never as markup.
-export const $ = (id) => document.getElementById(id);
-export const room = $("room");
-export const moderator = "moderator" in room.dataset;
-const screen = room.classList.contains("screen");
+// Draws a view of the match.
+import { $, button, fill, humanRules, isReading, make, mine, moderator, name, owing, percent, room, screen } from "./room-elements.js";
+import { drawLineups, teammates } from "./room-lineups.js";
 
-function make(tag, className, ...children) {
-  const element = document.createElement(tag);
-  if (className) element.className = className;
-  element.append(...children.filter((child) => child || child === 0));
-  return element;
-}
-
-function button(label, data, className = "quiet") {
-  const element = Object.assign(make("button", className, label), { type: "button" });
-  Object.assign(element.dataset, data);
-  return element;
-}
-
-// An unchanged list is left alone, so that a button is not replaced under a finger.
-function fill(id, children) {
-  const drawn = children.map((child) => child.outerHTML ?? child).join("");
-  if ($(id).drawn !== drawn) $(id).replaceChildren(...children);
-  $(id).drawn = drawn;
-  $(id).hidden = children.length === 0;
-}
-
-const name = (text) => make("bdi", "", text);
+const SYSTEMS_ON_A_PROJECTOR = 4;
 const tone = (correct) => (correct === null ? "prompt" : correct ? "accept" : "reject");
 const lastBuzz = (view) => view.buzzes?.at(-1);
-const mine = (view) => view.sides.find((side) => side.side === view.you);
 
-export const canBuzz = (view) => !screen && view.stage === "reading" && !view.paused && !!mine(view)?.waiting;
-
-export function owesAnswer(view) {
-  if (screen || !view.you) return false;
-  return view.stage === "answering" ? lastBuzz(view).side === view.you : !!view.ours && mine(view).waiting;
-}
-
+export const canBuzz = (view) => isReading(view) && !!mine(view)?.waiting;
+export const owesAnswer = (view) => ["answering", "first", "final"].includes(view.stage) && !!owing(view);
 export const prompts = (view) => (view.ours ?? lastBuzz(view))?.prompted ?? [];
 
+function outcome(view) {
+  const most = Math.max(...view.sides.map((side) => side.points));
+  const best = view.sides.filter((side) => Number(side.points) === most).map((side) => side.name);
+  return best.length > 1 ? `A tie: ${best.join(" and ")}.` : `Winner: ${best[0]}.`;
+}
+
 function status(view) {
-  const buzz = lastBuzz(view);
-  const waitingFor = view.sides.filter((side) => side.waiting).map((side) => side.name).join(", ");
+  const owed = view.sides.filter((side) => side.owes).map((side) => side.name);
+  const waitingFor = owed.length > 3 ? `${owed.length} teams` : owed.join(", ");
+  const playing = view.sides.find((side) => side.side === view.playing)?.name;
+  const ours = view.you && owing(view);
+  if (view.asked_for) return `You have asked to join ${view.asked_for}. Waiting for the moderator to let you in.`;
   if (view.stage === "lobby") return moderator ? "Start when every team is in." : "Waiting for the moderator to start.";
-  if (view.stage === "over" && view.sides[0].points) {
-    const best = view.sides.filter((side) => side.points === view.sides[0].points).map((side) => side.name);
-    return best.length > 1 ? `A tie: ${best.join(" and ")}.` : `Winner: ${best[0]}.`;
-  }
-  if (!view.title) return "These questions are secret. Only the room's players see them.";
+  if (!view.sides[0].points) return "These questions are secret. Only the room's players see them.";
+  if (view.stage === "over") return outcome(view);
   if (owesAnswer(view) && prompts(view).length) return `Prompt: “${prompts(view).at(-1)}” is not enough. Say more.`;
   if (view.paused) return "Paused.";
   switch (view.stage) {
+    case "draft": return ours ? "Your pick." : `${waitingFor} to pick.`;
+    case "break": return `${view.half_time ? "Half time. " : ""}Teams set their systems' modes.`;
     case "reading":
-      if (!view.tokens.length) return "Get ready. Buzz with the space bar or a tap.";
-      return !screen && view.you && !canBuzz(view) ? "Your team is out of this one." : "";
-    case "answering": return owesAnswer(view) ? "Your buzz. Answer now." : `${buzz.name} buzzed.`;
-    case "first": return owesAnswer(view) ? "Your own answer first. Leave it blank to pass." : `First answers. Waiting for ${waitingFor}.`;
-    case "final": return owesAnswer(view) ? "Keep your answer, take a suggestion, or type another." : `Final answers. Waiting for ${waitingFor}.`;
+      if (!view.tokens.length) return view.you ? "Get ready. Buzz with the space bar or a tap." : "Get ready.";
+      return view.you && !canBuzz(view) ? "Your team is out of this one." : "";
+    case "answering":
+      if (ours) return "Your buzz. Answer now.";
+      return `${waitingFor} buzzed.${prompts(view).length ? " Prompt: say more." : owesAnswer(view) ? " Type what they say." : ""}`;
+    case "first":
+      if (ours) return "Your own answer first. Leave it blank to pass.";
+      return playing ? `The bonus is for ${playing}.${owesAnswer(view) ? " Type their own answer, or leave it blank." : ""}` : `First answers. Waiting for ${waitingFor}.`;
+    case "choice": return `${ours ? "You" : playing} ${view.ours.first ? `said “${view.ours.first}”` : "passed"}. Stand by it, or look?`;
+    case "final":
+      if (ours) return "Keep your answer, take a suggestion, or type another.";
+      return playing ? `${playing} looked. What is the final answer?` : `Final answers. Waiting for ${waitingFor}.`;
     default: return "";
   }
 }
@@ -64,29 +50,37 @@ function status(view) {
 function said(answer, target) {
   const mark = { accept: "✓ ", reject: "✗ ", prompt: "" }[tone(answer.correct)];
   const text = answer.guess || (answer.correct === null ? "…" : "no answer");
-  const ruling = { action: "overrule", target, correct: !answer.correct };
-  return make("span", "said", make("span", `verdict ${tone(answer.correct)}`, mark, name(text)),
-    moderator && target && button(answer.correct ? "Reject" : "Accept", ruling, "quiet small"));
+  const rulings = (moderator && target ? [true, false] : []).filter((correct) => correct !== answer.correct)
+    .map((correct) => button(correct ? "Accept" : "Reject", { action: "overrule", target, correct }, "quiet small"));
+  return make("span", "said", make("span", `verdict ${tone(answer.correct)}`, mark, name(text)), ...rulings);
 }
 
+function gain({ points, why }) {
+  if (!Number(points) && !(humanRules && why)) return null;
+  return make("span", "gain", humanRules && make("small", "", why, " "),
+    make("b", points > 0 ? "accept" : points < 0 ? "reject" : "", points > 0 ? `+${points}` : points.replace("-", "−")));
+}
+
+// Sixteen teams fit a projector only with no more than their own answers.
 function results(view) {
-  const gain = (row) => row.points && make("b", "gain", `+${row.points}`);
   if (view.buzzes) {
-    return view.buzzes.map((buzz, index) => make("p", buzz.late ? "late" : "",
-      make("span", `pin ${tone(buzz.correct)}`, index + 1), make("b", "", name(buzz.name)),
+    const most = view.buzzes.filter((buzz) => !buzz.late).length + SYSTEMS_ON_A_PROJECTOR;
+    return view.buzzes.slice(0, screen ? most : undefined).map((buzz, index) => make("p", buzz.late ? "late" : "",
+      make("span", `pin ${tone(buzz.correct)}`, index + 1), make("b", "", name(buzz.name)), buzz.by && make("span", "", "by ", name(buzz.by)),
       buzz.late && "would have said", said(buzz, !buzz.late && buzz.side), gain(buzz)));
   }
+  const brief = screen && view.team_answers?.length > 4;
   return (view.team_answers ?? []).map((team) => {
     const judged = (answer) => said(answer, answer.guess);
-    const advised = team.suggestions.length ? ["saw", ...team.suggestions.map(judged), "and said", judged(team.final)] : [];
-    return make("p", "", make("b", "", name(team.name)), "said", judged(team.first), ...advised, gain(team));
+    const advised = team.suggestions.length ? ["saw", ...team.suggestions.map(judged), ...(humanRules && !team.final.guess ? ["and abstained"] : ["and said", judged(team.final)])] : [];
+    return make("p", "", make("b", "", name(team.name)), ...(brief ? [judged(team.final)] : ["said", judged(team.first), ...advised]), gain(team));
   });
 }
 
 function suggestions(view) {
-  return (screen ? [] : view.suggestions ?? []).map(({ guess, confidence, explanation }, index) => {
+  return (view.suggestions ?? []).map(({ name: system, guess, confidence, explanation }, index) => {
     const card = button("", { guess }, "suggestion");
-    card.append(make("small", "", `Suggestion ${"ABC"[index]}`, confidence !== null && ` · ${Math.round(100 * confidence)}% sure`),
+    card.append(make("small", "", name(system ?? `Suggestion ${"ABC"[index]}`), typeof confidence === "number" && ` · ${percent(confidence)} sure`),
       make("b", "", name(guess || "No answer")), make("span", "", name(explanation)));
     card.disabled = !guess || !owesAnswer(view);
     return make("li", "", card);
@@ -94,19 +88,31 @@ function suggestions(view) {
 }
 
 function scores(view) {
-  const answering = view.stage === "answering" && lastBuzz(view)?.side;
-  return view.sides.map((side) => make("tr", side.side === answering ? "buzzed" : side.side === view.you && !screen ? "ours" : "",
-    make("th", "text", name(side.name), make("small", "", side.system ? "system" : `${side.devices} playing `,
-      moderator && side.devices > 0 && (view.stage === "lobby" || view.paused) && button("Remove", { action: "remove", target: side.side }, "quiet small"))),
-    make("td", "score", side.points)));
+  const active = view.stage === "answering" ? lastBuzz(view)?.side : view.playing;
+  const cut = screen ? view.sides.filter((side) => side.system).slice(SYSTEMS_ON_A_PROJECTOR) : [];
+  const removable = (side) => moderator && (view.stage === "lobby" || (view.paused && side.devices > 0)) && !side.system;
+  return view.sides.filter((side) => !cut.includes(side)).map((side) => make("tr", side.side === active ? "buzzed" : side.side === view.you ? "ours" : "",
+    make("th", "text", name(side.name),
+      make("small", "devices", side.system ? !humanRules && "system" : humanRules && !side.devices ? "no phone " : `${side.devices} playing `,
+        removable(side) && button("Remove", { action: "remove", target: side.side }, "quiet small")),
+      ...teammates(view, side)),
+    make("td", "score", side.points.replace("-", "−"))));
 }
 
-// A phone follows the newest clue. Nobody scrolls a projector, so there the type shrinks to fit.
+function requests(view) {
+  return (view.requests ?? []).map(({ id, team }) => make("p", "notice row", make("span", "grow", "Someone asks to join ", make("b", "", name(team)), "."),
+    button("Let them in", { action: "admit", target: id }, ""), button("Decline", { action: "decline", target: id })));
+}
+
+// A phone follows the newest clue. Nobody scrolls a projector, so there each column shrinks to fit.
 export function keepInSight() {
-  for (let fit = 1; screen && fit > 0.4; fit -= 0.05) {
-    room.style.setProperty("--fit", fit);
-    if (room.getBoundingClientRect().bottom <= innerHeight) break;
+  for (const column of screen ? room.querySelectorAll(":scope > :is(.floor, aside)") : []) {
+    for (let fit = 1; fit > 0.4; fit -= 0.05) {
+      column.style.setProperty("--fit", fit);
+      if (column.getBoundingClientRect().bottom <= innerHeight) break;
+    }
   }
+  $("pictures").scrollLeft = $("pictures").scrollWidth;
   const covered = $("question").getBoundingClientRect().bottom - $("status").parentElement.getBoundingClientRect().top;
   if (!screen && room.dataset.stage === "reading" && covered > 0) scrollBy(0, covered);
 }
@@ -120,12 +126,9 @@ function picture(view, position) {
     if (reply?.status === 404) image.replaceWith(make("span", "missing", "This picture is missing."));
     else setTimeout(() => image.isConnected && (image.src = url), 1000);
   };
-  image.onload = () => {
-    $("pictures").scrollLeft = $("pictures").scrollWidth;
-    keepInSight();
-  };
+  image.onload = keepInSight;
   image.src = url;
-  return make("figure", "", image);
+  return make("figure", "", image, view.pictures?.includes(1) && make("figcaption", "", position === 1 ? "Lead-in" : "This part"));
 }
 
 export function drawQuestion(view) {
@@ -144,39 +147,61 @@ export function drawQuestion(view) {
     scrollTo(0, 0);
   }
   held.turn = view.turn;
+  held.classList.toggle("bonus", !!view.pictures);
   held.append(...positions.slice(held.children.length).map((position) => picture(view, position)));
 }
 
+function drawJoin(view) {
+  const late = view.stage !== "lobby";
+  const full = humanRules && view.sides.length >= 2;
+  $("join").hidden = screen || view.stage === "over" || !!view.asked_for || (late && (!!view.you || moderator));
+  const joining = view.door ? "Your team" : "This room is closed. Ask the moderator to let you into a team";
+  $("join").querySelector("label").textContent = view.you ? `You are in ${mine(view).name}. Change team` : moderator && humanRules ? "Teams" : joining;
+  $("new-team").hidden = full;
+  fill("teams", view.sides.filter((side) => !side.system && side.side !== view.you)
+    .map((side) => button(`${view.door ? "Join" : "Ask to join"} ${side.name}`, { action: "join", team: side.name })));
+}
+
 function drawControls(view) {
-  const between = { lobby: "Start the match", review: view.last ? "Finish" : "Next" }[view.stage];
-  const timed = !between && view.stage !== "over";
+  const between = {
+    lobby: humanRules ? "Start the draft" : "Start the match",
+    break: view.half_time ? "Start the second half" : "Start the match",
+    review: view.last ? "Finish" : "Next",
+  }[view.stage];
+  const timed = !between && !["draft", "over"].includes(view.stage);
   Object.assign($("next"), { hidden: !between, textContent: between ?? "" });
   $("skip").hidden = !timed;
   Object.assign($("pause"), { hidden: !timed && !view.paused, textContent: view.paused ? "Resume" : "Pause" });
   Object.assign($("door"), { hidden: view.stage === "over", textContent: view.door ? "Close to new players" : "Let new players in" });
-  $("end").hidden = view.stage !== "review" || view.last;
+  $("end").hidden = !view.half_time && (view.stage !== "review" || view.last);
+  $("end").dataset.confirm = "End the match here?";
   $("pause").dataset.action = view.paused ? "resume" : "pause";
   $("door").dataset.action = view.door ? "shut" : "open";
 }
 
 export function draw(view) {
   room.dataset.stage = view.stage;
-  $("title").textContent = view.title ?? "";
+  $("title").textContent = view.title ?? (view.stage === "draft" ? "The draft" : view.half_time ? "Half time" : "");
   $("lobby").hidden = view.stage !== "lobby";
   $("sheet").hidden = view.stage !== "over";
-  $("join").hidden = screen || !view.door || view.stage === "over" || (view.stage !== "lobby" && (!!view.you || moderator));
-  $("join").querySelector("label").textContent = view.you ? `You are in ${mine(view).name}. Change team` : "Your team";
-  fill("teams", view.sides.filter((side) => !side.system && side.side !== view.you)
-    .map((side) => button(`Join ${side.name}`, { action: "join", team: side.name })));
+  if (!screen) $("so-far").hidden = !view.title && !view.half_time;
+  drawJoin(view);
   drawQuestion(view);
   $("answer-line").hidden = view.answer === undefined;
   $("answer-line").innerHTML = view.answer ?? ""; // The server has escaped all but its underlining.
   fill("suggestions", suggestions(view));
   fill("results", results(view));
+  $("results").classList.toggle("many", $("results").children.length > 6);
   fill("scores", scores(view));
+  fill("requests", requests(view));
   $("status").textContent = status(view);
   $("answer").hidden = !owesAnswer(view);
-  $("buzz").hidden = screen || !view.you || !view.tokens || view.stage === "review" || owesAnswer(view);
+  $("buzz").hidden = !view.you || !view.tokens || view.stage === "review" || owesAnswer(view);
   $("buzz").disabled = !canBuzz(view);
+  if (humanRules) {
+    $("abstain").hidden = view.stage !== "final";
+    $("choice").hidden = view.stage !== "choice" || !owing(view);
+    drawLineups(view);
+  }
   if (moderator) drawControls(view);
 }
