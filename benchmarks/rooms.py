@@ -1,4 +1,7 @@
-"""From a buzz to the lock-out of the whole room, with one room and with twenty, on PostgreSQL."""
+"""From a buzz to the lock-out of the whole room, with one room and with twenty, on PostgreSQL.
+
+Rooms play the practice game and the Human Rules by turns.
+"""
 
 import asyncio
 import json
@@ -8,6 +11,7 @@ import statistics
 import sys
 import tempfile
 import time
+from itertools import cycle, islice
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -17,8 +21,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from tests.server.live import Cluster, Site
 from tests.server.quizbowl.rooms.live import Player, competition, systems
 
-ROOMS, PLAYERS, WORDS_A_MINUTE = 20, 8, 200
-ALONE_SECONDS, CROWDED_SECONDS = 120, 60
+ROOMS, WORDS_A_MINUTE = 20, 200
+PLAYERS = {"practice": 8, "human": 6}
+ALONE_SECONDS, CROWDED_SECONDS = 8, 12
 
 
 class Phone:
@@ -60,42 +65,73 @@ class Phone:
         return status == 204
 
 
-async def play(phones: list[Phone], draw: random.Random, waits: list[float]) -> None:
-    """A whole match. Every team buzzes on every tossup and is wrong, and answers every bonus."""
-
-    async def answer(phone: Phone, longest: float) -> None:
-        await asyncio.sleep(draw.uniform(0.5, longest))
-        await phone.move("answer", guess="Something else")
-
+async def set_up(phones: list[Phone]) -> None:
+    """Up to the first tossup. Each drafting team controls a system, and so is sent its outputs."""
     host, step = phones[0], -1
-    while (view := await host.past(step))["stage"] != "over":
+    while (view := await host.past(step))["stage"] != "reading":
         step = view["step"]
         await asyncio.gather(*(phone.past(step - 1) for phone in phones))
+        captains = {phone.view["you"]: phone for phone in phones}
+        if view["stage"] == "draft":
+            [picker] = (captains[side["side"]] for side in view["sides"] if side["owes"])
+            free = next(each["system"] for each in view["pool"] if not each["taken_by"])
+            await picker.move("pick", system=free)
+            continue
+        for side in view["sides"] if view["stage"] == "break" else ():
+            system = side["systems"][0]["system"]
+            await captains[side["side"]].move("mode", system=system, mode="controlled")
+        await host.move("next")
+    await host.move("pause")
+
+
+async def play(phones: list[Phone], draw: random.Random, waits: list[float], pace: float) -> None:
+    """Every team buzzes on every tossup, and answers every bonus that it gets.
+
+    All are wrong, but for the Human Rules' first rebound, so that those rooms play a bonus too.
+    `pace` shortens the pauses, which lets a lone room give enough buzzes in a few seconds.
+    """
+
+    async def pause(shortest: float, longest: float) -> None:
+        await asyncio.sleep(pace * draw.uniform(shortest, longest))
+
+    async def answer(phone: Phone, longest: float, guess: str = "Something else") -> None:
+        await pause(0.5, longest)
+        await phone.move("answer", guess=guess)
+
+    host, step = phones[0], -1
+    await pause(0, 2)
+    await host.move("resume")
+    while (view := await host.past(step))["stage"] != "over":
+        step, stage = view["step"], view["stage"]
+        await asyncio.gather(*(phone.past(step - 1) for phone in phones))
         free = {side["side"] for side in view["sides"] if side["waiting"]}
-        able = [phone for phone in phones if phone.view["you"] in free]
-        if view["stage"] == "reading" and able:
-            await asyncio.sleep(draw.uniform(0.2, 1.5) + (not view["tokens"]))
-            sent = time.perf_counter()
-            if await draw.choice(able).move("buzz", step=step):
+        able = list({p.view["you"]: p for p in phones if p.view["you"] in free}.values())
+        if stage == "reading" and able:
+            await asyncio.sleep(not view["tokens"])
+            await pause(0.2, 1.5)
+            sent, buzzer = time.perf_counter(), draw.choice(able)
+            if await buzzer.move("buzz", step=step):
                 await asyncio.gather(*(phone.past(step) for phone in phones))
                 waits.append(max(phone.seen_at for phone in phones) - sent)
-                await answer(
-                    next(p for p in phones if p.view["you"] == p.view["buzzes"][-1]["side"]), 1
-                )
-        elif view["stage"] in ("first", "final"):
+                wins = "systems" in view["sides"][0] and view["turn"] == 0 and view["buzzes"]
+                await answer(buzzer, 1, *["Orion"] * bool(wins))
+        elif stage in ("first", "final"):
             await asyncio.gather(*(answer(phone, 5) for phone in able))
-        elif view["stage"] in ("lobby", "review"):
-            await asyncio.sleep(draw.uniform(0, 2 if step else 10))
-            await host.move("next")
+        elif stage == "choice":
+            await able[0].move("look")
+        elif stage in ("review", "break") or (stage == "ruling" and pace < 1):
+            await pause(0, 2)
+            await host.move("next", step=step)
 
 
 async def measure(rooms: list[list[Phone]], seconds: float) -> list[float]:
     waits: list[float] = []
+    pace = 1 if len(rooms) > 1 else 0.1
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(phone.watch()) for phones in rooms for phone in phones]
-        await asyncio.gather(*(phone.past(-1) for phones in rooms for phone in phones))
+        await asyncio.gather(*map(set_up, rooms))
         tasks += [
-            group.create_task(play(phones, random.Random(seed), waits))
+            group.create_task(play(phones, random.Random(seed), waits, pace))
             for seed, phones in enumerate(rooms)
         ]
         await asyncio.sleep(seconds)
@@ -104,11 +140,12 @@ async def measure(rooms: list[list[Phone]], seconds: float) -> list[float]:
     return waits
 
 
-def seated(site: Site, players: list[Player], entries: list[str]) -> list[Phone]:
-    room = players[0].open_room(entries, words_a_minute=WORDS_A_MINUTE)
-    for number, player in enumerate(players):
-        player.http.post(f"{room}move", data={"action": "join", "team": f"Team {number}"})
-    return [Phone(site.port, room, dict(player.http.cookies)) for player in players]
+def seated(site: Site, players: list[Player], entries: list[str], game: str) -> list[Phone]:
+    room = players[0].open_room(entries, words_a_minute=WORDS_A_MINUTE, game=game)
+    teams = 2 if game == "human" else PLAYERS[game]
+    for number, player in enumerate(own := players[: PLAYERS[game]]):
+        player.http.post(f"{room}move", data={"action": "join", "team": f"Team {number % teams}"})
+    return [Phone(site.port, room, dict(player.http.cookies)) for player in own]
 
 
 def main() -> bool:
@@ -118,18 +155,24 @@ def main() -> bool:
         Site(Path(folder) / "site", PODIUM_DATABASE_URL=cluster.database()) as site,
     ):
         site.serve(competition(Path(folder) / "files"), "--no-worker")
-        entries = systems(site, Ash=([(50, "?")] * 6, ["?"] * 18), Birch=([], ["!"] * 18))
-        players = [Player(site.url) for _ in range(PLAYERS)]
+        thinking = (*((at, "?", at / 100) for at in range(1, 50, 7)), (50, "?"))
+        entries = systems(site, Ash=([thinking] * 6, ["?"] * 18), Birch=([thinking] * 6, []))
+        players = [Player(site.url) for _ in range(max(PLAYERS.values()))]
         waits: dict[int, list[float]] = {1: [], ROOMS: []}
-        # The lone room and the twenty take turns, so that a busy spell slows both.
-        for count, seconds in ((1, ALONE_SECONDS), (ROOMS, CROWDED_SECONDS)) * 2:
-            rooms = [seated(site, players, entries) for _ in range(count)]
-            waits[count] += asyncio.run(measure(rooms, seconds))
+        # The lone rooms and the twenty take turns, so that a busy spell slows both.
+        for game in PLAYERS:
+            alone = [seated(site, players, entries, game)]
+            waits[1] += asyncio.run(measure(alone, ALONE_SECONDS))
+            games = islice(cycle(PLAYERS), ROOMS)
+            crowd = [seated(site, players, entries, each) for each in games]
+            waits[ROOMS] += asyncio.run(measure(crowd, CROWDED_SECONDS))
     for count, own in waits.items():
         median = 1000 * statistics.median(own)
-        print(f"{count} × {PLAYERS} players: {len(own)} buzzes, with a median of {median:.1f} ms")
-    alone, crowded = (1000 * statistics.quantiles(own, n=20)[-1] for own in waits.values())
-    return check("95th percentile, 20 rooms ÷ one", crowded, alone, "ms", at_most=3)
+        print(f"{count} at once: {len(own)} buzzes, with a median of {median:.1f} ms")
+    lone, crowded = (
+        1000 * statistics.quantiles(own, n=20, method="inclusive")[-1] for own in waits.values()
+    )
+    return check("95th percentile, 20 rooms ÷ one", crowded, lone, "ms", at_most=3)
 
 
 if __name__ == "__main__":
