@@ -11,6 +11,7 @@ from podium.arena.artifacts.settings import ArtifactSettings
 from podium.cli.app import app
 from podium.judge import JudgeSettings
 from podium.listeners.single import SingleSettings
+from podium.quizbowl.human_rules import HumanRules
 from tests.conftest import ROOT
 from tests.docs.manual import DOCS, PAGES, blocks, page_id, read
 
@@ -58,6 +59,7 @@ def test_examples_use_only_real_commands_and_flags(page):
     ("settings", "page"),
     [
         (quizbowl.Rules, "quizbowl-scoring.md"),
+        (HumanRules, "human-rules.md"),
         (ArtifactSettings, "entries.md"),
         (audio.Rules, "audio-scoring.md"),
         (JudgeSettings, "judge.md"),

@@ -146,17 +146,20 @@ def arrive_late(wrens, host, link):
 
 def open_many_tabs(seat, link):
     """A browser gives a site six connections, and these tabs are in two rooms."""
+    seat.page.context.set_default_timeout(PATIENCE)
     other = seat.page.context.new_page()
     other.goto(f"{PRACTICE}play/")
     other.get_by_role("button", name="Play against Ash").click()
-    other.wait_for_url("**/rooms/**")
-    tabs = [other, *(seat.page.context.new_page() for _ in range(6))]
-    for tab, url in zip(tabs[1:], [link, f"{link}?screen", other.url] * 2, strict=True):
+    other.get_by_role("button", name="Close to new players").wait_for()
+    tabs = [seat.page.context.new_page() for _ in range(6)]
+    for tab, url in zip(tabs, [link, f"{link}?screen", other.url] * 2, strict=True):
         tab.goto(url)
-    other.get_by_role("button", name="Pause").click()
+    other.get_by_role("button", name="Close to new players").click()
     for tab in tabs:
-        status = "Paused" if tab.url == other.url else "Winner"
-        expect(tab.locator("#status")).to_contain_text(status, timeout=PATIENCE)
+        text = "Let new players in" if tab.url == other.url else "Winner"
+        expect(tab.locator("#room")).to_contain_text(text, timeout=PATIENCE)
+    for tab in (other, *tabs):
+        tab.close()
 
 
 def test_a_match_gives_the_awards_worked_out_by_hand(browser, tmp_path):
