@@ -95,7 +95,6 @@ def measure(folder: Path, teams: int) -> dict[str, Any]:
         """The verdict is always changed, so that every system that gave the guess is rescored."""
         before = ScoredGuess.objects.filter(phase=phase, case=case).first().verdict
         form = {"case": case, "verdict": "reject" if before == "accept" else "accept"}
-        form["following"] = " ".join(queue.OpenCases(phase)[1:3])
         after = timed(name, lambda: organiser.post(desk, form)).url
         timed(TARGETS[2], lambda: organiser.get(after))
 

@@ -1,7 +1,8 @@
 """How near the first rows of the review bring the 2026 scores to the labelled ones, and its speed.
 
-The labels of `equivalence/qanta2026.jsonl` play the reviewer, in one pass over the rows. The
-matcher has seen these packets, so weaker ones stand in for it on packets that it has not.
+The labels of `equivalence/qanta2026.jsonl` play the reviewer: in one pass over the rows, and as at
+the site's desk, which reviews a question again after each decision on it. The matcher has seen
+these packets, so weaker ones stand in for it on packets that it has not.
 
     python benchmarks/review.py [PACKET_NUMBER...]
 """
@@ -11,6 +12,7 @@ import random
 import re
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from statistics import mean
 from typing import NamedTuple
@@ -19,7 +21,14 @@ from measure import DATA, check
 
 from podium import quizbowl
 from podium.quizbowl.adjudications import Case, folded
-from podium.quizbowl.review import Entry, Review, ScoredGuess, answer_lines
+from podium.quizbowl.review import (
+    Entry,
+    Review,
+    ScoredGuess,
+    answer_lines,
+    review_question,
+    track_records,
+)
 from podium.quizbowl.rules import DEFAULT_RULES, deflations
 
 REAL = DATA / "qanta2026"
@@ -90,11 +99,34 @@ class Contest:
         )
 
     def reviews(self, entries: list[Entry]) -> tuple[int, list[Outcome]]:
-        """The rows, and the outcome of none, the first together, the first of each packet, all."""
+        """The rows, and the outcome of none, the first together, by packet, at the desk, all."""
         together = rows(entries, self.lines)
         apart = [case for lines in self.packets for case in rows(entries, lines)[:ROWS_A_PACKET]]
         first = together[: ROWS_A_PACKET * len(self.packets)]
-        return len(together), [self.outcome(entries, x) for x in ([], first, apart, together)]
+        choices = [], first, apart, self.at_the_desk(entries, len(first)), together
+        return len(together), [self.outcome(entries, decided) for decided in choices]
+
+    def at_the_desk(self, entries: list[Entry], count: int) -> list[Case]:
+        """The cases of so many decisions, each on whichever is then at the top."""
+        whole, given, decided = Review(entries, self.lines), defaultdict(list), []
+        for entry in entries:
+            for guess, record in zip(entry.guesses, track_records(entry.guesses), strict=True):
+                given[guess[:2]].append((entry.team, guess, record))
+
+        def now(guess: ScoredGuess) -> ScoredGuess:
+            if (case := case_of(guess)) not in decided:
+                return guess
+            return ruled(guess, self.right[case])._replace(adjudicated=True)
+
+        waiting, effects = list(whole.rows), {row.case: row.effect for row in whole.rows}
+        while waiting and len(decided) < count:
+            decided.append(max(waiting, key=whole.ordering.priority).case)
+            asked = decided[-1][:2]
+            guesses = [(team, now(guess), record) for team, guess, record in given[asked]]
+            waiting = [row for row in waiting if row.case[:2] != asked] + review_question(
+                guesses, self.lines[asked], effects, whole.ordering, DEFAULT_RULES
+            )
+        return decided
 
     def matchers(self) -> Iterator[tuple[str, list[list[Entry]]]]:
         """Each matcher's verdicts: once, or once for each seed."""
@@ -142,7 +174,7 @@ def rows(entries: list[Entry], lines: Lines) -> list[Case]:
 
 def accuracy(contest: Contest) -> bool:
     print("Points off, and ranks that differ, from the labelled totals:")
-    titles = ("no review", "first rows", "packet by packet", "every row")
+    titles = ("no review", "first rows", "packet by packet", "at the desk", "every row")
     print(f"{'':32}{'rows':>5}", *(f"{title:>17}" for title in titles))
     met = True
     synonyms = "A tenth made unlisted synonyms", [contest.with_synonyms(seed) for seed in SEEDS]
@@ -151,7 +183,7 @@ def accuracy(contest: Contest) -> bool:
         means = [
             Outcome(*map(mean, zip(*each, strict=True))) for each in zip(*outcomes, strict=True)
         ]
-        good = all(points <= POINTS_OFF and ranks <= RANKS_OFF for points, ranks in means[1:3])
+        good = all(points <= POINTS_OFF and ranks <= RANKS_OFF for points, ranks in means[1:4])
         cells = (f"{points:12.2%}{ranks:5.1f}" for points, ranks in means)
         print(f"{name:32}{mean(counts):5.0f}", *cells, "met" if good else "MISSED")
         met &= good

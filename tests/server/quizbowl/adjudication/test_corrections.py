@@ -99,6 +99,17 @@ def test_a_form_sent_twice_counts_once_and_an_old_one_overrules_nobody(final, or
     assert Decision.objects.count() == 2
 
 
+def test_a_page_from_before_a_correction_decides_nothing(event, organiser):
+    desk = f"/organise{path(EVENT)}desk/"
+    shown = organiser.get(desk).context["cases"][0].case
+    edit(event.key, shown.answer_line, "_Lima_")
+    load(event.file)
+    work()
+    form = {"case": shown.key, "verdict": "accept", "answer_seen": shown.answer_hash}
+    assert "has been corrected" in organiser.post(desk, form).text
+    assert not Decision.objects.exists()
+
+
 def test_a_failed_rescoring_holds_the_old_board_until_the_entry_is_disqualified(event, anyone):
     before = anyone.board(EVENT)["rows"]
     load(edit(event.file, "penalty = 60", "penalty = 0"))

@@ -1,8 +1,11 @@
 import csv
 import io
 
-from tests.server.conftest import IN_FINALS, path
+from podium.server.quizbowl.adjudication import queue
+from podium.server.quizbowl.kind import KIND
+from tests.server.conftest import IN_FINALS, path, work
 from tests.server.entries import PLAYER, QUIZ, artifact
+from tests.server.quizbowl.adjudication.event import DESK, EVENT_API
 from tests.server.quizbowl.adjudication.steps import API, FINAL, recomputed
 
 
@@ -41,3 +44,29 @@ def test_a_last_guess_that_earns_nothing_is_evidence_and_no_case(team, clock, sa
     team().entered(QUIZ, artifact(script=PLAYER.replace('"commit": "commit"', '"buzz": False')))
     cases = organiser.get(f"{API}cases").json()
     assert {each["part"] for each in cases} == {1, 2, 3}
+
+
+def test_only_new_entries_need_the_whole_review(event, organiser, monkeypatch):
+    def waiting():
+        return [each["case"] for each in organiser.get(f"{EVENT_API}cases?open=true").json()]
+
+    KIND.tend_cases(event.phase)
+    with monkeypatch.context() as patch:
+        patch.delattr(queue, "review_all")
+        before = waiting()
+        reply = organiser.post(DESK, {"case": before[2], "verdict": "accept"})
+        assert before[2] not in waiting()
+        assert reply.url.endswith(f"?at={waiting()[2]}")
+        organiser.post(DESK, {"undo": organiser.get(DESK).context["undoable"].pk})
+        assert waiting() == before
+    event.enter("late")
+    work()
+    assert set(waiting()) - set(before)
+
+
+def test_a_case_that_needs_no_review_comes_back_alone_when_it_is_undone(event, organiser):
+    plain = organiser.get(f"{EVENT_API}cases").json()[0]
+    organiser.post(DESK, {"case": plain["case"], "verdict": "reject"})
+    line = organiser.get(DESK).context["undoable"]
+    page = organiser.post(DESK, {"undo": line.pk}, follow=True)
+    assert [each.case.key for each in page.context["cases"]] == [plain["case"]]

@@ -10,6 +10,7 @@ from django.db.models import Count, Min
 from podium.server.competitions.models import Phase
 from podium.server.quizbowl.adjudication.case_totals import counted
 from podium.server.quizbowl.adjudication.decisions import (
+    answer_hash,
     answer_to,
     log_of,
     standing_decisions,
@@ -25,8 +26,6 @@ from podium.server.quizbowl.adjudication.models import (
 )
 from podium.server.quizbowl.adjudication.question_html import question_html
 from podium.server.web.refusals import Refusal
-
-FOLLOWING = 5
 
 Row = TypeVar("Row", bound=OfCase)
 
@@ -85,6 +84,11 @@ class CaseSummary:
         return answer.line if answer else ""
 
     @property
+    def answer_hash(self) -> str:
+        answer = answer_to(self.phase, self.guess)
+        return answer_hash(answer) if answer else ""
+
+    @property
     def question(self) -> str:
         commits = Counter[tuple[int, str]]()
         for each in self.stakes:
@@ -100,8 +104,6 @@ class DeskCase(NamedTuple):
     queued: QueuedCase | None
     protests: Sequence[Protest]
     suspended: Sequence[Decision]
-    following: Sequence[str]
-    """The cases to go on to once it is decided, the first choice first."""
 
 
 def guess_of(phase: Phase, case: str) -> Guess:
@@ -137,23 +139,15 @@ def summaries(phase: Phase, keys: Sequence[str]) -> list[CaseSummary]:
     ]
 
 
-def desk_cases(phase: Phase, keys: Sequence[str], beyond: Sequence[str] = ()) -> list[DeskCase]:
-    """`beyond` has the first keys of the next page."""
-    ahead = [*keys, *beyond]
+def desk_cases(phase: Phase, keys: Sequence[str]) -> list[DeskCase]:
     rows = QueuedCase.objects.filter(phase=phase, case__in=keys, open=True)
     queued = {row.case: row for row in rows}
     protests = _by_case(Protest.objects.filter(phase=phase, case__in=keys, decision=None))
     held = suspensions(phase).filter(case__in=keys).select_related("suspends")
     suspended = _by_case(line.suspends for line in held if line.suspends)
     return [
-        DeskCase(
-            case,
-            queued.get(case.key),
-            protests[case.key],
-            suspended[case.key],
-            [*ahead[place + 1 :][:FOLLOWING], *ahead[:place][-1:]],
-        )
-        for place, case in enumerate(summaries(phase, keys))
+        DeskCase(case, queued.get(case.key), protests[case.key], suspended[case.key])
+        for case in summaries(phase, keys)
     ]
 
 

@@ -48,11 +48,13 @@ def decide(
     reason: str = "",
     last_position: int | None = None,
     seen: int | None = None,
+    answer_seen: str = "",
 ) -> Decision:
     """Add a line to the log, and change the scores that it touches. `by` is an account's id.
 
     `seen` is the last line that the decider's page knew of. With it, a form that is sent twice
-    counts once, and nobody overrules a colleague unawares.
+    counts once, and nobody overrules a colleague unawares. `answer_seen` is the hash of the answer
+    that the page showed.
     """
     with phase.unfinalised() as phase:
         guess = guess_of(phase, case)
@@ -68,6 +70,8 @@ def decide(
         ):
             raise Refusal("that case has no decision to reverse")
         line = _line(phase, guess, verdict, reason, last_position=last_position, decided_by_id=by)
+        if answer_seen not in ("", line.answer_hash):
+            raise Refusal("that answer has been corrected since your page was loaded; reload it")
         _record(phase, [line])
         return line
 

@@ -26,8 +26,7 @@ class DecisionForm(CaseForm):
     reason = forms.CharField(max_length=LONGEST_REASON, required=False)
     last_position = forms.IntegerField(min_value=1, max_value=LAST_POSITION, required=False)
     seen = forms.IntegerField(required=False)
-    following = forms.CharField(max_length=2_000, required=False)
-    """The cases to go on to, the first choice first."""
+    answer_seen = forms.SlugField(max_length=64, required=False)
 
 
 class UndoForm(Form):

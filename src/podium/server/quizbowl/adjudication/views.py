@@ -19,7 +19,7 @@ from podium.server.competitions.models import Phase
 from podium.server.quizbowl.adjudication import desk, protests
 from podium.server.quizbowl.adjudication.access import with_public_verdicts
 from podium.server.quizbowl.adjudication.case_totals import case_totals, counted
-from podium.server.quizbowl.adjudication.cases import FOLLOWING, desk_cases, guess_of, summaries
+from podium.server.quizbowl.adjudication.cases import desk_cases, guess_of, summaries
 from podium.server.quizbowl.adjudication.decisions import (
     log_of,
     next_to_undo,
@@ -65,19 +65,19 @@ def desk_page(request: HttpRequest, phase: Phase) -> HttpResponse:
         number = request.GET.get("page") or 1 + (place or 0) // _DESK_PAGE
         page = values["page"] = Paginator(range(len(waiting)), _DESK_PAGE).get_page(number)
         start = (page.number - 1) * _DESK_PAGE
-        keys = waiting[start : start + _DESK_PAGE + FOLLOWING]
-        values["cases"] = desk_cases(phase, keys[:_DESK_PAGE], keys[_DESK_PAGE:])
+        values["cases"] = desk_cases(phase, waiting[start : start + _DESK_PAGE])
     return render(request, "adjudication/desk.html", values)
 
 
 def _decide(request: HttpRequest, phase: Phase) -> str:
     """Decide, and give the query that leads to the next case."""
     given = cleaned(DecisionForm(request.POST))
-    following = given.pop("following").split()
+    place = OpenCases(phase).place(given["case"]) or 0
     desk.decide(phase, by=_account(request), **given)
-    waiting = OpenCases(phase)
-    # A decision can close other cases on its question.
-    return next((f"?at={key}" for key in following if waiting.place(key) is not None), "")
+    # By place, since a decision can close or move the other cases on its question.
+    near = OpenCases(phase)[max(0, place - 1) : place + 2]
+    choices = near[1:] + near[:1] if place else near
+    return next((f"?at={key}" for key in choices if key != given["case"]), "")
 
 
 def _undo(request: HttpRequest, phase: Phase) -> str:
