@@ -72,6 +72,39 @@ def test_a_run_that_went_without_a_picture_is_marked(scored_on, tmp_path):
     assert "without a picture that is here now: p" in scored_on(PICTURED).warnings[-1]
 
 
+def write_round(path, *words):
+    path.parent.mkdir(exist_ok=True)
+    tossups = [{"question": f"Name {word}.", "answer": word} for word in words]
+    bonuses = [{"leadin": word, "parts": ["Name it."], "answers": [word]} for word in words]
+    path.write_text(json.dumps({"tossups": tossups, "bonuses": bonuses}))
+    return path
+
+
+@pytest.mark.parametrize("sample", [None, 1])
+def test_a_run_follows_a_file_whose_ids_change_with_its_name_or_company(tmp_path, sample):
+    played = write_round(tmp_path / "2022/1.json", "Io", "Titan")
+    other = write_round(tmp_path / "2023/1.json", "Mars", "Venus")
+    questions = quizbowl.read_questions(played)
+    arena.play(Recorder(), questions, tmp_path / "run", sample=sample)
+    [alone] = quizbowl.read_runs(questions, tmp_path / "run")
+    renamed = shutil.copy(played, tmp_path / "final.json")
+    for paths, name in (([other, played], "2022/1"), ([renamed], "final")):
+        [run] = quizbowl.read_runs(quizbowl.read_questions(*paths), tmp_path / "run")
+        assert run.tossups == {name + qid[1:]: each for qid, each in alone.tossups.items()}
+        assert run.bonuses == {name + qid[1:]: each for qid, each in alone.bonuses.items()}
+        assert run.sample == (sample and (tuple(run.tossups), tuple(run.bonuses)))
+        assert run.warnings == alone.warnings
+    with pytest.raises(InputError, match="played on other questions"):
+        quizbowl.read_runs(quizbowl.read_questions(other), tmp_path / "run")
+
+
+def test_a_run_is_not_given_to_one_of_two_copies_of_its_file(tmp_path):
+    copies = [write_round(tmp_path / year / "1.json", "Io") for year in ("2022", "2023")]
+    arena.play(Recorder(), quizbowl.read_questions(copies[0]), tmp_path / "run")
+    with pytest.raises(InputError, match="no qid matches"):
+        quizbowl.read_runs(quizbowl.read_questions(*copies), tmp_path / "run")
+
+
 def test_the_hashes_that_runs_have_stored_stay_the_same():
     assert fingerprint(tossup("t", "Name it.", None)) == ("86c1a9c19f9384f4", [])
     assert fingerprint(bonus("b", "Name it.")) == ("45db95c575fbaeeb", ["", ""])

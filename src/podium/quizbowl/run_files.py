@@ -1,5 +1,6 @@
 """Reading recorded runs, and checking them against the questions."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -23,6 +24,7 @@ from podium.quizbowl.run_rows import (
 from podium.quizbowl.run_sources import RunSource, run_sources
 from podium.quizbowl.runs import Output, Run, Sample
 
+_PLACE = re.compile(r"-[tb]-\d+$")
 _RECORDED: dict[str, bool] = {"1": True, "1.0": True, "true": True}
 _RECORDED |= {"0": False, "0.0": False, "false": False}
 
@@ -49,6 +51,7 @@ class _RunReader:
     def __init__(self, questions: Questions, current: Callable[[str, str], Fingerprint]) -> None:
         self.questions, self.current = questions, current
         self.then: dict[tuple[str, str], FingerprintRow] = {}
+        self.renamed: dict[str, str] = {}
         self.changed: list[str] = []
         self.unchecked = False
         self.problems = Problems()
@@ -66,6 +69,8 @@ class _RunReader:
                 for record in self._records(file, manifest.complete):
                     if row := record.parse(FingerprintRow, self.problems):
                         self.then[row.kind, row.qid] = row
+                self.renamed.update(self._renamed("tossup", self.questions.tossups))
+                self.renamed.update(self._renamed("bonus", self.questions.bonuses))
             for file in files:
                 with self.problems.gather():
                     for record in self._records(file, manifest.complete):
@@ -80,9 +85,32 @@ class _RunReader:
             raise InputError(Problem(self._no_match(), path))
         warnings = tuple(f"{name}: {warning}" for warning in self._warnings(manifest))
         size, unsandboxed = manifest.size_bytes, manifest.unsandboxed
-        drawn = manifest.sample
-        sample = Sample(tuple(drawn.tossups), tuple(drawn.bonuses)) if drawn else None
+        sample = None
+        if drawn := manifest.sample:
+            sample = Sample(*(tuple(map(self._qid, ids)) for ids in (drawn.tossups, drawn.bonuses)))
         return Run(name, self.tossups, self.bonuses, size, warnings, unsandboxed, sample)
+
+    def _renamed(self, kind: str, known: Mapping[str, Question]) -> Iterator[tuple[str, str]]:
+        """The old and new ids of questions that are named after their file.
+
+        That name changes when the file is renamed, or given beside another of the same name. A
+        question is the same if it alone has the same place in its file, words and pictures.
+        """
+
+        def key(qid: str, shown: Fingerprint | FingerprintRow) -> tuple[str, ...]:
+            return *_PLACE.findall(qid), shown.text, *shown.pictures
+
+        old, new = defaultdict(list), defaultdict(list)
+        for row in self.then.values():
+            if row.kind == kind and _PLACE.search(row.qid) and not find(row.qid, known):
+                old[key(row.qid, row)].append(row.qid)
+        for qid in known if old else ():
+            if _PLACE.search(qid) and (kind, qid) not in self.then:
+                new[key(qid, self.current(kind, qid))].append(qid)
+        yield from ((old[k][0], new[k][0]) for k in old if len(old[k]) == len(new[k]) == 1)
+
+    def _qid(self, recorded: str) -> str:
+        return self.renamed.get(recorded, recorded)
 
     def _records(self, file: Path, complete: bool) -> Iterator[Record]:
         text = read_text(file)
@@ -103,7 +131,7 @@ class _RunReader:
                 self.tossups[tossup.qid] = self._steps(steps, tossup, record)
 
     def _claim(self, qid: str, known: Mapping[str, Question], record: Record) -> Question | None:
-        if (question := find(qid, known)) is None:
+        if (question := find(self._qid(qid), known)) is None:
             self.unknown.append(qid)
             return None
         key = type(question), question.qid
