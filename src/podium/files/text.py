@@ -2,7 +2,7 @@
 
 import gzip
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path, PurePosixPath
@@ -45,6 +45,16 @@ def decode(data: bytes, name: str | Path) -> str:
         cause = 'is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")'
         raise InputError(Problem(cause, name, line)) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_lines(stream: Iterable[bytes]) -> Iterator[str]:
+    """The lines of a pipe, as they arrive. A byte that makes no character is replaced."""
+    rest = ""
+    for piece in webencodings.iter_decode(stream, "utf-8")[0]:
+        *lines, rest = (rest + piece).split("\n")
+        yield from lines
+    if rest:
+        yield rest
 
 
 def is_hidden(name: str) -> bool:

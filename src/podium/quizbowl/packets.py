@@ -1,7 +1,7 @@
 """Reading questions, from the files of any tool that Podium knows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -51,19 +51,25 @@ def read_questions(*paths: str | Path) -> Questions:
     return Questions(tossups, bonuses, warnings)
 
 
-def stream_questions(*paths: str | Path) -> Iterator[Tossup | Bonus]:
+def stream_questions(
+    *paths: str | Path, warn: Callable[[Iterable[str]], None] = lambda warnings: None
+) -> Iterator[Tossup | Bonus]:
     """The questions that `read_questions` gives, one at a time and in flat memory.
 
     At the first thing out of the ordinary, `read_questions` takes over, and so finds every fault.
+    `warn` gets the warnings about the files, once all are read.
     """
     given: Counter[type] = Counter()
+    notes: list[Problem] = []
     with suppress(InputError):
-        for question in _streamed(paths):
+        for question in _streamed(paths, notes):
             given[type(question)] += 1
             yield question
         if given:
+            warn(map(str, summarised(notes)))
             return
     whole = read_questions(*paths)
+    warn(whole.warnings)
     yield from islice(whole.tossups.values(), given[Tossup], None)
     yield from islice(whole.bonuses.values(), given[Bonus], None)
 
@@ -139,10 +145,10 @@ def _refuse_other_rows(record: Record) -> None:
         raise PacketError("this row is an item of an audio benchmark, not a quiz bowl question")
 
 
-def _streamed(paths: Iterable[str | Path]) -> Iterator[Tossup | Bonus]:
+def _streamed(paths: Iterable[str | Path], notes: list[Problem]) -> Iterator[Tossup | Bonus]:
     seen: set[int] = set()
     with Problems() as problems:
-        for reader in file_readers(paths, problems, []):
+        for reader in file_readers(paths, problems, notes):
             for question, *_ in reader.rows(streamed=True):
                 if problems.found or (key := hash((type(question), question.qid))) in seen:
                     raise InputError

@@ -9,8 +9,11 @@ from podium import extras
 CLUES = ["This planet has a volcano", "called Olympus Mons, and the moons Phobos and Deimos."]
 
 
-def test_ask_shows_the_guesses_change_and_an_empty_line_starts_afresh(podium, monkeypatch):
-    typed = "\n".join([*CLUES, "", "qqqqq"]).encode()
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_ask_shows_the_guesses_change_and_an_empty_line_starts_afresh(
+    podium, monkeypatch, encoding
+):
+    typed = "\n".join([*CLUES, "", "qqqqq"]).encode(encoding)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(typed)))
     _, first, second, third = podium("quizbowl", "ask").out.split("> ")
     assert "(commits)" not in first

@@ -22,6 +22,16 @@ def test_a_claim_to_be_correct_earns_nothing(podium, tmp_path):
     assert "correct" not in (tmp_path / "run/tossup.jsonl").read_text()
 
 
+def test_play_warns_of_a_file_that_gave_no_questions(podium, tmp_path):
+    write_entry(tmp_path / "entry")
+    (tmp_path / "set").mkdir()
+    (tmp_path / "set/tossup.json").write_text('{"question": "Who?", "answer": "Bob"}')
+    (tmp_path / "set/bonus.json").write_text("")
+    outcome = podium(*PLAY, "--questions", "set")
+    assert outcome.status == 0
+    assert outcome.err.count("warning: set/bonus.json: holds no questions") == 1
+
+
 def test_play_reads_limits_stops_early_and_resumes(podium, tmp_path):
     write_entry(tmp_path / "entry")
     (tmp_path / "limits.toml").write_text("call_seconds = 5\nmemory_bytes = 1e9\n")

@@ -11,6 +11,7 @@ import typer
 from podium.cli.output import print_json, say, steps_shown
 from podium.cli.quizbowl import options
 from podium.files import InputError
+from podium.files.text import decode_lines
 from podium.report.terminal import printable
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ def ask(
 
 def _read_clues(typing: bool) -> Iterator[str]:
     if not typing:
-        yield from (line.decode("utf-8-sig", "replace") for line in sys.stdin.buffer)
+        yield from decode_lines(sys.stdin.buffer)
         return
     with suppress(ImportError):
         import readline  # noqa: F401  # Importing it gives `input` line editing.

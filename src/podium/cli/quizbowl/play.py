@@ -80,7 +80,7 @@ def play(
             held.enter_context(
                 arena.open_system(source, limits=bounds, sandbox=not no_sandbox, rules=settings)
             ),
-            stream_questions(*questions),
+            stream_questions(*questions, warn=warn),
             out,
             rules=settings,
             every_point=every_point,
