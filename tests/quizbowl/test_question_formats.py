@@ -109,6 +109,13 @@ FORMS = {
             "bonuses": [BONUS | {"answers": ["x", "y"], "formatted_answers": BONUS["answers"]}],
         },
     ),
+    "sanitized fields alone": (
+        "p.json",
+        {
+            "tossups": [{f"{key}_sanitized": cell for key, cell in TOSSUP.items()}],
+            "bonuses": [{f"{key}_sanitized": cell for key, cell in BONUS.items()}],
+        },
+    ),
     "parts as objects": ("p.json", PACKET | {"bonuses": [BONUS | {"parts": NESTED}]}),
     "csv": ("p.csv", SHEET),
     "semicolons": ("p.csv", "\n".join(";".join(row) for row in SHEET)),
@@ -309,6 +316,19 @@ def test_a_folder_gives_every_question_file_and_names_the_tables_that_are_not(sa
     questions = read(tmp_path)
     assert list(questions.tossups) == ["a-t-1", "b-t-1"]
     assert ["teams.csv" in w and w.endswith("passed over") for w in questions.warnings] == [True]
+
+
+def test_a_data_sets_description_of_itself_is_no_question_file(save, tmp_path):
+    save("dataset_infos.json", {"default": {}}), save("data/train-0.parquet", [TOSSUP])
+    assert only(tmp_path).text == ASKED
+
+
+@pytest.mark.parametrize(
+    "cell", ['"Ode to Joy" is his.', '"""Ode to Joy"" is his."', '"\n""Ode to Joy"" is\nhis."']
+)
+def test_a_tsv_may_quote_its_cells_or_not(save, cell):
+    tossup = only(save("p.tsv", f"Questions\tAnswers\n{cell}\tBeethoven\n"))
+    assert (tossup.text, tossup.answer.line) == ('"Ode to Joy" is his.', "Beethoven")
 
 
 def test_a_misnamed_packet_among_others_is_named(save, tmp_path):

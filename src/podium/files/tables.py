@@ -23,6 +23,8 @@ Rows = Iterator[tuple[int, Sequence[object]]]
 """The cells of each row, after its number."""
 
 _HEADER_WITHIN = 50
+# Excel quotes the cells of a TSV and Google Sheets does not, so there one may go on after a quote.
+_OPENS_WITH_QUOTATION = re.compile(r'(?:^|\t)"[^"\t\n]++"[^"\t\n]', re.MULTILINE)
 
 # A spreadsheet runs a formula, and rewrites what looks like a date, a time or a number.
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -121,8 +123,15 @@ def _column_name(cell: object) -> str:
 
 
 def _rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    unquoted = delimiter == "\t" and _OPENS_WITH_QUOTATION.search(text)
     # Strict, because an unclosed quote would otherwise swallow the rows below it in silence.
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
+    )
     line = 1
     try:
         for cells in reader:

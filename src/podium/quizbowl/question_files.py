@@ -19,11 +19,12 @@ PACKETS = "packets"
 _JSON, _CSV, _PARQUET = (".json", ".jsonl", ".ndjson"), (".csv", ".tsv"), (".parquet",)
 _DOCUMENTS = (".doc", ".docx", ".odt", ".rtf", ".pdf")
 _FOLDERS_DEEP = 3
+_ABOUT_A_DATA_SET = ("dataset_info", "dataset_infos")
 _PACKET_FILE = re.compile(r"(tossup|bonus)(e?s)?", re.IGNORECASE)
 _LISTS = ("tossups", "bonuses", "questions", "questionarray")
 _COLUMNS = {
-    "question": r"(full_)?question(_?text)?|text|tossup|tokens|parts|part_?1",
-    "answer": r"(clean_|raw_|formatted_)?answer(s|_?line|_refs)?(_?1)?|parts",
+    "question": r"(full_)?question(s|_?text|_sanitized)?|text|tossup|tokens|parts|part_?1",
+    "answer": r"(clean_|raw_|formatted_)?answer(s|_?line|_refs|_sanitized)?(_?1)?|parts",
 }
 
 _Placed = TypeVar("_Placed", Problem, Record)
@@ -68,7 +69,7 @@ def question_files(path: Path) -> list[Path]:
 
 def loose_files(folder: Path) -> list[Path]:
     """The folder's JSON files and tables. A table with a JSON file's name is a copy of it."""
-    found = _with_suffix(folder, _JSON)
+    found = [file for file in _with_suffix(folder, _JSON) if stem(file) not in _ABOUT_A_DATA_SET]
     taken = set(map(stem, found))
     return sorted(found + [f for f in files_in(folder) if is_table(f) and stem(f) not in taken])
 

@@ -26,7 +26,7 @@ Fields = dict[str, Any]
 
 # Best first, and spelt as `_plain_key` leaves them.
 _ID = ("qid", "questionid", "qantaid", "id")
-_TEXT = ("fullquestion", "question", "questiontext", "text", "tossup")
+_TEXT = ("fullquestion", "question", "questiontext", "text", "tossup", "questions")
 _LINE = ("answerline", "formattedanswer", "rawanswer")
 _ANSWERS = ("answer", "answers", "cleananswers", "answerrefs")
 _PICTURES = ("image_paths", "leadin_image", "part_images")
@@ -183,6 +183,9 @@ class _Row:
 
     def __init__(self, fields: Fields) -> None:
         self.cells = {_plain_key(key): cell for key, cell in fields.items()}
+        # qbreader has each field again without its markup, and some exports keep only that.
+        for key in [key for key in self.cells if key.endswith("sanitized")]:
+            self.cells.setdefault(key.removesuffix("sanitized"), self.cells[key])
 
     def get(self, *names: str) -> Any:
         """The first of these cells that is filled. Data frames fill an empty one with NaN."""
