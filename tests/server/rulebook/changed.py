@@ -11,6 +11,8 @@ base = 17
 penalty = 4
 bonus_part = 2.5
 classes = [{ name = "tiny", cap = 12_345_678 }, { name = "open" }]
+[human_rules]
+wrong_buzz = -2
 [limits.tiny]
 call_seconds = 7.5
 """

@@ -29,6 +29,7 @@ def test_the_page_is_drawn_from_the_file(files, anyone):
         *("Winner, Tiny &lt;b&gt;$500", "Second place, Open", "Best system from undergraduates"),
     ):
         assert told in text
+    assert "First buzz: right, wrong 10, −2" in text
     assert "Heavyweight" not in text
 
 

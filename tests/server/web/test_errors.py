@@ -62,9 +62,9 @@ def test_a_fault_of_the_site_is_a_page_that_needs_no_database(
     def broken(*_):
         raise OperationalError("a secret detail")
 
-    monkeypatch.setattr(views, "render", broken)
     owls = team()
     owls.get("/team/")
+    monkeypatch.setattr(views.Competition.objects, "prefetch_related", broken)
     owls.account, owls.raise_request_exception = None, False
     with django_assert_num_queries(0):
         page = owls.get("/")

@@ -1,6 +1,7 @@
 """What teams are told about making and scoring an entry. It names no server, key or folder."""
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
@@ -61,7 +62,12 @@ def instructions(settings: Settings) -> str:
 class Rulebook(StatesRules, ScoresLocally):
     def rule_tables(self, edition: Edition) -> Sequence[RuleTable]:
         settings = Settings.of(edition)
-        return [_scoring(settings.scoring), _classes(settings), _offers(settings)]
+        return [
+            _scoring(settings.scoring),
+            _classes(settings),
+            _offers(settings),
+            _live_matches(settings),
+        ]
 
     def recipe_for_phase(self, phase: Phase) -> Recipe:
         settings = Settings.of(phase.edition)
@@ -156,6 +162,26 @@ def _offers(settings: Settings) -> RuleTable:
         f"transformers runtime counts as {pipeline}."
     )
     return RuleTable("Runtimes and models", rows, note=note)
+
+
+def _live_matches(settings: Settings) -> RuleTable:
+    def listed(*points: Decimal) -> str:
+        return ", ".join(f"{each.normalize():f}".replace("-", "−") for each in points)
+
+    rules, classes = settings.human_rules, settings.scoring.size_classes
+    names = [each.name for each in classes]
+    scales = (f"{each.title} × {listed(rules.scale(each.name, names))}" for each in classes)
+    rows = [
+        ("People, systems in a team", f"up to {rules.players_a_team}, {rules.systems_a_team}"),
+        ("First buzz: right, wrong", listed(rules.right_buzz, rules.wrong_buzz)),
+        ("Rebound: right, wrong", listed(rules.right_rebound, rules.wrong_rebound)),
+        ("A system's right buzz", ", ".join(scales)),
+        ("Bonus part, right without looking", listed(rules.bonus_alone)),
+        ("Right after looking", listed(rules.bonus_after_looking)),
+        ("Abstained, when nobody had it", listed(rules.bonus_abstained)),
+    ]
+    note = "People may play with entries as teammates. These points move no leaderboard."
+    return RuleTable("Live matches", rows, note=note)
 
 
 def _exact(size_bytes: int) -> str:
