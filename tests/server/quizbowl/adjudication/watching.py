@@ -99,7 +99,8 @@ def watch(folder):
         "correction": states_seen(correct),
     }
     load(edit(event.file, "[scoring]", "[scoring]\npenalty = 5"))
-    print(json.dumps(found | {"board": board()}))
+    print(json.dumps(found | {"board": board()}), flush=True)
+    die_in_the_swap()
 
 
 def die_in_the_swap():
