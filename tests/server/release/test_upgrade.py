@@ -111,6 +111,11 @@ def test_a_match_stands_where_it_was_left(upgraded):
         for text in (records, THEN["human_play"])
     )
     assert as_then(now, then) == then
+    form = {"csrfmiddlewaretoken": upgraded.http.cookies["csrftoken"], "replace": "on"}
+    again = {"file": ("then.csv", THEN["human_play"].encode())}
+    sheet = f"/organise{PRACTICE}human-play.csv"
+    assert upgraded.http.post(sheet, data=form, files=again).is_redirect
+    assert (upgraded.http.get(sheet).text, len({row["record"] for row in now})) == (records, 2)
     upgraded.http.cookies = THEN["seat"]
     with upgraded.http.stream("GET", f"{THEN['room']}events") as events:
         view = next(line for line in events.iter_lines() if '"stage"' in line)

@@ -190,6 +190,8 @@ def test_totals_standings_records_and_awards_follow_a_correction(table, entries,
         (3, {"pick": 1}, "line 2 has pick 1 too"),
         (6, {"team": "Owls"}, "give both"),
         (7, {"position": 56}, "ends at position 55"),
+        (7, {"final_verdict": "yes"}, "its verdict under"),
+        (14, {"points": "1,215"}, "two ways"),
         (14, {"room": "Other", "record": ""}, "has 2 totals"),
         (3, {"record": exported.splitlines()[1].split(",")[18].strip('"')}, "the same"),
     ]:

@@ -74,6 +74,9 @@ class Import:
         """Store it, and say what was done."""
         if not delete_missing:
             self._check_kept()
+        # A move locks its room and then its records, and so must this.
+        ruled = Room.objects.filter(pk__in={room.pk for room, *_ in self._verdicts})
+        list(ruled.select_for_update(no_key=True).values_list("pk"))
         replaced = [old for new in self.changed if (old := self._old[new])]
         deleted = self.missing if delete_missing else []
         for model in KINDS:

@@ -1,5 +1,6 @@
 """Records of human play as CSV: out of the site, and in from an event."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -50,6 +51,8 @@ def _probability(text: str) -> float:
 
 
 def _points(text: str) -> str:
+    if re.search(r"\d,\d{3}(?!\d)", text):
+        raise ValueError(f"{quote(text)} can be read in two ways; write it with no comma")
     return text.replace("−", "-").replace(",", ".")
 
 
@@ -226,6 +229,8 @@ class _Reader:
         return self._buzz(row) if row.kind == "buzz" else self._consultation(row)
 
     def _buzz(self, row: _CsvRow) -> TeamBuzz:
+        if any(name.startswith(("first_", "final_")) for name in row.model_fields_set):
+            raise InputError("a buzz's words go under `answer`, and its verdict under `verdict`")
         if (tossup := find(row.qid, self._questions.tossups)) is None:
             raise InputError(f"this phase has no tossup {quote(row.qid)}")
         if (at := row.position or len(tossup.tokens)) > len(tossup.tokens):

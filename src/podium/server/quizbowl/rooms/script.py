@@ -84,7 +84,8 @@ class RecordedSystem(BaseModel):
 
     @property
     def accuracy(self) -> float:
-        return self.figures[0].tossup_accuracy if self.figures else 0
+        """On tossups and on bonuses, added."""
+        return sum(own.tossup_accuracy + (own.bonus_accuracy or 0) for own in self.figures[:1])
 
 
 class Script(BaseModel):

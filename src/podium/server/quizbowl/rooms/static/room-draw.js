@@ -3,6 +3,7 @@ import { $, button, fill, humanRules, isReading, make, mine, moderator, name, ow
 import { drawLineups, teammates } from "./room-lineups.js";
 
 const SYSTEMS_ON_A_PROJECTOR = 4;
+const ROWS_IN_ONE_COLUMN = 6;
 const tone = (correct) => (correct === null ? "prompt" : correct ? "accept" : "reject");
 const lastBuzz = (view) => view.buzzes?.at(-1);
 
@@ -64,7 +65,7 @@ function gain({ points, why }) {
 // Sixteen teams fit a projector only with no more than their own answers.
 function results(view) {
   if (view.buzzes) {
-    const most = view.buzzes.filter((buzz) => !buzz.late).length + SYSTEMS_ON_A_PROJECTOR;
+    const most = Math.max(view.buzzes.filter((buzz) => !buzz.late).length, ROWS_IN_ONE_COLUMN);
     return view.buzzes.slice(0, screen ? most : undefined).map((buzz, index) => make("p", buzz.late ? "late" : "",
       make("span", `pin ${tone(buzz.correct)}`, index + 1), make("b", "", name(buzz.name)), buzz.by && make("span", "", "by ", name(buzz.by)),
       buzz.late && "would have said", said(buzz, !buzz.late && buzz.side), gain(buzz)));
@@ -104,6 +105,11 @@ function requests(view) {
     button("Let them in", { action: "admit", target: id }, ""), button("Decline", { action: "decline", target: id })));
 }
 
+function uncover(element) {
+  const covered = element.getBoundingClientRect().bottom - $("status").parentElement.getBoundingClientRect().top;
+  if (!screen && covered > 0) scrollBy(0, covered);
+}
+
 // A phone follows the newest clue. Nobody scrolls a projector, so there each column shrinks to fit.
 export function keepInSight() {
   for (const column of screen ? room.querySelectorAll(":scope > :is(.floor, aside)") : []) {
@@ -113,8 +119,7 @@ export function keepInSight() {
     }
   }
   $("pictures").scrollLeft = $("pictures").scrollWidth;
-  const covered = $("question").getBoundingClientRect().bottom - $("status").parentElement.getBoundingClientRect().top;
-  if (!screen && room.dataset.stage === "reading" && covered > 0) scrollBy(0, covered);
+  if (room.dataset.stage === "reading") uncover($("question"));
 }
 
 function picture(view, position) {
@@ -180,6 +185,7 @@ function drawControls(view) {
 }
 
 export function draw(view) {
+  const ended = view.stage === "review" && room.dataset.stage !== "review";
   room.dataset.stage = view.stage;
   $("title").textContent = view.title ?? (view.stage === "draft" ? "The draft" : view.half_time ? "Half time" : "");
   $("lobby").hidden = view.stage !== "lobby";
@@ -191,7 +197,7 @@ export function draw(view) {
   $("answer-line").innerHTML = view.answer ?? ""; // The server has escaped all but its underlining.
   fill("suggestions", suggestions(view));
   fill("results", results(view));
-  $("results").classList.toggle("many", $("results").children.length > 6);
+  $("results").classList.toggle("many", $("results").children.length > ROWS_IN_ONE_COLUMN);
   fill("scores", scores(view));
   fill("requests", requests(view));
   $("status").textContent = status(view);
@@ -204,4 +210,5 @@ export function draw(view) {
     drawLineups(view);
   }
   if (moderator) drawControls(view);
+  if (ended) uncover($("results").firstChild ?? $("answer-line"));
 }

@@ -7,7 +7,7 @@ const MODES = {
   muted: "never buzzes",
 };
 const FIGURES = {
-  tossup_accuracy: "Tossups right",
+  tossup_accuracy: "Right by the end",
   bonus_accuracy: "Bonus parts right",
   buzzes_at: "Read when it buzzes",
   buzzes_wrong: "Buzzes wrong",

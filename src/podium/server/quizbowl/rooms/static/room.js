@@ -157,7 +157,7 @@ room.addEventListener("click", (event) => {
   } else if (pressed?.id === "abstain") answer("");
   else if (fields.action === "buzz") {
     if (event.detail === 0) buzz(fields); // Keys and screen readers.
-  } else if (fields.action && (!question || confirm(question))) {
+  } else if (fields.action && event.detail < 2 && (!question || confirm(question))) {
     if (fields.action === "next") goOn();
     else move(pressed.closest("#choice") ? { ...fields, ...onBehalf(view, owing(view)) } : fields);
     if (event.detail) pressed.blur(); // Or the space bar would press it again.
