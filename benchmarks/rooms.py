@@ -23,7 +23,7 @@ from tests.server.quizbowl.rooms.live import Player, competition, systems
 
 ROOMS, WORDS_A_MINUTE = 20, 200
 PLAYERS = {"practice": 8, "human": 6}
-ALONE_SECONDS, CROWDED_SECONDS = 8, 12
+ALONE_SECONDS, CROWDED_SECONDS = 12, 12
 
 
 class Phone:

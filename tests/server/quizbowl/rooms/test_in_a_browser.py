@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.server.live import Site
 from tests.server.person import PATIENCE, Person
-from tests.server.quizbowl.rooms.live import PRACTICE, competition, systems
+from tests.server.quizbowl.rooms.live import PRACTICE, Player, competition, systems
 
 OWLS, LARKS = "<b>Ωwls</b>", "Larks"
 
@@ -162,10 +162,34 @@ def open_many_tabs(seat, link):
         tab.close()
 
 
+def fill_a_projector(screen, site, entries):
+    """With 16 teams, a bonus's result and every score fit, in type of 24 pixels or more."""
+    host = Player(site.url)
+    room = host.open_room(entries)
+    for number in range(16):
+        host.http.cookies.set("podium_player", f"phone-{number}", host.http.base_url.host)
+        host.http.post(f"{room}move", data={"action": "join", "team": f"Table number {number}"})
+    screen.page.goto(f"{room}?screen")
+    host = Player(site.url)
+    host.sign_in(*site.organiser())
+    host.watch(room)
+    for stage in ("reading", "ruling", "review", "first", "final", "review"):
+        host.move("next")
+        host.sees(stage=stage)
+    rows = screen.page.locator("#results p, #scores th")
+    expect(rows).to_have_count(16 + 16 + len(entries), timeout=PATIENCE)
+    screen.sees_a_picture()
+    screen.snap("sixteen")
+    measured = "(all) => all.map((e) => [getComputedStyle(e).fontSize, e.getBoundingClientRect()])"
+    for size, box in rows.evaluate_all(measured):
+        assert float(size.removesuffix("px")) >= 24
+        assert box["bottom"] <= 1080
+
+
 def test_a_match_gives_the_awards_worked_out_by_hand(browser, tmp_path):
     with Site(tmp_path / "site") as site:
         servers = [site.serve(competition(tmp_path / "files"), "--no-worker")]
-        systems(
+        entries = systems(
             site,
             Ash=([(55, "Orion"), (7, "Bram Stoker")], [part[1] for part in PARTS]),
             Birch=([None, (14, "Mary Shelley")], [part[2] for part in PARTS]),
@@ -235,4 +259,5 @@ def test_a_match_gives_the_awards_worked_out_by_hand(browser, tmp_path):
         winners = owls.page.get_by_label("Human awards").locator("b")
         expect(winners).to_have_text(["Ash Lab", "Cedar Lab", "Ash Lab", "Birch Lab"])
         owls.look("awards")
+        fill_a_projector(screen, site, entries)
         assert "Traceback" not in site.log.read_text()
