@@ -78,6 +78,7 @@ def test_a_drafted_match_comes_to_the_totals_in_the_manual(browser, tmp_path):
         systems(site, **SYSTEMS)
         host, screen = Seat(browser, site, 1280, 800), Seat(browser, site, 1920, 1080)
         owls = Seat(browser, site, 375, 667, has_touch=True)
+        owls.page.add_init_script("delete window.SharedWorker")  # As in some phones' browsers.
         link = open_the_room(host, site)
         screen.page.goto(f"{link}?screen")
         (spectator := Player(site.url)).watch(link)
