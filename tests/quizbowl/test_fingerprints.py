@@ -98,6 +98,14 @@ def test_a_run_follows_a_file_whose_ids_change_with_its_name_or_company(tmp_path
         quizbowl.read_runs(quizbowl.read_questions(other), tmp_path / "run")
 
 
+def test_a_question_that_two_files_share_goes_with_the_rest_of_its_file(tmp_path):
+    both = [write_round(tmp_path / word / "1.json", word, "Io") for word in ("Mars", "Venus")]
+    arena.play(Recorder(), quizbowl.read_questions(*both), tmp_path / "run")
+    [run] = quizbowl.read_runs(quizbowl.read_questions(both[1]), tmp_path / "run")
+    assert (list(run.tossups), list(run.bonuses)) == (["1-t-1", "1-t-2"], ["1-b-1", "1-b-2"])
+    assert "Venus" not in run.warnings[0]
+
+
 def test_a_run_is_not_given_to_one_of_two_copies_of_its_file(tmp_path):
     copies = [write_round(tmp_path / year / "1.json", "Io") for year in ("2022", "2023")]
     arena.play(Recorder(), quizbowl.read_questions(copies[0]), tmp_path / "run")

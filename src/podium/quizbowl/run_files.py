@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -24,7 +24,7 @@ from podium.quizbowl.run_rows import (
 from podium.quizbowl.run_sources import RunSource, run_sources
 from podium.quizbowl.runs import Output, Run, Sample
 
-_PLACE = re.compile(r"-[tb]-\d+$")
+_FILE_AND_PLACE = re.compile(r"(.+)(-[tb]-\d+)")
 _RECORDED: dict[str, bool] = {"1": True, "1.0": True, "true": True}
 _RECORDED |= {"0": False, "0.0": False, "false": False}
 
@@ -45,6 +45,17 @@ def read_runs(questions: Questions, *paths: str | Path) -> list[Run]:
                 if runs.setdefault(run.name, run) is not run:
                     problems.add(f"another run is also named {run.name}; rename one", source.path)
     return list(runs.values())
+
+
+def _by_file(
+    questions: Iterable[tuple[str, Fingerprint | FingerprintRow]],
+) -> dict[str, set[tuple[str, ...]]]:
+    """What each file shows at each place, where the ids name both."""
+    files = defaultdict(set)
+    for qid, shown in questions:
+        if named := _FILE_AND_PLACE.fullmatch(qid):
+            files[named[1]].add((named[2], shown.text, *shown.pictures))
+    return files
 
 
 class _RunReader:
@@ -69,8 +80,7 @@ class _RunReader:
                 for record in self._records(file, manifest.complete):
                     if row := record.parse(FingerprintRow, self.problems):
                         self.then[row.kind, row.qid] = row
-                self.renamed.update(self._renamed("tossup", self.questions.tossups))
-                self.renamed.update(self._renamed("bonus", self.questions.bonuses))
+                self.renamed = dict(self._renamed())
             for file in files:
                 with self.problems.gather():
                     for record in self._records(file, manifest.complete):
@@ -90,24 +100,22 @@ class _RunReader:
             sample = Sample(*(tuple(map(self._qid, ids)) for ids in (drawn.tossups, drawn.bonuses)))
         return Run(name, self.tossups, self.bonuses, size, warnings, unsandboxed, sample)
 
-    def _renamed(self, kind: str, known: Mapping[str, Question]) -> Iterator[tuple[str, str]]:
+    def _renamed(self) -> Iterator[tuple[str, str]]:
         """The old and new ids of questions that are named after their file.
 
-        That name changes when the file is renamed, or given beside another of the same name. A
-        question is the same if it alone has the same place in its file, words and pictures.
+        That name changes when the file is renamed, or given beside another of the same name. The
+        file is now the only one that has all those words and pictures in the same places.
         """
-
-        def key(qid: str, shown: Fingerprint | FingerprintRow) -> tuple[str, ...]:
-            return *_PLACE.findall(qid), shown.text, *shown.pictures
-
-        old, new = defaultdict(list), defaultdict(list)
-        for row in self.then.values():
-            if row.kind == kind and _PLACE.search(row.qid) and not find(row.qid, known):
-                old[key(row.qid, row)].append(row.qid)
-        for qid in known if old else ():
-            if _PLACE.search(qid) and (kind, qid) not in self.then:
-                new[key(qid, self.current(kind, qid))].append(qid)
-        yield from ((old[k][0], new[k][0]) for k in old if len(old[k]) == len(new[k]) == 1)
+        known = {"tossup": self.questions.tossups, "bonus": self.questions.bonuses}
+        lost = (row for row in self.then.values() if row.qid not in known[row.kind])
+        if not (old := _by_file((row.qid, row) for row in lost)):
+            return
+        unplayed = ((k, qid) for k in known for qid in known[k] if (k, qid) not in self.then)
+        new = _by_file((qid, self.current(kind, qid)) for kind, qid in unplayed)
+        for name, shown in old.items():
+            if len(fits := [other for other in new if shown <= new[other]]) == 1:
+                del new[fits[0]]
+                yield from ((name + place, fits[0] + place) for place, *_ in shown)
 
     def _qid(self, recorded: str) -> str:
         return self.renamed.get(recorded, recorded)
