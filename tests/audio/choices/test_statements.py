@@ -90,6 +90,11 @@ def test_a_stated_answer_stands_whatever_is_mentioned_after_it(prediction):
         "<REASONING>A harp rings.</REASONING><CONCLUSION>Oboe</CONCLUSION>",
         "Antwort:\n\nAntwort: C",
         "Answer:\n\nAnswer: C",
+        "Among harp, banjo, oboe and organ, the one heard is the oboe.",
+        "Of the options given (Harp, Banjo, Oboe, Organ), Oboe is the most appropriate.",
+        "Between A and C, C is more likely.",
+        "While a banjo is possible, the oboe is the better fit.",
+        "It could be a harp, but it's most likely an oboe.",
     ],
 )
 def test_an_answer_may_be_stated_after_the_other_choices(prediction):
@@ -113,6 +118,8 @@ def test_an_answer_may_be_stated_after_the_other_choices(prediction):
         "\\boxed{A}\nOn reflection the answer is C.",
         "The answer is A or B. Listening again, the answer is C.",
         "答案是A。不对，应该是C。",
+        "The answer is B. However, on listening once more I realize it is C.",
+        "~~A~~ C",
     ],
 )
 def test_the_last_statement_decides(prediction):
@@ -140,6 +147,8 @@ def test_the_last_statement_decides(prediction):
         *("The answer is (C) Organ.", "Answer: Oboe (D)", "\\boxed{\\text{C. Harp}}"),
         *("C is correct. D is also correct.", "别选C", "C不是正确答案"),
         *("答案不是C", "C不正确", "选项C是错误的", "排除C", "我不会选择C"),
+        "Between A and C, it is hard to say.",
+        "Between the harp and the oboe, either fits.",
     ],
 )
 def test_a_statement_that_settles_on_no_one_choice_picks_nothing(prediction):
@@ -168,6 +177,9 @@ def test_a_statement_that_settles_on_no_one_choice_picks_nothing(prediction):
         (["$5", "$10"], "Not $5. The answer is $10.", "$10"),
         (["$5", "$10"], "\\boxed{\\$10}", "$10"),
         (["1", "2", "3"], "1 + 2 = \\boxed{3}", "3"),
+        (BAND, "boxed{C}", "Oboe"),
+        (BAND, r"\boxed{\color{red}{C}}", "Oboe"),
+        (["2", "3", "4"], r"The answer is $2 + 2 = 4$.", "4"),
     ],
 )
 def test_latex_is_read(choices, prediction, choice):
@@ -209,6 +221,10 @@ def test_a_letter_is_announced_in_many_ways(prediction):
         "I don't know. The oboe is one of the choices.",
         "Answer: I am unable to identify the oboe.",
         "抱歉，我无法判断这是不是 oboe。",
+        "The audio is too noisy to identify an oboe.",
+        "I do not have audio capabilities. Oboe sounds are usually reedy.",
+        "It seems you forgot to attach the oboe recording.",
+        "I lack the ability to hear the oboe clip.",
     ],
 )
 def test_a_refusal_picks_nothing_though_it_names_a_choice(prediction):
@@ -258,3 +274,19 @@ def test_a_guess_in_spite_of_doubt_counts(prediction):
 )
 def test_choices_that_look_like_grammar_are_still_choices(choices, prediction, choice):
     assert picked(prediction, choices) == choice
+
+
+@pytest.mark.parametrize(
+    "prediction",
+    [
+        "B选项最符合。",
+        "A不对，B正确。",
+        "答案是 B 无疑",
+        "应该是B吧",
+        "我觉得B比较合适",
+        "我倾向于B",
+    ],
+)
+def test_a_remark_in_chinese_is_not_taken_for_the_letters_text(prediction):
+    assert picked(prediction, ["鼓", "笛子"]) == "笛子"
+    assert picked("B. 钢琴", ["鼓", "笛子"]) is None

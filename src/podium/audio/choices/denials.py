@@ -39,7 +39,8 @@ _CONTRAST_AFTER = re.compile(r" would\b(?! (?:fit|be (?:the|my|right|correct))\b
 
 _UNABLE = (
     r"(?:\b(?:unable|not able|cannot|impossible|not possible|no way|hard|difficult)\b|\bcan not"
-    r"|\b(?:can|could|won)n?'t(?: be able)?)(?: for me)?(?: to)?(?: be)?(?: \w+ly)? "
+    r"|\b(?:can|could|won)n?'t(?: be able)?|\btoo \w+(?= (?:for me )?to\b))"
+    r"(?: for me)?(?: to)?(?: be)?(?: \w+ly)? "
 )
 _I_CANNOT = rf"(?:^|\b(?:i|we|me|sorry)\b[^.!?\n]{{0,30}}?){_UNABLE}"
 _NO_AUDIO = re.compile(
@@ -49,7 +50,8 @@ _NO_AUDIO = re.compile(
     r"(?:upload|provide|share|send|attach|describe|give|tell)"
     r"|\bno (?:audio|recording|clip|file)\b|\btext[ -](?:only|based)\b|\bonly (?:\w+ )?text\b"
     rf"|{_NOT} (?:have (?:access|the (?:cap)?ability)|(?:been )?(?:provided|attached|uploaded)"
-    r"|received?)|\bas an ai\b|\bi(?: would|'d)? need\b|\bi (?:must |have to )?(?:decline|refuse)\b"
+    r"|have (?:\w+ )?capabilit|received?)|\bi lack\b|\bforgot to (?:attach|upload|include)\b"
+    r"|\bas an ai\b|\bi(?: would|'d)? need\b|\bi (?:must |have to )?(?:decline|refuse)\b"
     r"|[无無]法(?:[听聽回处處访訪分播])|[请請](?:您|你)?(?:提供|上[传傳])|[没沒]有(?:收到|提供)",
     re.IGNORECASE,
 )

@@ -11,7 +11,7 @@ _QUOTES = rf"[\"'()\[\]<>{OPEN}{CLOSE}]"
 _GAP = rf"(?:{_QUOTES}| ){{0,8}}+"
 _ARTICLE = r"(?:(?:an?|the) )?"
 _STOP = rf"{_GAP}(?:[.!\n]|$)"
-_END = rf"(?:{_QUOTES}{{0,3}}{CLOSE}|{_GAP}(?:[.!\n,;–—]|- |$|{BECAUSE}|or\b)| \()"
+_END = rf"(?:{_QUOTES}{{0,3}}{CLOSE}|{_GAP}(?:[.!\n,;–—吧呢]|- |$|{BECAUSE}|or\b)| \()"
 _AND = rf"{_GAP}(?:,? ?(?:and|as well as|plus)\b|[,/&+、和与與及]|(?={ANY})){_GAP}{_ARTICLE}"
 _VERB = (
     r"(?:(?:is|are|was|were|would|could|can|cannot|does|do|did|has|have|will|might|lacks?|seems?"
@@ -45,9 +45,10 @@ _IS = (
     rf"|(?:seems|appears)(?: not)? to) (?:not )?{_ADVERBS}be)\b|'s\b)(?:n't)?"
 )
 _BEST = (
-    r"(?:correct|right|best|final|closest|only|true|actual|selected|chosen|revised|my|our"
+    r"(?:correct|right|best|better|final|closest|only|true|actual|selected|chosen|revised|my|our"
     rf"|most \w+|likely|{TEXT})"
 )
+_LIKELIEST = r"(?:the )?(?:best|(?:most|more) (?:likely|appropriate|plausible|fitting|suitable))"
 _THING = r"(?:answer|option|choice|guess|response|selection|pick|match|fit|one|conclusion)"
 _ANSWER = (
     rf"(?:(?<![a-z])answers?(?:_\w{{1,20}})?|\b{_BEST} (?:\w+ )?{_THING}|\bthe (?:option|choice)"
@@ -68,11 +69,14 @@ _CHOOSES = (
 _ANSWER_IN_CHINESE = (
     r"(?:答案|[选選][项項择擇]|[结結][论論]|正[确確]的|回答|答|正解|答え|정답)"
     r"[应應该該当當就可能最终終仍然不并並改]{0,4}(?:[是为為:は은]|[选選][择擇]?)|[选選][择擇]?|改[为為成]"
+    r"|[倾傾]向[于於]"
 )
+# In "2 + 2 = 4", the answer is what follows.
+_SUM = rf"(?:[\d.{TEXT}]{{1,12}} ?[+×x/-] ?){{1,12}}[\d.{TEXT}]{{1,12}} ?= ?"
 _FILLER = (
     rf"(?:[:=,→–—\n-]|\.\.\.|{_QUOTES}| ){{0,12}}+{_ADVERBS}"
     rf"(?:not {_ARTICLE}{_ITEM}[,;]? (?:but|it is|it's) {_ADVERBS}|{_ITEM},? ?而是|not )?"
-    rf"(?:the (?:option|choice|sound of) )?{_GAP}{_ARTICLE}{_GAP}"
+    rf"(?:{_SUM})?(?:the (?:option|choice|sound of) )?{_GAP}{_ARTICLE}{_GAP}"
 )
 # "The answer is C", "I choose C", a box.
 STATED = re.compile(
@@ -85,10 +89,11 @@ STATED = re.compile(
 CALLED_RIGHT = re.compile(
     rf"(?P<offer>{_ITEM}(?:(?:{_OR}|{_AND}){_ITEM}){{0,30}}+)"
     rf"(?P<verdict>{_GAP}(?:{_ADVERBS}{_IS} (?P<also>also )?{_ADVERBS}"
-    rf"(?:(?:correct|right|best)(?={_END}| here)"
+    rf"(?:(?:correct|right|{_LIKELIEST})(?={_END}| here)"
     rf"|(?:the|my) (?:answer|{_BEST} (?:\w+ )?{_THING})\b)|(?:as )?(?:the|my) (?:{_BEST} )?answer"
     rf"(?={_END})|(?:fits|matches) best|best (?:fits|matches|describes)|[✓✔✅]"
-    rf"|(?:[:–—-] ?)?correct(?={_END})|才?[是为為]?最?(?:正[确確]|符合|合[适適]|答案)))?",
+    rf"|(?:[:–—-] ?)?correct(?={_END})"
+    r"|才?[是为為]?(?:最|更|比[较較])?(?:正[确確]|符合|合[适適理]|答案)))?",
     re.IGNORECASE,
 )
 # These may introduce a whole sentence in place of an offer, or an answer that is no choice.
@@ -104,7 +109,8 @@ NO_CHOICE = re.compile(
 
 _CORRECTION = (
     r"(?:\b(?:actually|wait|correction|sorry|i mean[t]?|on (?:a )?(?:second|closer|\W) \w+"
-    r"|on reflection|scratch that|no(?=,)|mistake|reconsider\w*|listening again)\b"
+    r"|on reflection|scratch that|no(?=,)|mistake|reconsider\w*|listening (?:again|once more)"
+    r"|i (?:now )?reali[sz]e)\b"
     r"|不[对對]|等等|更正|其[实實])"
 )
 CORRECTED = re.compile(_CORRECTION, re.IGNORECASE)
@@ -114,6 +120,7 @@ _CLAUSE = rf"{_FILLER}{_OFFER}{_NO_SUBJECT}(?={_END}| instead| after all)"
 CONCLUDED = re.compile(
     rf"(?:(?:\b(?:so|therefore|thus|hence|in conclusion|overall|i (?:think|believe))\b"
     rf"|{_CORRECTION}|所以|因此|故)[,:]? ?(?:that )?(?:{_IT_IS}|[应應]?[该該]?是)?"
+    rf"|\bbut {_IT_IS}(?= most likely)"
     rf"|\b(?:leaves|leaving|points to)\b|[应應][该該]是|而是|\b(?:is|be):){_CLAUSE}",
     re.IGNORECASE,
 )
@@ -127,6 +134,13 @@ CLAIMED = re.compile(
 # "C. Oboe. A harp is plucked."
 OPENING = re.compile(
     rf"{_GAP}{_ADVERBS}{_ARTICLE}{_OFFER}(?:(?={_STOP}|,? {BECAUSE})|(?P<comma>(?={_END})))",
+    re.IGNORECASE,
+)
+# "Between A and B, …" only repeats the question.
+RECITAL = re.compile(
+    r"(?:^|(?<=\n)|(?<=\. ))(?:among|between|(?:of|from|given) the (?:\w+ )?(?:options|choices)"
+    rf"(?: \w+)?):? (?:\([^()\n]{{1,80}}\)|(?:{_ARTICLE}{_ITEM},? ){{1,12}}(?:and|or) "
+    rf"{_ARTICLE}(?:{LABEL} {TEXT}|{ANY})), ",
     re.IGNORECASE,
 )
 LINE = re.compile(rf"{_GAP}{_ARTICLE}(?P<offer>{_ITEM})(?P<alone>{_GAP}[.!]?$)?", re.IGNORECASE)

@@ -71,6 +71,14 @@ class Outline(NamedTuple):
         moved = {at - start: mention for at, mention in self.within(start, end).items()}
         return Outline(self.text[start:end], moved)
 
+    def without(self, pattern: re.Pattern[str]) -> "Outline":
+        """The outline less the first stretch that matches."""
+        if not (found := pattern.search(self.text)):
+            return self
+        start, end = found.span()
+        later = {at + start: m for at, m in self.part(end, len(self.text)).mentions.items()}
+        return Outline(self.text[:start] + self.text[end:], self.within(0, start) | later)
+
 
 def outline_of(text: str, choices: Sequence[str]) -> Outline:
     phrases = _phrases(text, choices)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from podium.audio.choices.denials import denied, negated, refuses, ruled_out
+from podium.audio.choices.grammar import RECITAL
 from podium.audio.choices.mentions import (
     ANY,
     ARTICLES,
@@ -26,7 +27,8 @@ _CAPTION = re.compile(
 _REMARK = re.compile(
     rf"{ANY}|\?|\b(?:is|are|was|it|i|this|that|not?|in|for|here|then|instead|after|thanks?|you"
     r"|sure|final|correct|right|best|answer|option|fits|matches|seems|sounds|explanation"
-    r"|reason(?:ing)?|confidence|\w+ly)\b",
+    r"|reason(?:ing)?|confidence|\w+ly)\b"
+    r"|正[确確]|符合|合[适適理]|无疑|無疑|^[对對最更是的]|[吧哦呢了]$",
     re.IGNORECASE,
 )
 
@@ -55,7 +57,7 @@ def pick_choice(prediction: str, choices: Sequence[str]) -> Pick:
     text = readable(prediction)
     if not any(character.isprintable() and not character.isspace() for character in text):
         return Pick(None, "gives no answer")
-    outline = outline_of(text, choices)
+    outline = outline_of(text, choices).without(RECITAL)
     if len(outline.mentions) == 1 and not keys(outline.text):
         return _named(outline.mentions.values(), "is the choice's text")
     if statement := last_statement(outline):

@@ -19,7 +19,7 @@ _THOUGHT_START = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
 _ANSWER_TAG = re.compile(r"<(/?)(?:(?:final[_ ])?answer|response|conclusion)>", re.IGNORECASE)
 # A writer that did not escape its JSON turns `\b` into a backspace, and `\t` and `\f` likewise.
 _BOX_OR_BRACE = re.compile(
-    r"(?P<box>(?:\\(?:boxed|fbox)|\x08oxed) ?\{|<\|begin_of_box\|>)|\{|\}|<\|end_of_box\|>"
+    r"(?P<box>(?:(?:\\|\b)boxed|\\fbox|\x08oxed) ?\{|<\|begin_of_box\|>)|\{|\}|<\|end_of_box\|>"
 )
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -32,6 +32,7 @@ _REWRITES = [
         (r"\^?\{?\\flat\b", "b"),
         (r"\^\{?\\circ\b", "°"),
         (r"\\times\b", "×"),
+        (r"\\(?:text)?color\{\w{1,20}\}|~~[^~\n]{1,100}~~", ""),
         (r"\\[,;: ]|\\q?quad\b|\\n(?![a-z])", " "),
         (r"\\[a-zA-Z]+|\text(?:bf)?(?=\{)|\\", ""),
         (r"</?(?:[biu]|em|strong)>|[*`{}\u200b\ufeff]|\b__?|__?\b", ""),
