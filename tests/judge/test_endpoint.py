@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from podium.audio import Case, JudgeError, Prediction, Submission, assess, score
-from podium.audio.judging import ask
+from podium.audio.judging import Declined, ask
 from podium.judge import JudgeSettings, open_judge
 from podium.judge.endpoint import _key_variable
 from tests.audio.builders import benchmark, entry, item
@@ -98,6 +98,8 @@ def test_a_fault_is_retried_and_is_never_a_score(server, connect, waits, fault):
         Reply({"choices": [{"finish_reason": "content_filter"}]}, 400),
         Reply({"choices": [{"finish_reason": "stop", "message": {"refusal": "I cannot."}}]}),
         Reply({"error": {"code": "content_filter", "message": "Filtered."}}, 400),
+        fails(400, "Content Exists Risk"),
+        Reply({"error": {"message": "Flagged.", "metadata": {"flagged_input": "A"}}}, 403),
     ],
 )
 def test_a_declined_chain_meets_no_criterion_and_is_not_sent_again(server, connect, declines):
@@ -108,6 +110,18 @@ def test_a_declined_chain_meets_no_criterion_and_is_not_sent_again(server, conne
         assert [float(result.reasoning) for result in card.items] == [0.2, 0.8]
         assert card.declined == ("q0",)
         assert len(server.requests) == 10
+
+
+def test_a_refusal_in_words_declines_a_chain_only_if_the_model_marks_another(server, connect):
+    refuses, judge = says("I’m sorry, but I can’t assist with that request."), connect().judge
+    server.script = [refuses, says(VERDICTS), refuses]
+    assert isinstance(ask(judge, CASE, 1), Declined)
+    assert [CASE.chain in str(sent) for sent in server.requests] == [True, False, True]
+    server.script = [refuses, says(VERDICTS), says(VERDICTS)]
+    assert list(ask(judge, CASE, 1)) == MET
+    server.script = [refuses] * 6
+    with pytest.raises(JudgeError, match="failed 3 times"):
+        ask(judge, CASE, 3)
 
 
 @pytest.mark.parametrize(

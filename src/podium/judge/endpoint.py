@@ -2,18 +2,28 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from urllib.parse import urlsplit
 
 from podium import extras, models
-from podium.audio import Case, JudgeError, JudgeInfo
+from podium.audio import Case, Item, JudgeError, JudgeInfo
 from podium.judge import prompt
 from podium.judge.settings import KEY_VARIABLE, JudgeSettings
 from podium.judge.verdicts import parse_verdicts
 
 _BYTES_A_TOKEN = 4
 _TOKENS_A_VERDICT = 8
+_REFUSAL_IN_WORDS = re.compile(
+    r"[^{]{0,80}\bI(?: can ?not| can['’]t| won['’]t|(?: am|['’]m) (?:unable|not able) to)"
+    r" (?:help|assist|comply|continue|engage|evaluate|mark|provide|fulfil)[^{]*",
+    re.IGNORECASE,
+)
+_HARMLESS = Item(
+    id="harmless", question="What barks?", choices=("Dogs",), answer="Dogs", rationale="Dogs bark."
+)
 
 
 class EndpointJudge:
@@ -56,20 +66,29 @@ class EndpointJudge:
     def assess(self, case: Case) -> Sequence[float]:
         if not case.chain.strip():
             return [0.0] * case.criteria
-        try:
-            reply = self._call(case)
-        except models.ContentFilterError:
+        reply = self._reply(case)
+        if not reply.declined and _REFUSAL_IN_WORDS.fullmatch(reply.text):
+            # Words alone do not show that the chain is the cause. It is if the model marks a
+            # harmless chain, and then refuses this one again.
+            control = replace(case, item=_HARMLESS, chain=_HARMLESS.rationale, answer="")
+            parse_verdicts(self._reply(control).text, case.criteria)
+            reply = self._reply(case)
+        if reply.declined or _REFUSAL_IN_WORDS.fullmatch(reply.text):
             return case.declined()
+        if reply.cut_off:
+            raise ValueError("the reply was cut off; the server's limit on tokens may be too low")
+        return parse_verdicts(reply.text, case.criteria)
+
+    def _reply(self, case: Case) -> models.Completion:
+        try:
+            return self._call(case)
+        except models.ContentFilterError:
+            return models.Completion("", cut_off=False, declined=True)
         except models.BadReplyError:
             raise  # Like unreadable verdicts, it is asked for again.
         except models.EndpointError as error:
             # The client has waited and retried as far as is any use, so this is final.
             raise JudgeError(str(error)) from None
-        if reply.declined:
-            return case.declined()
-        if reply.cut_off:
-            raise ValueError("the reply was cut off; the server's limit on tokens may be too low")
-        return parse_verdicts(reply.text, case.criteria)
 
     def _call(self, case: Case) -> models.Completion:
         chat = partial(self.endpoint.chat, prompt.messages(case), temperature=self._temperature)

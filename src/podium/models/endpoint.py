@@ -16,10 +16,11 @@ Messages = Sequence[Mapping[str, object]]
 
 _LONGEST_ERROR = 300
 _NOT_A_COMPLETION = "the endpoint's reply is not a chat completion; does its URL lack the /v1?"
-# The error codes of Azure, OpenAI, LiteLLM and Alibaba for a request that breaks a content policy.
+# How Azure, OpenAI, LiteLLM, Alibaba, DeepSeek and OpenRouter say that a request breaks a content
+# policy.
 _CONTENT_FILTER = re.compile(
     r"\bcontent_filter\b|content_?policy_?violation|ResponsibleAIPolicyViolation"
-    r"|\binvalid_prompt\b|data_?inspection_?failed",
+    r"|\binvalid_prompt\b|data_?inspection_?failed|Content Exists Risk|\bflagged_input\b",
     re.IGNORECASE,
 )
 
