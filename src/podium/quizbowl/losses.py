@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from podium.quizbowl.items import Cause, Item, Points
 
@@ -28,23 +28,12 @@ class Losses(NamedTuple):
     def earned(self) -> Points:
         return self.possible - self.lost
 
-    def to_json(self) -> dict[str, Any]:
-        totals = {"possible": self.possible, "earned": self.earned, "lost": self.lost}
-        causes = {cause.value: float(points) for cause, points in self.causes.items()}
-        return {key: float(points) for key, points in totals.items()} | {"causes": causes}
-
 
 class Breakdown(NamedTuple):
     """`groups` has, for each way of grouping the questions, each group's losses, largest first."""
 
     total: Losses
     groups: Mapping[str, Mapping[str, Losses]]
-
-    def to_json(self) -> dict[str, Any]:
-        return self.total.to_json() | {
-            f"by_{grouping}": {label: losses.to_json() for label, losses in groups.items()}
-            for grouping, groups in self.groups.items()
-        }
 
 
 def breakdown(items: Sequence[Item]) -> Breakdown:

@@ -14,7 +14,7 @@ from podium.quizbowl.losses import Breakdown, breakdown
 from podium.quizbowl.questions import Questions
 from podium.quizbowl.referee import Referee, Verdicts
 from podium.quizbowl.review import Entry, Review, answer_lines
-from podium.quizbowl.rules import DEFAULT_RULES, Rules, lowest_score
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, lowest_score, out_of_order
 from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
 from podium.quizbowl.selection import in_play, within
@@ -134,7 +134,6 @@ class Results:
                     "rank_ranges": {each: self._rank_range(each, card.name) for each in classes},
                     "interval": list(standing.interval),
                     "close_to_next": standing.close_to_next,
-                    "losses": self.losses[card.name].to_json(),
                 }
             )
         return {
@@ -187,7 +186,8 @@ def score(
         )
         for run in runs
     }
-    warnings = [*_unequal_counts(whole, rules), *questions.warnings]
+    warnings = [*out_of_order(rules.size_classes), *_unequal_counts(whole, rules)]
+    warnings += questions.warnings
     for run in runs:
         if not _covers(own := asked[run.name], whole):
             unranked = "" if _covers(own, questions) else ", so it has no rank among these runs"

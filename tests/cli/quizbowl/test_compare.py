@@ -21,8 +21,7 @@ def assert_they_agree(podium, folder, questions, runs, *flags):
         own = [row for row in rows if row["system"] == system["name"]]
         assert sum(row["points"] for row in own) == pytest.approx(system["points"])
         assert sum(row["points"] for row in own if not row["part"]) == system["tossup_points"]
-        assert system["losses"]["earned"] == system["points_human"]
-        assert sum(system["losses"]["causes"].values()) == pytest.approx(system["losses"]["lost"])
+        assert sum(row["points_human"] for row in own) == pytest.approx(system["points_human"])
         for row in own:
             by_question[system["name"]][row["qid"]] += row["points_human"]
     second, first = systems[:2]
