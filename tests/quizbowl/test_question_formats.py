@@ -229,6 +229,14 @@ def test_pictures_inside_parquet_are_used_and_only_a_parts_first_is_a_clue(save)
     assert [p.picture and p.picture.read_bytes() for p in parts] == [b"clue", None, b"other"]
 
 
+def test_a_picture_with_no_place_in_its_tossup_is_named(save):
+    row = {"answer": "owl", "image": {"bytes": b"owl", "path": "owl.png"}}
+    rows = [row | {"question": text} for text in ('<multimodal type="img">', "Name it.")]
+    questions = read(save("p.parquet", rows))
+    assert questions.tossups["p-t-1"].tokens[0].picture.read_bytes() == b"owl"
+    assert [warning.rpartition(": ")[2] for warning in questions.warnings] == ["p-t-2"]
+
+
 def test_numbers_and_whole_dates_in_a_workbook_are_answers(save):
     cells = [1984, 2.5, 0, datetime.date(1969, 7, 20), None]
     book = {"Q": [["ID", "Question", "Answer"], *([n, ASKED, c] for n, c in enumerate(cells))]}

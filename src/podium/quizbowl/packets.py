@@ -95,9 +95,8 @@ class FileReader:
 
     def rows(self, *, streamed: bool = False) -> Iterator[QuestionRow]:
         yield from filter(None, map(self.row, self.records(streamed=streamed)))
-        if silent := dict.fromkeys(self._adapter.with_sound):
-            cause = f"Podium plays no sound, so each clip is a pause: {some(silent)}"
-            self.warnings.append(Problem(cause, self.file.name))
+        for cause, qids in self._adapter.warnings.items():
+            self.warnings.append(Problem(f"{cause}: {some(qids)}", self.file.name))
 
     def records(self, *, streamed: bool = False) -> Iterator[Record]:
         """The rows as their tool wrote them."""

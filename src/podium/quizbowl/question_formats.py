@@ -31,6 +31,8 @@ _LINE = ("answerline", "formattedanswer", "rawanswer")
 _ANSWERS = ("answer", "answers", "cleananswers", "answerrefs")
 _PICTURES = ("image_paths", "leadin_image", "part_images")
 _LONGEST_NAME = 150
+_NO_SOUND = "Podium plays no sound, so each clip is a pause"
+_NO_PLACE = 'a picture is not shown unless `<multimodal type="img">` marks its place in the tossup'
 _SUBJECT = re.compile(
     r"\b(?:lit(?:erature)?|history|science|biology|chemistry|physics|math|arts?|music|religion"
     r"|myth(?:ology)?|philosophy|geography|current events|trash|pop culture|other)\b",
@@ -86,7 +88,8 @@ class Adapter:
 
     def __init__(self, name: str, folder: Path) -> None:
         self.name, self.folder = name, folder
-        self.with_sound: list[str] = []
+        self.warnings: defaultdict[str, dict[str, None]] = defaultdict(dict)
+        """Each warning, with the ids of the questions that it is about."""
         self._places: Counter[str] = Counter()
         self._previous: object = None
 
@@ -112,11 +115,13 @@ class Adapter:
 
     def _tossup(self, row: "_Row", qid: str) -> Fields:
         text, pictures = self._media(row.get(*_TEXT), qid)
+        if (listed := _pictures(row)) and not pictures and not row.listed("tokens"):
+            self.warnings[_NO_PLACE][qid] = None
         return _answer(row) | {
             # Decision points count the words as they stand.
             "question": text if row.listed("runindices") else _spoken(text),
             "tokens": row.listed("tokens"),
-            "image_paths": _pictures(row) or pictures or None,
+            "image_paths": listed or pictures or None,
             "run_indices": row.listed("runindices"),
         }
 
@@ -159,7 +164,7 @@ class Adapter:
                 pictures.append(self._picture(attributes.get("hash", "").strip()))
                 return ' <multimodal type="img"> '
             if kind == "audio":
-                self.with_sound.append(qid)
+                self.warnings[_NO_SOUND][qid] = None
             return ' <multimodal type="delay"> '
 
         return _MEDIA.sub(tag, _text(cell, "the question")), pictures
@@ -236,7 +241,7 @@ def _first_pictures(row: _Row) -> Iterator[object]:
 
 def _pictures(row: _Row) -> Any:
     """Pictures that a data set holds itself come before paths on its author's machine."""
-    held = row.listed("images")
+    held = row.listed("images") or ([one] if isinstance(one := row.get("image"), dict) else None)
     whole = isinstance(held, list) and any(isinstance(p, dict) and p.get("bytes") for p in held)
     return held if whole else row.listed("imagepaths") or held
 
