@@ -137,3 +137,9 @@ def test_the_organisers_result_files_are_runs_alone_in_pairs_or_many(questions, 
         "20260702__bo__crow": (1, 0),
         "mine": (0, 1),
     }
+
+
+def test_a_misnamed_file_in_a_run_is_named(questions, jsonl):
+    jsonl("a/tossups.jsonl", [played(2)])
+    [run] = quizbowl.read_runs(questions, jsonl("a/bonus.jsonl", [answered(2, "a")]).parent)
+    assert run.warnings == ("a: it has no tossup.jsonl, and does not read: tossups.jsonl",)

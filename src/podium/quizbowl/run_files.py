@@ -93,6 +93,8 @@ class _RunReader:
                 self.problems.add(cause, path)
         if not self.tossups and not self.bonuses:
             raise InputError(Problem(self._no_match(), path))
+        for kind, other in source.misnamed():
+            self.notes[f"it has no {kind}.jsonl, and does not read"][other] = None
         warnings = tuple(f"{name}: {warning}" for warning in self._warnings(manifest))
         size, unsandboxed = manifest.size_bytes, manifest.unsandboxed
         sample = None

@@ -27,6 +27,13 @@ class RunSource(NamedTuple):
     path: Path
     files: list[Path]
 
+    def misnamed(self) -> Iterator[tuple[str, str]]:
+        """Each task that has no file, with the name of one that may be meant for it."""
+        for kind in _KINDS if self.path.is_dir() else ():
+            if not json_files(self.path, [kind]):
+                names = (file.name for file in json_files(self.path))
+                yield from ((kind, n) for n in names if kind in n.lower() and not _RESULT.match(n))
+
 
 def run_sources(paths: Iterable[Path], problems: Problems) -> list[RunSource]:
     """A run is named after its folder or zip, or after the `USER__MODEL` of its result files."""
