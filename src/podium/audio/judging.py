@@ -22,6 +22,9 @@ class Declined(tuple[float, ...]):
 class JudgeError(RuntimeError):
     """The judge kept failing, so there is no score. The evaluation can be run again."""
 
+    public_cause = "its judge was down, or gave no usable reply"
+    """What a site tells the team. The message itself may hold an address or an item."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class JudgeInfo:

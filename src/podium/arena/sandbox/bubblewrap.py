@@ -25,7 +25,7 @@ from podium.arena.sandbox.mounts import GPU_LIBRARIES, IMAGE_MOUNT_POINTS, Mount
 from podium.arena.sandbox.plain_files import plain_copy
 from podium.arena.sandbox.seccomp import call_number, notifying_filter, seccomp_filter
 from podium.arena.sandbox.watchdog import Watchdog
-from podium.errors import HostError
+from podium.errors import SandboxError
 
 _OLDEST = (0, 8)
 _NO_SANDBOX = "To play a system that you trust without it, pass --no-sandbox."
@@ -143,25 +143,27 @@ class Sandbox:
 
 
 def find_bubblewrap() -> tuple[str, str]:
-    """Its path and version, or a HostError that says how to get it."""
+    """Its path and version, or a SandboxError that says how to get it."""
     if sys.platform != "linux":
         system = "macOS" if sys.platform == "darwin" else platform.system()
-        raise HostError(
+        raise SandboxError(
             f"the sandbox needs Linux, and this is {system}; "
             f"run Podium in a Linux virtual machine. {_NO_SANDBOX}"
         )
     if (program := shutil.which("bwrap")) is None:
-        raise HostError(
+        raise SandboxError(
             "the sandbox needs bubblewrap, and `bwrap` is not on the PATH; "
             f"install it, as with `sudo apt install bubblewrap`. {_NO_SANDBOX}"
         )
     version = _version(program)
     if version and _numbers(version) < _OLDEST:
-        raise HostError(f"the sandbox needs bubblewrap 0.8 or later, not {version}. {_NO_SANDBOX}")
+        raise SandboxError(
+            f"the sandbox needs bubblewrap 0.8 or later, not {version}. {_NO_SANDBOX}"
+        )
     return program, version
 
 
-def start_error(message: str) -> HostError:
+def start_error(message: str) -> SandboxError:
     """Why the sandbox did not start, and what to do about it."""
     if _APPARMOR.exists() and _APPARMOR.read_text().strip() == "1":
         advice = (
@@ -173,7 +175,7 @@ def start_error(message: str) -> HostError:
             "It needs user namespaces: see that the sysctl user.max_user_namespaces is above 0, "
             "and that no container around Podium forbids them (see docs/reference/sandbox.md)."
         )
-    return HostError(f"the sandbox does not start ({message}). {advice} {_NO_SANDBOX}")
+    return SandboxError(f"the sandbox does not start ({message}). {advice} {_NO_SANDBOX}")
 
 
 @cache

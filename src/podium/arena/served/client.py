@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from podium.arena.served.settings import ServedModel
-from podium.errors import HostError
+from podium.errors import HostError, ServedModelError
 from podium.files import InputError, quote
 from podium.models import (
     BadReplyError,
@@ -79,7 +79,7 @@ class ServedClient:
                 retries=0,
             )
         except InputError as error:
-            raise HostError(f"{self.title} cannot be called: {error}") from None
+            raise ServedModelError(f"{self.title} cannot be called: {error}") from None
         self._limit_name = "max_tokens"
         self._thinks = self._has_answered = self._down = False
         self._closed: Future[Any] = Future()
@@ -129,7 +129,8 @@ class ServedClient:
         try:
             self._within(16, _PROBE, {}, on_outage)
         except EndpointError as error:
-            raise HostError(f"{self.title} refuses every call: {self._reason(error)}") from None
+            cause = f"{self.title} refuses every call: {self._reason(error)}"
+            raise ServedModelError(cause) from None
 
     def _within(
         self,
@@ -178,7 +179,7 @@ class ServedClient:
                 # A 403 or a 404 can be about one request too, as when it asks for `logprobs`.
                 if not self._answers_others(1):
                     cause = f"{self.title} is set up wrongly: {self._reason(error)}"
-                    raise HostError(cause) from None
+                    raise ServedModelError(cause) from None
                 if denied:
                     raise
                 denied = True
@@ -198,7 +199,7 @@ class ServedClient:
         if not self._has_answered:
             patience = min(patience, self.model.first_contact_seconds or patience)
         if waited >= patience:
-            raise HostError(
+            raise ServedModelError(
                 f"{self.title} has not worked for {patience:g} s: {self._reason(error)}. "
                 "Check its server and its `url`, and then resume the run"
             ) from None

@@ -12,7 +12,7 @@ from podium.arena.served.gateway import Gateway
 from podium.arena.served.settings import ServedModel
 from podium.arena.systems.interface import Call, Identity, Kind, OpenSystem, Reply
 from podium.arena.systems.programs import ProgramSystem
-from podium.errors import HostError
+from podium.errors import HostError, ServedModelError
 from podium.models import Usage
 
 _TRIES = 3
@@ -88,4 +88,4 @@ class GatewaySystem(ServedSystem):
             else:
                 if not self._gateway.end_point():
                     return outcome
-        raise HostError(f"outages of a served model have spoilt one call {_TRIES} times")
+        raise ServedModelError(f"outages of a served model have spoilt one call {_TRIES} times")

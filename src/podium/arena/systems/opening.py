@@ -20,7 +20,7 @@ from podium.arena.systems.lines import LinesSystem, PipelineSystem
 from podium.arena.systems.objects import ObjectSystem, System
 from podium.arena.systems.programs import ProgramSystem
 from podium.arena.workspace import workspace
-from podium.errors import HostError
+from podium.errors import SandboxError
 from podium.files import InputError, Problem
 from podium.quizbowl.rules import DEFAULT_RULES, Rules
 
@@ -91,7 +91,7 @@ def check_sandbox() -> None:
         finally:
             process.close()
     if log.last_line() != "works":
-        raise HostError(f"Python does not run in the sandbox: {failure.args[-1]}")
+        raise SandboxError(f"Python does not run in the sandbox: {failure.args[-1]}")
 
 
 def _in_workspace(make: Callable[[Path], OpenSystem]) -> OpenSystem:

@@ -12,7 +12,7 @@ from podium.arena.systems.interface import picture_uri
 from podium.arena.workflows.replies import probability, read_fields
 from podium.arena.workflows.schema import Step
 from podium.arena.workflows.workflow import Workflow
-from podium.errors import HostError
+from podium.errors import ServedModelError
 from podium.files import quote
 from podium.models import json_format
 
@@ -90,7 +90,7 @@ class StepCaller:
             return "pictures"
         if pictures and re.search("image|modal|answered 413", reason, re.IGNORECASE):
             # The pictures, their number and their size are the host's.
-            raise HostError(f"{self._client.title} should take pictures, but {reason}")
+            raise ServedModelError(f"{self._client.title} should take pictures, but {reason}")
         raise CallError(Cause.ERROR, f"{self._where}: {self._client.title} refused it: {reason}")
 
     def _parameters(self, refused: frozenset[str]) -> dict[str, object]:
@@ -112,8 +112,8 @@ class StepCaller:
         system: list[dict[str, object]] = [{"role": "system", "content": prompt}] if prompt else []
         return [*system, {"role": "user", "content": parts if pictures else text}]
 
-    def _no_logprobs(self) -> HostError:
-        return HostError(
+    def _no_logprobs(self) -> ServedModelError:
+        return ServedModelError(
             f"{self._client.title} gives no log probabilities, which {self._where} needs for the "
             "buzzer's `prob_threshold`. Serve it from a server that gives them, or set "
             "`logprobs = false` for it, so that such workflows are refused at once"

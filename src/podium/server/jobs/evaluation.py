@@ -14,6 +14,7 @@ from podium.server.competitions.protocols import RunsPrograms
 from podium.server.jobs import disk
 from podium.server.jobs.lease import Evaluates, GaveUp, Lease, LeaseLost, Paused
 from podium.server.leaderboards import scores
+from podium.server.services.disk import ran_out
 from podium.server.submissions.lanes import lane_for, long_trial_lane
 from podium.server.submissions.models import Status
 from podium.server.submissions.notices import tell_of_failure
@@ -43,8 +44,14 @@ def evaluate(submission_id: str, turn: int) -> None:
             _fail(lease, str(error))
         except Exception as error:
             logger.exception("Evaluating submission %s failed", submission_id)
-            lease.write(error=f"{type(error).__name__}: {error}")
+            lease.write(error=f"{type(error).__name__}: {error}", public_cause=_public_cause(error))
             raise
+
+
+def _public_cause(error: Exception) -> str:
+    if ran_out(error):
+        return "its disk had no room for the entry"
+    return getattr(error, "public_cause", "it met an unexpected error, which it has logged")
 
 
 def _work(lease: Lease) -> None:
@@ -62,11 +69,14 @@ def _work(lease: Lease) -> None:
 
 
 def _fail(lease: Lease, error: str) -> None:
-    # The slot comes back, unless this is a rescoring and the team has had its score.
-    # An entry that has read a secret question could make the site fail in order to signal it.
     submission = lease.submission
-    secret = submission.phase.under_seal and submission.status != Status.TRIAL
-    counted = secret or submission.scored_at is not None
+    if not submission.error:
+        lease.write(public_cause="the worker that ran it kept stopping")
+    # An entry that has read a secret question could make the site fail in order to signal it.
+    # A run has its first checkpoint before the entry is started.
+    begun = bool(submission.record) or submission.checkpoints.exists()
+    # Otherwise the slot comes back, unless this is a rescoring and the team has had its score.
+    counted = (submission.phase.under_seal and begun) or submission.scored_at is not None
     _end(lease, Status.FAILED, error, counted=counted)
 
 

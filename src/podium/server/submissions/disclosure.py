@@ -27,7 +27,6 @@ _MESSAGES = {
     "accepted": "It started on a public question. Nothing more is shown until the release.",
     Status.TRIAL: "It will be tried on a public question.",
     Status.REJECTED: "It failed its trial on a public question, and used no quota.",
-    Status.FAILED: "The site failed to evaluate it, and the organiser can resume it.",
 }
 _RESCORING = "The phase is being rescored. The new scores show when all of them are ready."
 
@@ -83,7 +82,7 @@ class Disclosure:
 def disclose(submission: Submission, *, to_organiser: bool = False) -> Disclosure:
     phase, status = submission.phase, Status(submission.status)
     past_trial = status in (Status.QUEUED, Status.RUNNING, Status.SCORED)
-    # Of the failures, only those that came after the trial keep their slot.
+    # Of the failures, only those that came after a secret question keep their slot.
     past_trial |= status == Status.FAILED and submission.counted
     if phase.under_seal and not to_organiser and (past_trial or submission.scored_at):
         return Disclosure(submission, "accepted", _MESSAGES["accepted"])
@@ -98,7 +97,7 @@ def disclose(submission: Submission, *, to_organiser: bool = False) -> Disclosur
     return Disclosure(
         submission,
         status.value,
-        _MESSAGES.get(status, ""),
+        _failure(submission) if status == Status.FAILED else _MESSAGES.get(status, ""),
         # The site's own errors can quote a secret question; a trial's cannot.
         error=submission.error if to_organiser or status == Status.REJECTED else "",
         queue_place=_queue_place(submission) if waiting else None,
@@ -120,6 +119,11 @@ def _scored(submission: Submission, to_organiser: bool, frozen: Iterable[Any]) -
         return Disclosure(submission, Status.SCORED.value, _RESCORING, scores=scores)
     has_report = (to_organiser or phase.verdicts_public) and isinstance(kind, Reports)
     return Disclosure(submission, Status.SCORED.value, scores=scores, has_report=has_report)
+
+
+def _failure(submission: Submission) -> str:
+    cause = submission.public_cause and f": {submission.public_cause}"
+    return f"The site failed to evaluate it{cause}. The organiser can resume it."
 
 
 def _queue_place(submission: Submission) -> int:

@@ -87,6 +87,8 @@ class Submission(models.Model):
     begun_edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")
     """The edition in force when its first checkpoint was written."""
     error = AnyText(blank=True)
+    public_cause = models.CharField(max_length=200, blank=True)
+    """The kind of the site's last error, in fixed words that its team may read."""
     scored_at = models.DateTimeField(null=True)
 
     objects = Submissions.as_manager()
