@@ -79,6 +79,7 @@ def test_own_classes_replace_the_standard_ones(tmp_path):
     ("text", "cause"),
     [
         ("penalty = -5", "write 5, not -5"),
+        ('lightweight_cap = "7GB"', "lightweight's cap .7,000,000,000. is not under middleweight"),
         ('classes = [{name = "a", cap = 9}, {name = "b", cap = 9}]', "from small to large"),
         ('classes = [{name = "a"}, {name = "b", cap = 9}]', "only the last"),
         ('classes = [{name = "a", cap = 1}, {name = "a"}]', "two classes are named a"),
@@ -91,13 +92,6 @@ def test_own_classes_replace_the_standard_ones(tmp_path):
 def test_settings_that_make_no_sense_are_refused(tmp_path, text, cause):
     with pytest.raises(InputError, match=f"rules.toml.*{cause}"):
         rules_from(tmp_path, text)
-
-
-def test_standard_caps_out_of_order_are_scored_with_a_warning(tmp_path):
-    rules = rules_from(tmp_path, 'lightweight_cap = "8GB"')
-    results = quizbowl.score(QUESTIONS, [commits("a", *["Lima"] * 3, size=6 * 10**9)], rules=rules)
-    assert results.systems["a"].deflations == {"lightweight": Fraction(1, 4), "heavyweight": 1}
-    assert "lightweight's cap (8,000,000,000) is not under middleweight's" in results.warnings[0]
 
 
 def test_tossups_only_counts_no_bonus_and_misses_none():

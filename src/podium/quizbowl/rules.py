@@ -19,7 +19,7 @@ from pydantic import (
     model_validator,
 )
 
-from podium.files import quote, read_settings
+from podium.files import InputError, Problem, quote, read_settings
 from podium.files.byte_counts import byte_count
 
 _Points = Annotated[int, Field(ge=0, le=1_000_000)]
@@ -95,7 +95,7 @@ class Rules(BaseModel):
             for name in _CAP_SETTINGS
             if getattr(self, name) != Rules.model_fields[name].default
         ]
-        if faults := [*faults, *out_of_order(self.classes)]:
+        if faults := [*faults, *_out_of_order(self.classes)]:
             raise ValueError("; ".join(faults))
         return self
 
@@ -107,9 +107,16 @@ class Rules(BaseModel):
             for name in _CAP_SETTINGS
         )
 
+    def check_caps(self, file: Path | None = None) -> None:
+        """Refuse standard caps that are out of order.
 
-def out_of_order(classes: Sequence[SizeClass]) -> Iterator[str]:
-    """Faults in `classes`, but only warnings for the standard caps, which released files hold."""
+        This is apart from validation, since a site may have stored such caps and must still open.
+        """
+        if faults := list(_out_of_order(self.size_classes)):
+            raise InputError(*(Problem(fault, file) for fault in faults))
+
+
+def _out_of_order(classes: Sequence[SizeClass]) -> Iterator[str]:
     for smaller, larger in pairwise(classes):
         if smaller.cap is None:
             yield f"only the last size class can have no cap, and {smaller.name} has none"
@@ -125,7 +132,9 @@ DEFAULT_RULES = Rules()
 
 def read_rules(path: Path | None) -> Rules:
     """A `--rules` file, which holds what a competition file has under `[scoring]`."""
-    return read_settings(path, Rules) if path else DEFAULT_RULES
+    rules = read_settings(path, Rules) if path else DEFAULT_RULES
+    rules.check_caps(path)
+    return rules
 
 
 def quartile(position: int, tokens: int) -> int:

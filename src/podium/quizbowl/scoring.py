@@ -14,7 +14,7 @@ from podium.quizbowl.losses import Breakdown, breakdown
 from podium.quizbowl.questions import Questions
 from podium.quizbowl.referee import Referee, Verdicts
 from podium.quizbowl.review import Entry, Review, answer_lines
-from podium.quizbowl.rules import DEFAULT_RULES, Rules, lowest_score, out_of_order
+from podium.quizbowl.rules import DEFAULT_RULES, Rules, lowest_score
 from podium.quizbowl.runs import Run
 from podium.quizbowl.scorecards import Scorecard, score_bonus, score_tossup
 from podium.quizbowl.selection import in_play, within
@@ -186,8 +186,7 @@ def score(
         )
         for run in runs
     }
-    warnings = [*out_of_order(rules.size_classes), *_unequal_counts(whole, rules)]
-    warnings += questions.warnings
+    warnings = [*_unequal_counts(whole, rules), *questions.warnings]
     for run in runs:
         if not _covers(own := asked[run.name], whole):
             unranked = "" if _covers(own, questions) else ", so it has no rank among these runs"

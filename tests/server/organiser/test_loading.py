@@ -32,6 +32,7 @@ from tests.server.quizbowl.rooms.live import FORM
         (QUIZ, "per_day", "perday", "`phases[0].perday` is not a known setting"),
         (QUIZ, '"quizbowl"', '"chess"', "should be audio or quizbowl"),
         (QUIZ, "[[tracks]]", '[runtimes]\nx = "absent"\n[[tracks]]', "is not a folder"),
+        (QUIZ, "[[tracks]]", "[scoring]\nmiddleweight_cap = 9\n[[tracks]]", "from small to large"),
         (AUDIO, "items = 12", "items = 1000", "`items` is 1,000, but there are 12"),
         (AUDIO, "items = 8", "items = 13", "`items` is 13, but the benchmark has 12"),
         (AUDIO, "subset_seed = 2026", 'ids = ["nothing"]', "has no item 'nothing'"),

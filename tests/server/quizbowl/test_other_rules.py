@@ -1,5 +1,9 @@
 """A competition file with a penalty, its own size classes and no bonuses."""
 
+import pytest
+
+from podium import InputError
+from podium.server.competitions.models import Edition
 from podium.server.organiser.loading import load
 from podium.server.quizbowl.adjudication.queue import review_all
 from tests.server.conftest import path, phase_row
@@ -28,6 +32,10 @@ def test_negative_scores_rank_in_the_organisers_own_classes(files, team, anyone,
     assert set(stakes.values()) == {2 * (15 + 20)}
 
 
-def test_standard_caps_may_be_in_any_order(files, anyone):
-    load(scoring(files[QUIZ], "heavyweight_cap = 100"))
+def test_caps_out_of_order_are_refused_but_stored_ones_still_open(files, anyone):
+    with pytest.raises(InputError, match="from small to large"):
+        load(scoring(files[QUIZ], "heavyweight_cap = 100"))
+    edition = phase_row(PRACTICE).edition
+    edition.settings["scoring"]["heavyweight_cap"] = 100
+    Edition.objects.filter(pk=edition.pk).update(settings=edition.settings)
     assert "Heavyweight (under 100 B)" in anyone.get(path(PRACTICE), follow=True).text

@@ -76,6 +76,8 @@ class QuizBowl(
         update: dict[str, dict[str, Path]] = {"runtimes": {}, "base_models": {}}
         with Problems() as problems:
             with problems.gather():
+                settings.scoring.check_caps()
+            with problems.gather():
                 settings.limits.check_classes(settings.scoring)
             classes = (each.name for each in settings.scoring.size_classes)
             for name in settings.human_rules.unknown_classes(classes):
