@@ -45,7 +45,10 @@ def test_an_address_blocks_nobody_until_its_owner_confirms_it(invitation, anyone
     register(**LARKS)
     Visitor().post(link(inbox()[-1]), PASSWORDS)
     assert Account.objects.get(email=FIRST).team.name == "Larks"
-    assert "in one team only" in Visitor().post(invitation, PASSWORDS).text
+    assert "in one team only" in Visitor().get(invitation).text
+    listed = Member.objects.get(email=FIRST, account=None)
+    again = Visitor(listed.team.account).post(f"/team/members/{listed.pk}/invite/")
+    assert "in one team only" in again.text
     refused = anyone.post("/register/", FORM | {"name": "Wrens", "email": FIRST, "members": "A"})
     assert f"{FIRST} is already registered" in refused.text
 
@@ -91,6 +94,19 @@ def test_a_removed_member_loses_their_sign_in_token_and_link(owls, member, invit
     assert member.get("/team/").status_code == 302
     assert member.get("/api/submissions", headers=token).status_code == 401
     assert member.get(invitation).status_code == 404
+
+
+def test_a_member_can_leave_but_cannot_shut_the_contact_out(owls, member):
+    assert "contact is owls@example.org" in member.get("/team/").text
+    member.post("/team/edit/", DETAILS | {"members": "Somebody"})
+    assert (member.get("/team/").status_code, signs_in(Visitor())) == (302, 302)
+    assert [each.email for each in Account.objects.all()] == ["owls@example.org"]
+
+
+def test_a_new_password_revokes_only_its_own_accounts_tokens(owls, member):
+    Token.issue(Account.objects.get(email=FIRST), "mine")
+    member.post("/password/", PASSWORDS | {"old_password": OWN})
+    assert Token.objects.get().account == owls.account
 
 
 def test_a_lost_link_is_sent_again_by_the_team_or_by_a_reset(owls, team, anyone, inbox):

@@ -35,6 +35,7 @@ def test_a_team_confirms_its_address_and_gets_each_tracks_instructions(anyone, i
         ({"members": "Again, owls@example.org"}, "owls@example.org is already registered"),
         ({"name": "<B>ωWLS</B>,  =1+1"}, "Another team has this name"),
         ({"members": "A a@example.org, B b@example.org"}, "should be one name"),
+        ({"members": "Ann ann@example"}, "“ann@example” is not an email address"),
         ({"name": "\u3164\u200e"}, "no visible character"),
         ({"name": FORM["name"] + "\u200e"}, "Another team has this name"),
         ({"password": "password"}, "too common"),
@@ -57,7 +58,13 @@ def test_an_unconfirmed_registration_holds_no_address(anyone, register, inbox):
 
 @pytest.mark.parametrize(
     "shared",
-    [{"name": FORM["name"]}, {"email": FORM["email"]}, {"members": "A owls@example.org"}, {}],
+    [
+        {"name": FORM["name"]},
+        {"name": FORM["name"], "email": FORM["email"], "password": "a stranger's phrase"},
+        {"email": FORM["email"]},
+        {"members": "A owls@example.org"},
+        {},
+    ],
 )
 def test_no_later_registration_ends_one_that_is_unconfirmed(anyone, inbox, shared):
     anyone.post("/register/", FORM)
@@ -67,6 +74,24 @@ def test_no_later_registration_ends_one_that_is_unconfirmed(anyone, inbox, share
     anyone.get(link(letter))
     assert signs_in(anyone) == 302
     assert Account.objects.get(confirmed=True).team.name == FORM["name"]
+
+
+def test_a_team_that_registers_again_corrects_its_own_registration(anyone, register, inbox):
+    anyone.post("/register/", FORM)
+    [stale] = inbox()
+    register(division="secondary")
+    assert Team.objects.get().division == "secondary"
+    assert "Sign in if you have confirmed" in anyone.get(link(stale)).text
+
+
+def test_a_reset_sends_an_unconfirmed_team_a_new_link_and_keeps_its_name(anyone, inbox, clock):
+    anyone.post("/register/", FORM)
+    inbox()
+    clock.set("2026-01-14 12:00:00")
+    anyone.post("/password/reset/", {"email": FORM["email"]})
+    assert "has yet to confirm" in anyone.post("/register/", FORM | {"email": "l@example.org"}).text
+    anyone.get(link(*inbox()))
+    assert signs_in(anyone) == 302
 
 
 def test_a_name_is_free_once_its_link_has_run_out(anyone, register, inbox, clock):

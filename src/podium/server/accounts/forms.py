@@ -7,7 +7,7 @@ from typing import Any, Self
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth import password_validation
-from django.core.validators import validate_email
+from django.core.validators import EmailValidator
 from django.urls import reverse
 from django.utils.html import format_html
 
@@ -75,7 +75,11 @@ class DetailsForm(Form):
             return name
         if holder.account.confirmed:
             raise forms.ValidationError("Another team has this name.")
-        if self.team is None and holder.account.email == self.cleaned_data.get("email"):
+        # A name and an address are no secret, so it takes the password to replace a registration.
+        account, given = holder.account, self.cleaned_data
+        if account.email == given.get("email") and account.check_password(
+            given.get("password", "")
+        ):
             return name
         cause = "Another team has this name, and has yet to confirm its address."
         way_out = format_html('If that is you, <a href="{}">get a new link</a>.', reverse("resend"))
@@ -106,7 +110,7 @@ class RegistrationForm(TracksForm, DetailsForm):
     )
     division = forms.ChoiceField(choices=[("", "Choose…"), *Division.choices])
 
-    # The name is checked against the address, so that comes first.
+    # The name is checked against the address and the password, so they come first.
     field_order = ("email", "password", "name", "members", "affiliation", "division", "tracks")
 
     def clean_email(self) -> str:
@@ -139,7 +143,7 @@ def _member(line: str) -> Member:
     if len(addresses) > 1 or not name or len(name) > 120 or any(len(a) > 254 for a in addresses):
         raise forms.ValidationError(f"“{line[:80]}” should be one name, and at most one address.")
     for address in addresses:
-        validate_email(address)
+        EmailValidator("“%(value)s” is not an email address.")(address)
     return Member(name=name, email=addresses[0].lower() if addresses else None)
 
 

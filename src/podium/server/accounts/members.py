@@ -15,7 +15,6 @@ from podium.server.web.refusals import Refusal
 LINK_LIFE = timedelta(days=3)
 _SALT = "podium.member"
 _INVITATIONS = RateLimit("links to your members", 100, 24 * 60)
-_MOST_REMINDERS = 5
 
 
 def replace_members(team: Team, members: Sequence[Member]) -> None:
@@ -32,16 +31,9 @@ def replace_members(team: Team, members: Sequence[Member]) -> None:
 def invite(members: Iterable[Member]) -> None:
     """Email a link to each of these who has an address to confirm."""
     for member in members:
-        if member.unconfirmed:
+        if member.unconfirmed and not is_taken(member.email):
             _INVITATIONS.count(member.team_id)
-            _send_link(member)
-
-
-def remind(email: str) -> None:
-    """For someone who asks to reset a password that they have yet to choose."""
-    listed = Member.objects.filter(email=email, team__account__confirmed=True)
-    for member in listed[:_MOST_REMINDERS]:
-        _send_link(member)
+            send_invitation(member)
 
 
 def invited(token: str) -> Member:
@@ -53,7 +45,17 @@ def invited(token: str) -> Member:
         raise Refusal(cause, status=404) from None
     if not member.unconfirmed:
         raise Refusal("you have confirmed this address already; sign in with it")
+    if is_taken(email):
+        raise taken(email)
     return member
+
+
+def is_taken(email: str | None) -> bool:
+    return Account.objects.filter(email=email, confirmed=True).exists()
+
+
+def taken(email: str | None) -> Refusal:
+    return Refusal(f"{email} is already registered, and can be in one team only")
 
 
 @transaction.atomic
@@ -63,11 +65,10 @@ def take_address(account: Account) -> None:
     try:
         account.save()
     except IntegrityError:
-        cause = f"{account.email} is already registered, and can be in one team only"
-        raise Refusal(cause) from None
+        raise taken(account.email) from None
     Account.objects.pending().filter(email=account.email).delete()
 
 
-def _send_link(member: Member) -> None:
+def send_invitation(member: Member) -> None:
     link = reverse("confirm-member", args=[signing.dumps([member.pk, member.email], salt=_SALT)])
     mail.send(str(member.email), "accounts/invitation.txt", member=member, link=link)

@@ -12,7 +12,13 @@ from django.urls import reverse
 from django.utils import timezone
 
 from podium.files import quote
-from podium.server.accounts.members import LINK_LIFE, invite, replace_members, take_address
+from podium.server.accounts.members import (
+    LINK_LIFE,
+    invite,
+    replace_members,
+    send_invitation,
+    take_address,
+)
 from podium.server.accounts.models import Account, Enrolment, Member, Team
 from podium.server.competitions.kinds import kind_of
 from podium.server.competitions.models import Competition
@@ -20,6 +26,7 @@ from podium.server.web.refusals import Refusal
 
 FIRST_ORGANISER = "organiser@localhost"
 _SALT = "podium.confirm"
+_MOST_REMINDERS = 5
 
 Tracks = Mapping[Competition, Sequence[str]]
 
@@ -28,7 +35,7 @@ Tracks = Mapping[Competition, Sequence[str]]
 def register(
     team: Team, email: str, password: str, members: Sequence[Member], tracks: Tracks
 ) -> None:
-    """The same name and address again replace a registration that is still unconfirmed."""
+    """It replaces an unconfirmed one of this name and address. The caller checks the password."""
     Account.objects.pending().filter(email=email, team__folded_name=Team.fold(team.name)).delete()
     _lapsed(team.name).delete()
     team.account = Account(email=email)
@@ -59,13 +66,24 @@ def send_link_again(team: Team, email: str) -> None:
     _send_link(team)
 
 
+def remind(email: str) -> None:
+    """For someone who asks to reset the password of an address that they have yet to confirm."""
+    waiting = Team.objects.filter(account__in=Account.objects.pending().filter(email=email))
+    for team in waiting.order_by("-registered_at")[:_MOST_REMINDERS]:
+        send_link_again(team, email)
+    listed = Member.objects.filter(email=email, team__account__confirmed=True)
+    for member in listed[:_MOST_REMINDERS]:
+        send_invitation(member)
+
+
 @transaction.atomic
 def confirm(token: str) -> None:
     try:
         pk, email = signing.loads(token, salt=_SALT, max_age=LINK_LIFE)
         account = Account.objects.select_for_update().get(pk=pk, email=email)
     except (signing.BadSignature, Account.DoesNotExist):
-        raise Refusal("this link is wrong or out of date; register again", status=404) from None
+        advice = "Sign in if you have confirmed already. If not, the sign-in page sends a new link"
+        raise Refusal(f"this link is wrong or out of date. {advice}", status=404) from None
     if not account.confirmed:
         take_address(account)
         team = account.registered_team

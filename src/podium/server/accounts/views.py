@@ -57,7 +57,7 @@ def resend(request: HttpRequest) -> HttpResponse:
         _SIGN_IN.count(address_of(request), Team.fold(request.POST.get("name", "")))
     if not form.is_valid():
         values = {"form": form, "title": "Get a new link", "button": "Send a link"}
-        return render(request, "form.html", values)
+        return render(request, "accounts/resend.html", values)
     _REGISTRATIONS.count(address_of(request))
     _EMAILS.count(email := form.cleaned_data["email"])
     registration.send_link_again(form.cleaned_data["team"], email)
@@ -90,6 +90,8 @@ def invite(request: HttpRequest, pk: int) -> HttpResponse:
     member = get_object_or_404(team_of(request).members, pk=pk)
     if not member.unconfirmed:
         raise Refusal(f"{member} has no address to confirm")
+    if members.is_taken(member.email):
+        raise members.taken(member.email)
     members.invite([member])
     messages.info(request, f"We have sent a link to {member.email}.")
     return redirect("team")
@@ -132,7 +134,7 @@ class Reset(auth.PasswordResetView):
         _RESETS.count(address_of(self.request))
         _EMAILS.count(email := form.cleaned_data["email"].lower())
         if not form.get_users(email):
-            members.remind(email)
+            registration.remind(email)
         messages.info(self.request, "If that address is registered, a link is on its way to it.")
         return super().form_valid(form)
 
