@@ -7,7 +7,9 @@ import shlex
 import pytest
 
 from podium.server.audio import replies
+from podium.server.jobs.evaluation import evaluate
 from podium.server.organiser.loading import load
+from podium.server.submissions.models import Submission
 from tests.judge.servers import VERDICTS, faulty, says
 from tests.server.conftest import AFTERWARDS, IN_FINALS, body, path
 from tests.server.entries import AUDIO, PLAYER, QUIZ, answers, artifact, edit
@@ -63,6 +65,19 @@ def test_quiz_bowl(files, team, organiser, anyone, clock, sandbox, follow):
     assert owls.get(f"{page}scoring/decisions.csv").status_code == 403
 
 
+def test_the_files_go_only_to_their_own_team_and_never_during_a_rescore(team, organiser, clock):
+    final, owls, larks = f"{AUDIO}/final", team(), team("Larks")
+    clock.set(IN_FINALS)
+    pk, _ = owls.entered(AUDIO, answers(7)), larks.entered(AUDIO, answers(3))
+    clock.set(AFTERWARDS)
+    organiser.act(final, "release")
+    route = f"/submissions/{pk}/scoring/entry.jsonl"
+    assert (owls.get(route).status_code, larks.get(route).status_code) == (200, 404)
+    organiser.act(final, "rescore")
+    evaluate(pk, Submission.objects.get(pk=pk).turn)
+    assert (owls.shown(pk)["status"], owls.get(route).status_code) == ("scored", 403)
+
+
 @pytest.mark.parametrize("judged", [False, True])
 def test_audio(files, team, organiser, anyone, clock, follow, podium, judged):
     final = f"{AUDIO}/final"
@@ -88,6 +103,8 @@ def test_audio(files, team, organiser, anyone, clock, follow, podium, judged):
     if judged:
         assert row["score"] == pytest.approx((4 * 0.5 + 17 * 0.8) / 3 / 12)
         assert b"hush" not in body(owls.get(f"{page}scoring/replies.json"))
+        report = owls.get(f"{page}report/").text
+        assert ("The judge is large" in report, "hush" in report) == (True, False)
         other = ("audio", "score", "key.zip", "entry.jsonl", "--judge", "replies.json")
         assert "for another submission" in podium(*other).err  # It has 3 runs, and this needs 5.
     else:

@@ -30,6 +30,7 @@ def test_the_page_is_drawn_from_the_file(files, anyone):
     ):
         assert told in text
     assert "First buzz: right, wrong 10, −2" in text
+    assert "Most chosen by human teams, adjusted" in text
     assert "Heavyweight" not in text
 
 

@@ -1,4 +1,5 @@
 import errno
+import shutil
 
 import pytest
 from django.db import OperationalError
@@ -90,3 +91,10 @@ def test_an_upload_that_runs_out_of_room_midway_leaves_nothing(team, monkeypatch
         reply = owls.submit(AUDIO, answers(), logs=logs)
     assert (reply.status_code, "no quota was used" in reply.json()["errors"][0]) == (507, True)
     assert (stored(), Submission.objects.count()) == (before, 0)
+
+
+def test_the_organiser_is_warned_of_a_full_disk(organiser, monkeypatch):
+    assert "is full" not in organiser.get("/organise/").text
+    usage = shutil.disk_usage
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: usage(folder)._replace(free=0))
+    assert "the disk of the data folder is full" in organiser.get("/organise/").text

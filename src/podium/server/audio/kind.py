@@ -3,6 +3,7 @@
 import os
 import random
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -204,6 +205,8 @@ class AudioReasoning(
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
         entry = self._scored_entry(submission, phase.edition)
         results, ranks = self._results(entry, phase.edition), ranks_of(phase, submission.pk)
+        if results.judge:
+            results = replace(results, judge=rulebook.public_judge(results.judge))
         write_html(path, audio=results, title=str(phase), ranks=ranks)
 
     def finalising_warnings(self, phase: Phase) -> Iterator[str]:

@@ -50,6 +50,10 @@ def tables(rules: audio.Rules, judge: JudgeSettings, *, estimate: bool) -> list[
     return [RuleTable("Scoring", rows, note=note), RuleTable("Judge", about)]
 
 
+def public_judge(judge: audio.JudgeInfo) -> audio.JudgeInfo:
+    return replace(judge, name=without_folder(judge.name))
+
+
 def recipe_for_phase(rules: audio.Rules, judge: JudgeSettings) -> Recipe:
     note, model = "Put your file for `YOUR_ENTRY`.", judge.model or ""
     on_host = model != without_folder(model) or model.endswith(".safetensors")
@@ -72,8 +76,7 @@ def recipe_for_submission(
 
     def write(path: Path) -> None:
         if judge := replay and replay():
-            info = replace(judge.info, name=without_folder(judge.info.name))
-            write_replies(path, info, judge.replies)
+            write_replies(path, public_judge(judge.info), judge.replies)
 
     name = "entry" + "".join(Path(entry).suffixes)
     files: dict[str, Callable[[Path], object]] = {name: partial(storage.copy, entry)}

@@ -22,7 +22,7 @@ from podium.server.submissions.access import own_submission
 from podium.server.submissions.disclosure import disclose
 from podium.server.submissions.models import UNFINISHED, Status, Submission
 from podium.server.web.forms import ReasonForm, cleaned
-from podium.server.web.views import page_of
+from podium.server.web.views import health_fault, page_of
 
 _ACTIONS: dict[str, tuple[Callable[[Phase], None], str]] = {
     "close": (phases.close, "The phase is closed."),
@@ -43,6 +43,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     served = {lane for worker in workers for lane in worker.lanes}
     values = {
         "competitions": Competition.objects.prefetch_related("phases"),
+        "fault": health_fault(),
         "workers": workers,
         "lanes": [
             (lane, count, lane in served)

@@ -156,7 +156,9 @@ def handout(request: HttpRequest, phase: Phase, name: str) -> StreamingHttpRespo
 
 def _recipe(request: HttpRequest, submission: Submission) -> Recipe | None:
     phase, organiser = submission.phase, is_organiser(request)
-    if not (phase.verdicts_public or organiser) or submission.status != Status.SCORED:
+    # During a rescore, the files would give another score than the one that is shown.
+    is_scored = submission.status == Status.SCORED and not phase.rescoring
+    if not (is_scored and (phase.verdicts_public or organiser)):
         return None
     kind = kind_of(phase)
     return (

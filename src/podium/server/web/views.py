@@ -12,11 +12,11 @@ PAGE_SIZE = 50
 
 
 def health(request: HttpRequest) -> HttpResponse:
-    fault = _fault()
+    fault = health_fault()
     return HttpResponse(fault or "ok", content_type="text/plain", status=503 if fault else 200)
 
 
-def _fault() -> str | None:
+def health_fault() -> str | None:
     """Why the site could not take a submission."""
     if folder := disk.full():
         return f"the disk of the {folder} folder is full"
