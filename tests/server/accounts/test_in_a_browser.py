@@ -1,6 +1,8 @@
 """A team reads the rules, mends its details and meets the site's refusals, in Chromium."""
 
 import re
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from playwright.sync_api import expect
@@ -19,6 +21,13 @@ from tests.server.person import PATIENCE, Person
 from tests.server.rulebook.changed import OWN
 
 PASSWORD = "a long passphrase"
+
+
+def queued_link(site, address):
+    """Mail waits in the database until the test starts its one worker."""
+    with closing(sqlite3.connect(site.data / "podium.sqlite3")) as database:
+        [[body]] = database.execute('SELECT body FROM server_letter WHERE "to" = ?', [address])
+    return re.search(f"{site.url}\\S+", body)[0]
 
 
 def read_the_rules(team):
@@ -45,7 +54,7 @@ def register(team, site):
     for label, text in (fields | {"Contact email": "owls@example.org"}).items():
         team.page.get_by_label(label).fill(text)
     team.press("Send a link")
-    team.page.goto(site.mail("owls@example.org", r"/confirm/\S+"))
+    team.page.goto(queued_link(site, "owls@example.org"))
     team.sign_in("owls@example.org", PASSWORD)
 
 
@@ -66,7 +75,7 @@ def add_a_member(team, member, site):
     team.look("edit-team")
     team.press("Save")
     team.sees("not confirmed")
-    member.page.goto(site.mail("two@example.org", r"/invitations/\S+"))
+    member.page.goto(queued_link(site, "two@example.org"))
     for field in member.page.get_by_label("New password").all():
         field.fill("a phrase of my own")
     member.look("join")
@@ -75,7 +84,7 @@ def add_a_member(team, member, site):
 
 
 def watch_the_page_refresh(member, site):
-    """No worker has taken quiz bowl entries yet, so the trial waits for the page to be set up."""
+    """No worker is running yet, so the trial waits for the page to be set up."""
     page = member.page
     member.submit("Systems", artifact(script="1/0"))
     member.sees("4 left")
@@ -125,7 +134,6 @@ def test_a_team_looks_after_itself(browser, sandbox, tmp_path):
     edit(files[AUDIO], "250_000_000", "100_000")
     with Site(tmp_path / "site") as site:
         site.serve(serve_model(files[QUIZ], "http://127.0.0.1:9"), files[AUDIO], "--no-worker")
-        site.start("worker", "--only", "audio")  # It sends the mail.
         team, member, organiser = (Person(browser, site) for _ in range(3))
         read_the_rules(team)
         register(team, site)
