@@ -278,6 +278,13 @@ def test_a_file_that_cannot_be_read_gets_its_cause(save, name, content, cause):
     assert cause in refusal(save(name, content))
 
 
+def test_a_data_frames_timestamps_do_not_matter(save):
+    clean = only(path := save("p.parquet", [TOSSUP]))
+    stamps = pa.array([1_700_000_000_123_456_789], pa.timestamp("ns"))
+    parquet.write_table(parquet.read_table(path).append_column("updatedAt", stamps), path)
+    assert only(path) == clean
+
+
 def test_parquet_names_its_extra_and_its_damage(save, monkeypatch):
     path = save("p.csv", "question,answer").rename(save("p.parquet", [TOSSUP]))
     assert "is not a Parquet file" in refusal(path)

@@ -31,7 +31,7 @@ def read_workbook(
 
 
 def read_parquet(path: Path) -> Iterator[Record]:
-    """The rows of a Parquet file. A row's number stands for its line."""
+    """The rows of a Parquet file, less its timestamps. A row's number stands for its line."""
     require("parquet", "Reading a Parquet file")
     import pyarrow
     from pyarrow import parquet
@@ -40,9 +40,12 @@ def read_parquet(path: Path) -> Iterator[Record]:
         with path.open("rb") as stream, parquet.ParquetFile(stream) as file:
             if file.metadata.num_rows > MAX_ROWS:
                 raise InputError(Problem(f"has more than the limit of {MAX_ROWS:,} rows", path))
+            # Python cannot hold the nanoseconds of a data frame's timestamps, and none is needed.
+            columns = [f.name for f in file.schema_arrow if not pyarrow.types.is_timestamp(f.type)]
             # Small batches, since a row may hold its pictures.
-            batches = (batch.to_pylist() for batch in file.iter_batches(100, use_threads=False))
-            for number, fields in enumerate(chain.from_iterable(batches), 1):
+            batches = file.iter_batches(100, columns=columns, use_threads=False)
+            rows = chain.from_iterable(batch.to_pylist() for batch in batches)
+            for number, fields in enumerate(rows, 1):
                 yield Record(path, number, fields)
     except pyarrow.ArrowException as error:
         raise InputError(Problem(f"is not a Parquet file, or is damaged ({error})", path)) from None
