@@ -3,15 +3,20 @@ import re
 import shutil
 
 import pytest
+import soundfile
 
 from podium import InputError, samples
 from podium.server.accounts.models import Enrolment
+from podium.server.audio.clips import fault_of
 from podium.server.competitions.models import Phase
 from podium.server.competitions.presets import preset
 from podium.server.organiser.loading import load
+from podium.server.quizbowl.kind import KIND
 from tests.server.conftest import IN_FINALS, path, phase_row
 from tests.server.entries import AUDIO, QUIZ, answers, edit
 from tests.server.quizbowl.rooms.live import FORM
+
+POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n"
 
 
 @pytest.mark.parametrize(
@@ -111,7 +116,11 @@ def test_a_missing_picture_is_refused_and_can_be_put_back(files):
         InputError, match=r"practice: pictures are missing.*1\.png.*allow_missing_p"
     ):
         load(files[QUIZ])
-    kept.rename(picture)
+    for damaged in (b"", POINTER, kept.read_bytes()[:-200]):
+        picture.write_bytes(damaged)
+        with pytest.raises(InputError, match=r"pictures are damaged.*1\.png.*allow_missing_p"):
+            load(files[QUIZ])
+    kept.replace(picture)
     assert load(files[QUIZ])[0].endswith("unchanged")
 
 
@@ -125,8 +134,20 @@ def test_missing_clips_are_refused_unless_the_site_already_has_the_phase_so(file
         load(edit(files[AUDIO], AUDIO, "another"))
     for row in map(json.loads, samples.BENCHMARK.read_text().splitlines()):
         (clip := files[AUDIO].parent / row["audio_path"]).parent.mkdir(exist_ok=True)
-        clip.write_bytes(b"RIFF")
+        soundfile.write(clip, [0.0] * 1_000, 8_000, format="WAV")
+    whole = clip.read_bytes()
+    for damaged, fault in {b"": "empty", POINTER: "not audio", whole[:999]: "cut off"}.items():
+        clip.write_bytes(damaged)
+        with pytest.raises(InputError, match=f"{clip.name} is {fault}.*allow_missing_clips"):
+            load(files[AUDIO])
+    clip.write_bytes(whole)
     assert load(files[AUDIO])[1] == "another/final: created"
+
+
+@pytest.mark.parametrize("format", ["WAV", "W64", "RF64", "AIFF", "CAF", "FLAC", "OGG", "MP3"])
+def test_a_whole_clip_in_any_usual_format_is_no_fault(tmp_path, format):
+    soundfile.write(clip := tmp_path / "clip.wav", [0.0] * 1_000, 8_000, format=format)
+    assert fault_of(clip) is None
 
 
 @pytest.mark.parametrize(
@@ -144,8 +165,11 @@ def test_a_load_never_deletes_what_is_recorded(files, organiser, route, form, ca
     assert phase_row(f"{QUIZ}/practice").rooms.count() == (cause == "rooms")
 
 
-def test_an_unused_phase_or_track_can_go_and_teams_keep_their_choice(files, team):
+def test_an_unused_phase_or_track_can_go_and_teams_keep_their_choice(files, team, organiser):
     team()
+    KIND.tend_cases(phase_row(f"{QUIZ}/final"))
+    for tab in ("", "desk/", "finalise/"):
+        assert organiser.get(f"/organise{path(f'{QUIZ}/final')}{tab}").status_code == 200
     warnings = []
     load(edit(edit(files[QUIZ], '"final"', '"last"'), '"systems"', '"open"'), warn=warnings.extend)
     assert [each.slug for each in Phase.objects.filter(competition__slug=QUIZ)] == [

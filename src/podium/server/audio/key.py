@@ -9,6 +9,7 @@ from pathlib import Path
 
 from podium import audio
 from podium.files import InputError, Problems, read_records
+from podium.server.audio.clips import fault_of
 from podium.server.services import storage
 
 BENCHMARK = "benchmark.jsonl"
@@ -52,6 +53,12 @@ def write_handouts(items: Sequence[audio.Item], clips: Path, handouts: Path) -> 
 def missing_clips(items: Sequence[audio.Item], clips: Path) -> list[str]:
     found = set(_clips(items, clips))
     return [i.audio_path for i in items if i.audio_path and Path(i.audio_path) not in found]
+
+
+def damaged_clips(items: Sequence[audio.Item], clips: Path) -> list[str]:
+    """Each one's path, and what is wrong with it."""
+    found = sorted(set(_clips(items, clips)))
+    return [f"{path} {fault}" for path in found if (fault := fault_of(clips / path))]
 
 
 @lru_cache(maxsize=8)

@@ -20,6 +20,7 @@ from podium.server.audio import replies, rulebook
 from podium.server.audio.declined import declined_chains
 from podium.server.audio.key import (
     BENCHMARK,
+    damaged_clips,
     missing_clips,
     read_key,
     stratified,
@@ -117,15 +118,19 @@ class AudioReasoning(
         write_key(source, chosen, key)
         write_handouts(chosen.items, source.parent, handouts)
         warnings, incomplete = list(_judge_warnings(settings.judge)), ""
+        lacking = []
         if missing := missing_clips(chosen.items, source.parent):
-            absent = f"{len(missing):,} clips are not beside the benchmark"
-            if phase.allow_missing_clips:
-                warnings.append(f"{absent}, so teams must get them elsewhere")
-            else:
-                incomplete = (
-                    f"{absent}: {some(missing)}. Add them, or set `allow_missing_clips = true` in "
-                    "the phase if teams get them elsewhere"
-                )
+            named = "" if phase.allow_missing_clips else f": {some(missing)}"
+            lacking.append(f"{len(missing):,} clips are not beside the benchmark{named}")
+        if damaged := damaged_clips(chosen.items, source.parent):
+            lacking.append(f"clips are damaged ({some(damaged)})")
+        if phase.allow_missing_clips:
+            warnings += [f"{each}, so teams must get them elsewhere" for each in lacking]
+        elif lacking:
+            incomplete = (
+                f"{'; '.join(lacking)}. Add good copies, or set `allow_missing_clips = true` in "
+                "the phase if teams get them elsewhere"
+            )
         return QuestionHashes(
             [
                 fingerprint(item.id, item.question, item.choices, item.audio_path)

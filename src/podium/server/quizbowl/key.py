@@ -2,12 +2,13 @@
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 from podium import quizbowl
 from podium.files import InputError, Problem, Problems, some
+from podium.files.pictures import load_picture
 from podium.quizbowl.packet_rows import row_type
 from podium.quizbowl.packets import QuestionRow, file_readers
 from podium.quizbowl.question_files import PACKETS
@@ -17,6 +18,8 @@ from podium.server.competitions.kinds import QuestionHashes, fingerprint
 from podium.server.services import storage
 
 __all__ = ["PACKETS", "read_key", "write_key"]
+
+_THUMBNAIL = 64
 
 
 def write_key(
@@ -30,16 +33,21 @@ def write_key(
     _copy_packets(paths, key / PACKETS, rules)
     asked: list[Tossup | Bonus] = [*questions.tossups.values(), *questions.bonuses.values()]
     warnings, incomplete = list(questions.warnings), ""
-    if missing := [path for each in asked for path in _pictures(each) if not path.is_file()]:
-        if allow_missing:
-            warnings.append(
-                f"the text plays without the pictures that are missing: {some(missing)}"
-            )
-        else:
-            incomplete = (
-                f"pictures are missing: {some(missing)}. Add them, or set "
-                "`allow_missing_pictures = true` in the phase to play without them"
-            )
+    pictures = dict.fromkeys(path for each in asked for path in _pictures(each))
+    missing = [path for path in pictures if not path.is_file()]
+    damaged = list(_damage(path for path in pictures if path.is_file()))
+    lacking = [
+        f"are {fault}: {some(found)}"
+        for fault, found in (("missing", missing), ("damaged", damaged))
+        if found
+    ]
+    if allow_missing:
+        warnings += [f"the text plays without the pictures that {each}" for each in lacking]
+    elif lacking:
+        incomplete = (
+            f"pictures {'; and pictures '.join(lacking)}. Add good copies, or set "
+            "`allow_missing_pictures = true` in the phase to play without them"
+        )
     subjects = list(map(_subject, asked))
     fingerprints = [_fingerprint(*pair, rules) for pair in zip(asked, subjects, strict=True)]
     return QuestionHashes(fingerprints, [*subjects, *map(_answered, asked)], warnings, incomplete)
@@ -84,6 +92,15 @@ def _pictures(question: Tossup | Bonus) -> list[Path]:
     if isinstance(question, Tossup):
         return [token.picture for token in question.tokens if token.picture]
     return list(filter(None, (question.leadin_picture, *(p.picture for p in question.parts))))
+
+
+def _damage(pictures: Iterable[Path]) -> Iterator[str]:
+    """What is wrong with each that no entry could be shown."""
+    for path in pictures:
+        try:
+            load_picture(path, _THUMBNAIL)
+        except InputError as error:
+            yield str(error)
 
 
 def _subject(question: Tossup | Bonus) -> str:

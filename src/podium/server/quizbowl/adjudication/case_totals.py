@@ -27,8 +27,9 @@ def case_totals(phase: Phase) -> QuerySet[CaseTotal]:
 
 def current_index(phase: Phase) -> CaseIndex:
     """Bring the totals up to date with whoever has been scored, disqualified or reinstated."""
-    index = CaseIndex.objects.filter(phase=phase).first()
-    if index and index.totalled == _ids(phase):
+    # A phase with no entries gets no row, which would keep a load from removing the phase.
+    index = CaseIndex.objects.filter(phase=phase).first() or CaseIndex(queued=[])
+    if index.totalled == _ids(phase):
         return index
     with transaction.atomic():
         phase.locked()
