@@ -130,8 +130,48 @@ def test_a_frozen_board_keeps_its_classes_but_loses_a_disqualified_team(
     late = queue_run(enrolment_of(owls), 5)
     work()
     assert (anyone.board(PRACTICE), owls.shown(early)) == before
-    assert list(owls.shown(late)["scores"]) == ["open"]
+    assert owls.shown(late)["scores"].keys() == before[1]["scores"].keys()
     set_standing(organiser, owls, "disqualify")
     assert anyone.ranks(PRACTICE) == [(1, "Larks")]
     set_standing(organiser, owls, "reinstate")
     assert anyone.board(PRACTICE) == before[0]
+
+
+def test_a_teams_late_entries_tell_it_of_no_later_decision_or_correction(files, team, organiser):
+    owls = team()
+
+    def enter():
+        entry = queue_run(enrolment_of(owls), 2, "Ludwig")
+        work()
+        return entry
+
+    early = enter()
+    assert decide(organiser, "Ludwig", "accept").status_code == 201
+    organiser.act(PRACTICE, "freeze")
+    late = enter()
+    then = owls.shown(late)
+    assert then["scores"] == owls.shown(early)["scores"] != {}
+    assert decide(organiser, "Ludwig", "reject").status_code == 201
+    assert owls.shown(late) == then
+    load(correct_the_key(files[QUIZ]))
+    assert owls.shown(late) == then
+    assert owls.shown(enter())["scores"] == then["scores"]
+    assert owls.shown(late) == then
+    organiser.act(PRACTICE, "unfreeze")
+    now = owls.shown(late)["scores"]
+    assert now["heavyweight"]["score"] == pytest.approx(then["scores"]["heavyweight"]["score"] / 3)
+    organiser.act(PRACTICE, "freeze")
+    assert owls.shown(late)["scores"] == now
+
+
+@held_back
+def test_the_organiser_is_warned_of_days_for_protests_that_teams_cannot_use(
+    organiser, clock, hold, lift
+):
+    for action in ("close", "release", hold):
+        organiser.act(PRACTICE, action)
+    manage = f"/organise{path(PRACTICE)}"
+    assert "these days run on" in organiser.get(manage).text
+    assert "cannot while results are held back" in organiser.post(f"{manage}finalise/").text
+    clock.set(AFTERWARDS)
+    assert organiser.post(f"{manage}finalise/").status_code == 302

@@ -24,6 +24,7 @@ from django.test import Client
 from podium.server.accounts.models import Enrolment
 from podium.server.competitions.models import Phase
 from podium.server.organiser import phases
+from podium.server.submissions.disclosure import disclose
 def read(route):
     return Client(headers={"Host": "localhost"}).get(route)
 def board(phase):
@@ -32,6 +33,8 @@ seen = {phase.pk: board(phase) for phase in Phase.objects.all()}
 seen["awards"] = read("/competitions/past-quiz-bowl/phases/practice/awards/").text
 phases.disqualify_team(Enrolment.objects.get(pk=4), "")
 seen["reinstated"] = board(Phase.objects.get(pk=1))
+late = Phase.objects.get(pk=1).submissions.filter(enrolment=4, status="scored")
+seen["late"] = [disclose(each).to_json()["scores"] for each in late]
 phases.unfreeze(Phase.objects.get(pk=1))
 seen["unfrozen"] = board(Phase.objects.get(pk=1))
 print(json.dumps(seen))
@@ -56,3 +59,4 @@ def test_awards_hiding_freezes_and_disqualifications_open_whole(tmp_path):
     assert [seen[phase]["hidden"] for phase in "1234"] == [False, True, True, True]
     assert teams("1") == teams("reinstated") == ["Tawny"]
     assert teams("unfrozen") == ["Tawny", "Larks"]
+    assert {tuple(each) for each in seen["late"]} == {tuple(seen["1"]["boards"])}

@@ -196,6 +196,10 @@ class Phase(models.Model):
         return self.announced_at and self.announced_at + timedelta(days=self.protest_days)
 
     @property
-    def takes_protests(self) -> bool:
+    def in_days_for_protests(self) -> bool:
         in_window = self.protests_end is None or timezone.now() < self.protests_end
-        return self.verdicts_public and in_window and self.finalised_at is None
+        return in_window and self.finalised_at is None
+
+    @property
+    def takes_protests(self) -> bool:
+        return self.verdicts_public and self.in_days_for_protests

@@ -58,6 +58,9 @@ class Adjudicated(Protocol):
     def reset_cases(self, phase: Phase) -> list[str]:
         """Forget the cases of a phase that has a new edition, and give notes for the organiser."""
 
+    def score_as_frozen(self, phase: Phase, submission: Submitted) -> Outcome:
+        """Its score by the edition and the decisions that held when the board was frozen."""
+
     def tend_cases(self, phase: Phase) -> None:
         """Do what need not hold a request up. Workers call this every few seconds."""
 

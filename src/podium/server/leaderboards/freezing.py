@@ -18,5 +18,6 @@ def freeze(phase: Phase) -> None:
 def unfreeze(phase: Phase) -> None:
     """For a locked phase."""
     phase.frozenscores.all().delete()
+    phase.latescores.all().delete()
     phase.frozen_at, phase.frozen_edition = None, None
     phase.save()

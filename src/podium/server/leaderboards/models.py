@@ -82,5 +82,12 @@ class FrozenScore(ScoreRow):
     """A score as it was at the freeze. No later submission, decision or rescore touches it."""
 
 
+class LateScore(ScoreRow):
+    """What a team sees of its entry that came too late for a frozen board. It too never changes."""
+
+    class Meta:
+        """No board is read from here, so it needs no index."""
+
+
 class StagedScore(ScoreRow):
     """A new score during a rescore. Nothing shows it until all take the old ones' place at once."""

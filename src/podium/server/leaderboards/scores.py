@@ -10,7 +10,7 @@ from podium.ranking import Contender
 from podium.server.competitions.kinds import Outcome, kind_named, kind_of
 from podium.server.competitions.models import Edition, Phase
 from podium.server.competitions.protocols import Adjudicated, HasMatcher
-from podium.server.leaderboards.models import Score, StagedScore
+from podium.server.leaderboards.models import LateScore, Score, ScoreRow, StagedScore
 from podium.server.services.bulk import update_rows
 from podium.server.submissions.lanes import lane_for
 from podium.server.submissions.models import Status, Submission
@@ -25,14 +25,23 @@ def save_score(submission: Submission, phase: Phase, confirm: Callable[[], bool]
     `confirm` runs under the phase's lock, and can call the saving off.
     """
     kind = kind_of(phase)
-    outcome = kind.score(phase, submission)
+    outcome = as_frozen = kind.score(phase, submission)
+    late = phase.frozen_at and not (
+        submission.frozenscores.exists() or submission.latescores.exists()
+    )
+    if late and isinstance(kind, Adjudicated):
+        as_frozen = kind.score_as_frozen(phase, submission)
     with transaction.atomic():
         held = phase.locked()
-        if held.revision != phase.revision or change_matcher(held) or not confirm():
+        revised = (held.revision, held.frozen_at) != (phase.revision, phase.frozen_at)
+        if revised or change_matcher(held) or not confirm():
             return False
         if isinstance(kind, Adjudicated):
             kind.save_cases(held, submission, outcome)
-        _write(submission, held, outcome)
+        if late:
+            _write(LateScore, submission, as_frozen)
+        _write(_table(held), submission, outcome)
+        _swap_if_ready(held)
         return True
 
 
@@ -127,20 +136,18 @@ def change_matcher(phase: Phase) -> bool:
     return bool(earlier)
 
 
-def _write(submission: Submission, phase: Phase, outcome: Outcome) -> None:
-    table = _table(phase)
+def _write(table: type[ScoreRow], submission: Submission, outcome: Outcome) -> None:
     table.objects.filter(submission=submission).delete()
     for board, place in outcome.boards.items():
         table.objects.create(
             submission=submission,
-            phase=phase,
+            phase_id=submission.phase_id,
             enrolment_id=submission.enrolment_id,
             track=submission.track,
             board=board,
             received_at=submission.received_at,
             **dict(zip(_FIGURES, (*_figures(place), outcome.json_columns), strict=True)),
         )
-    _swap_if_ready(phase)
 
 
 def _figures(place: Contender) -> tuple[float, str, bytes]:

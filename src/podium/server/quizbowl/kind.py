@@ -33,7 +33,7 @@ from podium.server.competitions.protocols import (
 )
 from podium.server.leaderboards.boards import ranks_of
 from podium.server.quizbowl.adjudication.adjudicating import Adjudicating
-from podium.server.quizbowl.adjudication.decisions import in_force, write_log
+from podium.server.quizbowl.adjudication.decisions import in_force, in_force_at_freeze, write_log
 from podium.server.quizbowl.adjudication.earlier_matcher import kept_verdicts
 from podium.server.quizbowl.adjudication.tallies import UNDEFLATED, outcome_of
 from podium.server.quizbowl.definition import QuizBowlPhase, Settings
@@ -120,14 +120,18 @@ class QuizBowl(
         return matcher_version()
 
     def score(self, phase: Phase, submission: Submitted) -> Outcome:
-        card = self._results(phase, submission, in_force(phase)).systems[submission.name]
-        columns = {key: getattr(card, key) for key in (*COLUMNS, "size_bytes", "penalties_risked")}
-        return replace(outcome_of(card.totals, columns, card.rules), details=card)
+        return self._outcome(phase.edition, submission, in_force(phase))
+
+    def score_as_frozen(self, phase: Phase, submission: Submitted) -> Outcome:
+        then, now = phase.edition_shown(live=False), phase.edition
+        # A run says nothing on questions that have since been dropped or replaced.
+        edition = then if then.fingerprints == now.fingerprints else now
+        return self._outcome(edition, submission, in_force_at_freeze(phase))
 
     def write_report(self, phase: Phase, submission: Submitted, path: Path) -> None:
         decided = [*in_force(phase), *kept_verdicts(phase, [submission])]
-        results, ranks = self._results(phase, submission, decided), ranks_of(phase, submission.pk)
-        write_html(path, quizbowl=results, title=str(phase), ranks=ranks)
+        results = self._results(phase.edition, submission, decided)
+        write_html(path, quizbowl=results, title=str(phase), ranks=ranks_of(phase, submission.pk))
 
     def export(self, phase: Phase, entries: Mapping[str, Submitted], folder: Path) -> str:
         for name, submission in entries.items():
@@ -153,16 +157,23 @@ class QuizBowl(
     def delete_old_rooms(self) -> None:
         opening.forget_old()
 
+    def _outcome(
+        self, edition: Edition, submission: Submitted, decided: Sequence[quizbowl.Adjudication]
+    ) -> Outcome:
+        card = self._results(edition, submission, decided).systems[submission.name]
+        columns = {key: getattr(card, key) for key in (*COLUMNS, "size_bytes", "penalties_risked")}
+        return replace(outcome_of(card.totals, columns, card.rules), details=card)
+
     def _results(
-        self, phase: Phase, submission: Submitted, decided: Sequence[quizbowl.Adjudication]
+        self, edition: Edition, submission: Submitted, decided: Sequence[quizbowl.Adjudication]
     ) -> quizbowl.Results:
-        questions = read_key(phase.edition.key)
+        questions = read_key(edition.key)
         folder = storage.unpacked(submission.record)
         [run] = quizbowl.read_runs(questions, folder)
         warnings = tuple(text.replace(folder.name, submission.name, 1) for text in run.warnings)
         # The site seals every entry. Only its demo, where it has no sandbox, plays Podium's own.
         run = replace(run, name=submission.name, warnings=warnings, unsandboxed=False)
-        rules = Settings.of(phase.edition).scoring
+        rules = Settings.of(edition).scoring
         return quizbowl.score(questions, [run], adjudications=decided, rules=rules)
 
 

@@ -88,9 +88,12 @@ def disclose(submission: Submission, *, to_organiser: bool = False) -> Disclosur
         return Disclosure(submission, "accepted", _MESSAGES["accepted"])
     # A rescore that is held back does not show either.
     has_score = status == Status.SCORED or submission.scored_at
-    if has_score and not (to_organiser or phase.scores_public):
-        return Disclosure(submission, Status.SCORED.value, "Scores are hidden for now.")
-    frozen = () if to_organiser or not phase.frozen_at else submission.frozenscores.all()
+    frozen: Iterable[Any] = ()
+    if has_score and not to_organiser:
+        if phase.frozen_at:
+            frozen = submission.frozenscores.all() or submission.latescores.all()
+        if not phase.scores_public or (phase.frozen_at and not frozen):
+            return Disclosure(submission, Status.SCORED.value, "Scores are hidden for now.")
     if frozen or status == Status.SCORED:
         return _scored(submission, to_organiser, frozen)
     waiting = status in (Status.TRIAL, Status.QUEUED)
@@ -106,7 +109,7 @@ def disclose(submission: Submission, *, to_organiser: bool = False) -> Disclosur
 
 
 def _scored(submission: Submission, to_organiser: bool, frozen: Iterable[Any]) -> Disclosure:
-    """An entry that is on a frozen board keeps its `frozen` scores. A later one has its own."""
+    """Under a freeze, a team is given the `frozen` scores in place of the present ones."""
     phase, kind = submission.phase, kind_of(submission.phase)
     detailed = to_organiser or phase.questions_public
     own = {score.board: score for score in frozen or submission.scores.all()}

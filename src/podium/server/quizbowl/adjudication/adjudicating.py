@@ -51,5 +51,9 @@ class Adjudicating(Adjudicated, WarnsOfFinalising):
             yield f"Decisions on a corrected answer that count only if you confirm them: {count:,}."
         if phase.released_at and not phase.announced_at:
             yield "No team could protest: the board has been hidden or frozen since the release."
-        if phase.protests_end and phase.takes_protests:
-            yield f"Teams can protest until {phase.protests_end:%Y-%m-%d %H:%M} UTC."
+        if phase.protests_end and phase.in_days_for_protests:
+            end = f"{phase.protests_end:%Y-%m-%d %H:%M} UTC"
+            if phase.takes_protests:
+                yield f"Teams can protest until {end}."
+            else:
+                yield f"Teams have until {end} to protest, but cannot while results are held back."

@@ -92,5 +92,10 @@ def in_force(phase: Phase) -> list[Adjudication]:
     return list(map(as_adjudication, standing_decisions(phase)))
 
 
+def in_force_at_freeze(phase: Phase) -> list[Adjudication]:
+    lines = _latest(log_of(phase).filter(decided_at__lte=phase.frozen_at))
+    return list(map(as_adjudication, lines.exclude(verdict=REVERSED)))
+
+
 def write_log(stream: TextIO, phase: Phase) -> None:
     write_table(stream, LOG_COLUMNS, log_of(phase).values_list(*LOG_COLUMNS))
