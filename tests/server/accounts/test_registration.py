@@ -4,7 +4,7 @@ import pytest
 from django.core.mail.backends.locmem import EmailBackend
 
 from podium.server.accounts import registration
-from podium.server.accounts.models import Account, Enrolment, Team, Token
+from podium.server.accounts.models import Account, Enrolment, Member, Team, Token
 from podium.server.organiser.loading import load
 from podium.server.services.models import QueuedEmail
 from tests.server.accounts.steps import FORM, link, signs_in
@@ -38,6 +38,10 @@ def test_a_team_confirms_its_address_and_gets_each_tracks_instructions(anyone, i
         ({"members": "Ann ann@example"}, "“ann@example” is not an email address"),
         ({"name": "\u3164\u200e"}, "no visible character"),
         ({"name": FORM["name"] + "\u200e"}, "Another team has this name"),
+        ({"name": FORM["name"] + "\ufe0f\u034f"}, "Another team has this name"),
+        ({"name": FORM["name"].replace(" ", "\u2800") + "\u3164"}, "Another team has this name"),
+        ({"email": "=?utf-8?q?owls?=@example.org"}, "valid email address"),
+        ({"members": "Ann =?utf-8?q?owls?=@example.org"}, "is not an email address"),
         ({"password": "password"}, "too common"),
     ],
 )
@@ -48,12 +52,58 @@ def test_a_faulty_registration_says_what_to_change(anyone, register, changes, ca
     assert Team.objects.count() == 1
 
 
-def test_an_unconfirmed_registration_holds_no_address(anyone, register, inbox):
-    anyone.post("/register/", FORM | {"name": "Squatters"})
+def test_of_two_registrations_with_one_address_the_other_is_kept(anyone, register, inbox):
+    second = FORM | {"name": "Second Team", "members": "One"}
+    anyone.post("/register/", second)
     [stale] = inbox()
     register()
-    assert Team.objects.get().name == FORM["name"]
-    assert anyone.get(link(stale)).status_code == 404
+    assert Account.objects.get(confirmed=True).team.name == FORM["name"]
+    assert "To keep Second Team" in anyone.get(link(stale)).text
+    inbox()
+    anyone.post("/register/resend/", second | {"email": "second@example.org"})
+    anyone.get(link(*inbox()))
+    assert signs_in(anyone, address="second@example.org") == 302
+
+
+def test_a_team_can_take_the_name_of_its_own_first_attempt(anyone, register, inbox):
+    anyone.post("/register/", FORM | {"name": "Wanted"})
+    anyone.post("/register/", FORM | {"name": "Theirs", "email": "l@example.org"})
+    inbox()
+    register()
+    owls = Visitor(Account.objects.get(confirmed=True))
+    assert "yet to confirm" in owls.post("/team/edit/", {"name": "Theirs", "members": "A"}).text
+    owls.post("/team/edit/", {"name": "Wanted", "members": "A"})
+    assert Team.objects.get(name="Wanted").account == owls.account
+
+
+def test_an_old_link_does_not_reopen_an_account_that_an_organiser_closed(anyone, inbox):
+    anyone.post("/register/", FORM)
+    anyone.get(old := link(*inbox()))
+    signs_in(anyone)
+    Account.objects.update(confirmed=False)
+    assert (anyone.get(old).status_code, signs_in(anyone)) == (403, 200)
+
+
+@pytest.mark.parametrize("stored", ["owls@xn--bcher-kva.example", "owls@bücher.example"])
+def test_every_spelling_of_an_address_is_one_address(anyone, register, inbox, stored):
+    register(email="owls@Bücher.example", members="Me owls@bücher.example")
+    assert Account.objects.get().email == "owls@xn--bcher-kva.example"
+    Account.objects.update(email=stored)  # The release kept whichever the browser sent.
+    assert not Member.objects.get().unconfirmed
+    for spelt in ("owls@bücher.example", "OWLS@xn--bcher-kva.example", "owls@\uff42ücher.example"):
+        assert signs_in(Visitor(), address=spelt) == 302
+        other = FORM | {"name": "Larks", "email": spelt}
+        assert "already registered" in anyone.post("/register/", other).text
+        inbox()
+        anyone.post("/password/reset/", {"email": spelt})
+        assert "new password" in inbox()[0].body
+
+
+def test_a_teams_text_adds_no_header_to_an_email(register, inbox):
+    register(name="Owls\r\nBcc: x@example.org\u2028To: y@example.org")
+    message = inbox()[-1].message()
+    assert "Owls Bcc: x@example.org To: y@" in message["Subject"]
+    assert (message["Bcc"], message.get_all("To")) == (None, ["first@example.org"])
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,11 @@ from typing import Any, Self
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.contrib.auth import password_validation
-from django.core.validators import EmailValidator
 from django.urls import reverse
 from django.utils.html import format_html
 
 from podium.server.accounts import registration
+from podium.server.accounts.addresses import Address
 from podium.server.accounts.models import Account, Division, Member, Team
 from podium.server.services import mail
 from podium.server.web.forms import Form, Line
@@ -75,6 +75,8 @@ class DetailsForm(Form):
             return name
         if holder.account.confirmed:
             raise forms.ValidationError("Another team has this name.")
+        if self.team and registration.own_attempts(self.team, name):
+            return name
         # A name and an address are no secret, so it takes the password to replace a registration.
         account, given = holder.account, self.cleaned_data
         if account.email == given.get("email") and account.check_password(
@@ -99,9 +101,7 @@ class DetailsForm(Form):
 
 
 class RegistrationForm(TracksForm, DetailsForm):
-    email = forms.EmailField(
-        label="Contact email", max_length=254, help_text="You sign in with it."
-    )
+    email = Address(label="Contact email", help_text="You sign in with it.")
     password = forms.CharField(
         strip=False,
         widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}, render_value=True),
@@ -120,9 +120,7 @@ class RegistrationForm(TracksForm, DetailsForm):
 class ResendForm(Form):
     name = Line(label="Team name", max_length=80)
     password = forms.CharField(strip=False, widget=forms.PasswordInput)
-    email = forms.EmailField(
-        label="Contact email", max_length=254, help_text="It replaces the one that you gave."
-    )
+    email = Address(label="Contact email", help_text="It replaces the one that you gave.")
 
     def clean_email(self) -> str:
         return _unclaimed(self.cleaned_data["email"])
@@ -140,16 +138,17 @@ class ResendForm(Form):
 def _member(line: str) -> Member:
     addresses = _ADDRESS.findall(line)
     name = re.sub(r"<\s*>|\(\s*\)", "", _ADDRESS.sub("", line)).strip(' ,;"')
-    if len(addresses) > 1 or not name or len(name) > 120 or any(len(a) > 254 for a in addresses):
+    if len(addresses) > 1 or not name or len(name) > 120:
         raise forms.ValidationError(f"“{line[:80]}” should be one name, and at most one address.")
-    for address in addresses:
-        EmailValidator("“%(value)s” is not an email address.")(address)
-    return Member(name=name, email=addresses[0].lower() if addresses else None)
+    try:
+        return Member(name=name, email=Address().clean(addresses[0]) if addresses else None)
+    except forms.ValidationError:
+        raise forms.ValidationError(f"“{addresses[0][:80]}” is not an email address.") from None
 
 
 def _unclaimed(address: str, team: Team | None = None) -> str:
     """An address that nobody outside this team has confirmed."""
-    holder = Account.objects.filter(email=(address := address.lower()), confirmed=True).first()
+    holder = Account.objects.holder_of(address)
     if holder and (team is None or holder.team != team):
         raise forms.ValidationError(
             f"{address} is already registered, and can be in one team only."
@@ -169,7 +168,7 @@ class SignInForm(Form, auth_forms.AuthenticationForm):
 
 class ResetForm(Form, auth_forms.PasswordResetForm):
     def get_users(self, email: str) -> Any:
-        return Account.objects.filter(email=email.lower(), confirmed=True)
+        return [holder] if (holder := Account.objects.holder_of(email)) else []
 
     def send_mail(  # type: ignore[override]
         self, subject: str, body: str, context: dict[str, Any], sender: str, to: str, **_: object

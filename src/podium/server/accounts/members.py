@@ -7,6 +7,7 @@ from django.core import signing
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
+from podium.server.accounts import addresses
 from podium.server.accounts.models import Account, Member, Team
 from podium.server.services import mail
 from podium.server.web.rate_limits import RateLimit
@@ -19,9 +20,10 @@ _INVITATIONS = RateLimit("links to your members", 100, 24 * 60)
 
 def replace_members(team: Team, members: Sequence[Member]) -> None:
     """A member is known by address. One who is left out loses their sign-in and their tokens."""
-    before = dict(team.members.exclude(email=None).values_list("email", "pk"))
+    listed = team.members.exclude(email=None).values_list("email", "pk")
+    before = {addresses.fold(str(email)): pk for email, pk in listed}
     for member in members:
-        member.team, member.pk = team, before.get(member.email)
+        member.team, member.pk = team, before.get(member.email or "")
         member.save()
     team.members.exclude(pk__in=[member.pk for member in members]).delete()
     invite(member for member in members if member.email not in before)
@@ -51,7 +53,7 @@ def invited(token: str) -> Member:
 
 
 def is_taken(email: str | None) -> bool:
-    return Account.objects.filter(email=email, confirmed=True).exists()
+    return Account.objects.holder_of(email) is not None
 
 
 def taken(email: str | None) -> Refusal:
@@ -60,13 +62,12 @@ def taken(email: str | None) -> Refusal:
 
 @transaction.atomic
 def take_address(account: Account) -> None:
-    """Confirm an account. Its owner has chosen, so other registrations with the address end."""
+    """Confirm an account. Another registration with its address is kept, to be given a new one."""
     account.confirmed = True
     try:
         account.save()
     except IntegrityError:
         raise taken(account.email) from None
-    Account.objects.pending().filter(email=account.email).delete()
 
 
 def send_invitation(member: Member) -> None:

@@ -9,13 +9,21 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models, transaction
 from django.utils import timezone
 
+from podium.server.accounts import addresses
 from podium.server.competitions.models import Competition
 from podium.server.services import mail
 
 
 class Accounts(BaseUserManager["Account"]):
     def get_by_natural_key(self, username: str | None) -> "Account":
-        return self.get(email=(username or "").strip().lower(), confirmed=True)
+        if (account := self.holder_of(username)) is None:
+            raise self.model.DoesNotExist
+        return account
+
+    def holder_of(self, address: str | None) -> "Account | None":
+        """The account that has confirmed an address."""
+        found = self.filter(email__in=addresses.spellings(address), confirmed=True)
+        return found.filter(email=(address or "").lower()).first() or found.first()
 
     def with_token(self, secret: str) -> "Account | None":
         return self.filter(tokens__digest=_digest(secret), confirmed=True).first()
@@ -48,7 +56,7 @@ class Account(AbstractBaseUser):
         )
 
     def clean(self) -> None:
-        self.email = self.email.lower()
+        self.email = addresses.fold(self.email)
 
     @transaction.atomic
     def save(self, **options: Any) -> None:
@@ -127,17 +135,19 @@ class Member(models.Model):
         return self.name
 
     def clean(self) -> None:
-        self.email = self.email and self.email.lower()
+        self.email = self.email and addresses.fold(self.email)
 
     @transaction.atomic
     def save(self, **options: Any) -> None:
         super().save(**options)
-        Account.objects.filter(member=self).exclude(email=self.email or "").delete()
+        own = addresses.spellings(self.email)
+        Account.objects.filter(member=self).exclude(email__in=own).delete()
 
     @property
     def unconfirmed(self) -> bool:
         """Whether they have an address with which they cannot yet sign in."""
-        return self.email not in (None, self.team.account.email) and not hasattr(self, "account")
+        is_the_contacts = self.team.account.email in addresses.spellings(self.email)
+        return bool(self.email) and not is_the_contacts and not hasattr(self, "account")
 
 
 class Enrolment(models.Model):

@@ -1,5 +1,6 @@
 """From a form to a team that can submit."""
 
+import re
 import secrets
 from collections.abc import Mapping, Sequence
 
@@ -12,9 +13,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from podium.files import quote
+from podium.server.accounts import addresses
 from podium.server.accounts.members import (
     LINK_LIFE,
     invite,
+    is_taken,
     replace_members,
     send_invitation,
     take_address,
@@ -27,6 +30,9 @@ from podium.server.web.refusals import Refusal
 FIRST_ORGANISER = "organiser@localhost"
 _SALT = "podium.confirm"
 _MOST_REMINDERS = 5
+# Marks and letters that are drawn as nothing, or as a space: variation selectors and fillers.
+_UNSEEN = re.compile("[\u034f\u17b4\u17b5\u180b-\u180f\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_BLANK = re.compile("[\u115f\u1160\u2800]")
 
 Tracks = Mapping[Competition, Sequence[str]]
 
@@ -51,8 +57,10 @@ def register(
 
 def holder_of(name: str) -> Team | None:
     """The team that has a name. An unconfirmed one has it for as long as its link works."""
-    named = Team.objects.filter(folded_name=Team.fold(name))
-    return named.exclude(account__in=_lapsed(name)).first()
+    held = Team.objects.exclude(account__in=_lapsed(name))
+    look = _look(Team.fold(name))
+    alike = [pk for pk, other in held.values_list("pk", "folded_name") if _look(other) == look]
+    return held.filter(folded_name=Team.fold(name)).first() or held.filter(pk__in=alike).first()
 
 
 @transaction.atomic
@@ -68,10 +76,11 @@ def send_link_again(team: Team, email: str) -> None:
 
 def remind(email: str) -> None:
     """For someone who asks to reset the password of an address that they have yet to confirm."""
-    waiting = Team.objects.filter(account__in=Account.objects.pending().filter(email=email))
+    spelt = addresses.spellings(email)
+    waiting = Team.objects.filter(account__in=Account.objects.pending().filter(email__in=spelt))
     for team in waiting.order_by("-registered_at")[:_MOST_REMINDERS]:
         send_link_again(team, email)
-    listed = Member.objects.filter(email=email, team__account__confirmed=True)
+    listed = Member.objects.filter(email__in=spelt, team__account__confirmed=True)
     for member in listed[:_MOST_REMINDERS]:
         send_invitation(member)
 
@@ -84,21 +93,37 @@ def confirm(token: str) -> None:
     except (signing.BadSignature, Account.DoesNotExist):
         advice = "Sign in if you have confirmed already. If not, the sign-in page sends a new link"
         raise Refusal(f"this link is wrong or out of date. {advice}", status=404) from None
-    if not account.confirmed:
-        take_address(account)
-        team = account.registered_team
-        for enrolment in team.enrolments.all():
-            _send_instructions(enrolment, enrolment.tracks)
-        invite(team.members.all())
+    if account.confirmed:
+        return
+    if account.last_login:
+        raise Refusal("an organiser has closed this account; ask them about it", status=403)
+    team = account.registered_team
+    if is_taken(email):
+        raise Refusal(
+            f"{email} is already registered, and can be in one team only. To keep {team}, "
+            "get a new link from the sign-in page, and give another address"
+        )
+    take_address(account)
+    for enrolment in team.enrolments.all():
+        _send_instructions(enrolment, enrolment.tracks)
+    invite(team.members.all())
 
 
 @transaction.atomic
 def edit(team: Team, name: str, affiliation: str, members: Sequence[Member]) -> None:
     team = Team.objects.select_for_update(no_key=True).get(pk=team.pk)
     _lapsed(name).delete()
+    own_attempts(team, name).delete()
     team.name, team.affiliation = name, affiliation
     team.save()
     replace_members(team, members)
+
+
+def own_attempts(team: Team, name: str) -> QuerySet[Account]:
+    """The unconfirmed registration that a team's contact also made under this name, if any."""
+    return Account.objects.pending().filter(
+        email=team.account.email, team__folded_name=Team.fold(name)
+    )
 
 
 def open_competitions() -> list[Competition]:
@@ -145,13 +170,14 @@ def make_organiser(email: str) -> str:
         validate_email(email)
     except ValidationError:
         raise Refusal(f"{quote(email)} is not an email address") from None
-    if Account.objects.filter(email=email.lower(), confirmed=True, is_organiser=False).exists():
+    holder = Account.objects.holder_of(email)
+    if holder and not holder.is_organiser:
         raise Refusal(f"{email} is a team's address, and an organiser sees the answers")
     # Its password was printed to a log, and is needed no more.
-    Account.objects.filter(email=FIRST_ORGANISER, last_login=None).exclude(email=email).delete()
-    account, _ = Account.objects.get_or_create(
-        email=email.lower(), is_organiser=True, confirmed=True
-    )
+    Account.objects.filter(email=FIRST_ORGANISER, last_login=None).exclude(
+        email=email.lower()
+    ).delete()
+    account = holder or Account(email=addresses.fold(email), is_organiser=True, confirmed=True)
     return renew_password(account)
 
 
@@ -160,6 +186,10 @@ def renew_password(account: Account) -> str:
     account.set_password(password)
     account.save()
     return password
+
+
+def _look(folded_name: str) -> str:
+    return " ".join(_BLANK.sub(" ", _UNSEEN.sub("", folded_name)).split())
 
 
 def _lapsed(name: str) -> QuerySet[Account]:

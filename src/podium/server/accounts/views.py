@@ -14,7 +14,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
-from podium.server.accounts import forms, members, registration
+from podium.server.accounts import addresses, forms, members, registration
 from podium.server.accounts.access import team_of
 from podium.server.accounts.models import Account, Team, Token
 from podium.server.web.access import address_of
@@ -118,7 +118,7 @@ class SignIn(auth.LoginView):
 
     def post(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponse:
         _SIGN_INS.count(address_of(request))
-        username = request.POST.get("username", "").strip().lower()
+        username = addresses.fold(request.POST.get("username", ""))
         _SIGN_IN.count(address_of(request), username)
         return super().post(request, *arguments, **options)
 
@@ -132,7 +132,7 @@ class Reset(auth.PasswordResetView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         _RESETS.count(address_of(self.request))
-        _EMAILS.count(email := form.cleaned_data["email"].lower())
+        _EMAILS.count(email := addresses.fold(form.cleaned_data["email"]))
         if not form.get_users(email):
             registration.remind(email)
         messages.info(self.request, "If that address is registered, a link is on its way to it.")
