@@ -51,6 +51,13 @@ def test_a_faulty_competition_is_refused_and_changes_nothing(files, competition,
     assert list(Phase.objects.values()) == before
 
 
+def test_a_fault_in_the_settings_names_the_file_once(files):
+    faults = "[scoring]\nmiddleweight_cap = 9\n[limits.tiny]\ncpus = 1\n[[tracks]]"
+    with pytest.raises(InputError, match="limits for `tiny`") as caught:
+        load(edit(files[QUIZ], "[[tracks]]", faults))
+    assert [problem.file for problem in caught.value.problems] == [files[QUIZ]] * 2
+
+
 def test_a_file_that_two_phases_miss_is_named_once(files):
     files[AUDIO].with_name("benchmark.jsonl").unlink()
     with pytest.raises(InputError) as caught:

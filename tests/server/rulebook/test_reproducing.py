@@ -3,15 +3,19 @@
 import html
 import re
 import shlex
+import tomllib
+from pathlib import Path
 
 import pytest
 
+from podium.arena.limits import DEFAULT_LIMITS
 from podium.server.audio import replies
+from podium.server.competitions.models import Edition
 from podium.server.jobs.evaluation import evaluate
 from podium.server.organiser.loading import load
 from podium.server.submissions.models import Submission
 from tests.judge.servers import VERDICTS, faulty, says
-from tests.server.conftest import AFTERWARDS, IN_FINALS, body, path
+from tests.server.conftest import AFTERWARDS, IN_FINALS, body, path, phase_row
 from tests.server.entries import AUDIO, PLAYER, QUIZ, answers, artifact, edit
 from tests.server.quizbowl.adjudication.steps import FINAL, decide
 
@@ -63,6 +67,28 @@ def test_quiz_bowl(files, team, organiser, anyone, clock, sandbox, follow):
     organiser.act(FINAL, "freeze")
     assert anyone.get(f"{path(FINAL)}scoring/decisions.csv").status_code == 404
     assert owls.get(f"{page}scoring/decisions.csv").status_code == 403
+
+
+@pytest.mark.parametrize(("middleweight", "classes"), [(2_000, 3), (9_000, 2)])
+def test_stored_caps_out_of_order(team, anyone, sandbox, follow, middleweight, classes):
+    edition = phase_row(practice := f"{QUIZ}/practice").edition
+    edition.settings["scoring"] |= {"lightweight_cap": 9_000, "middleweight_cap": middleweight}
+    edition.settings["limits"] = {"lightweight": {"call_seconds": 7}, "middleweight": {"cpus": 1}}
+    Edition.objects.filter(pk=edition.pk).update(settings=edition.settings)
+    owls = team()
+    [local] = follow(owls, f"/submissions/{owls.entered(QUIZ, artifact())}/", "Check this score")[
+        "systems"
+    ]
+    site = {
+        name: owls.board(practice, board=name)["rows"][0]["score"] for name in local["adjusted"]
+    }
+    assert (local["adjusted"], len(set(site.values()))) == (site, classes)
+    [again] = follow(anyone, f"/competitions/{QUIZ}/rules/", "Scoring Practice", artifact())[
+        "systems"
+    ]
+    assert again["adjusted"] == site
+    limits = tomllib.loads(Path("limits.toml").read_text())["lightweight"]
+    assert (limits["call_seconds"], limits["memory_bytes"]) == (7, DEFAULT_LIMITS.memory_bytes)
 
 
 def test_the_files_go_only_to_their_own_team_and_never_during_a_rescore(team, organiser, clock):

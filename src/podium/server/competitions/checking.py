@@ -1,7 +1,7 @@
 """Reading a competition file and its questions, with every check that needs no database."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -67,8 +67,10 @@ def prepare(
         for table in definition.phases:
             settings = table.settings(general)
             if isinstance(kind, LocatesPaths):
-                with problems.gather():
+                try:
                     settings = kind.locate_paths(settings, base)
+                except InputError as error:
+                    problems.found += (replace(p, file=p.file or path) for p in error.problems)
             key, handouts = (scratch / table.slug / name for name in ("key", "handouts"))
             key.mkdir(parents=True)
             handouts.mkdir()

@@ -70,7 +70,7 @@ class Rulebook(StatesRules, ScoresLocally):
         ]
 
     def recipe_for_phase(self, phase: Phase) -> Recipe:
-        settings = Settings.of(phase.edition)
+        settings = Settings.of(phase.edition).for_command_line()
         play = [*_PLAY, "--limits", "limits.toml", "--system", "YOUR_ENTRY", "--out", "run"]
         score = [*_SCORE, "--runs", "run"]
         files: dict[str, Callable[[Path], object]] = {
@@ -89,8 +89,9 @@ class Rulebook(StatesRules, ScoresLocally):
         def write_decisions(path: Path) -> None:
             write_adjudications(path, [*in_force(phase), *kept_verdicts(phase, [submission])])
 
+        rules = Settings.of(phase.edition).for_command_line().scoring
         files: dict[str, Callable[[Path], object]] = {
-            "rules.toml": partial(write_settings, settings=Settings.of(phase.edition).scoring),
+            "rules.toml": partial(write_settings, settings=rules),
             "record.zip": partial(storage.copy, submission.record),
             "decisions.csv": write_decisions,
         }

@@ -136,7 +136,7 @@ class QuizBowl(
     def export(self, phase: Phase, entries: Mapping[str, Submitted], folder: Path) -> str:
         for name, submission in entries.items():
             shutil.copytree(storage.unpacked(submission.record), folder / "runs" / name)
-        write_settings(folder / "rules.toml", Settings.of(phase.edition).scoring)
+        write_settings(folder / "rules.toml", Settings.of(phase.edition).for_command_line().scoring)
         decided = [*in_force(phase), *kept_verdicts(phase, entries.values())]
         write_adjudications(folder / "adjudications.csv", decided)
         return (
