@@ -58,6 +58,18 @@ def test_classes_have_second_places_and_undergraduates_are_academic(entrant, org
     assert anyone.ranks(PRACTICE, division="academic") == [(1, "College"), (2, "Lab")]
 
 
+def test_a_shared_first_place_takes_the_second_too(team, organiser, anyone):
+    for name, right in {"Owls": 3, "Larks": 3, "Wrens": 1}.items():
+        queue_run(enrolment_of(team(name)), right)
+    work()
+    assert anyone.ranks(PRACTICE) == [(1, "Owls"), (1, "Larks"), (3, "Wrens")]
+    close_and_finalise(organiser)
+    assert {tuple(each["teams"]) for each in anyone.board(PRACTICE)["awards"]} == {
+        ("Owls", "Larks")
+    }
+    assert anyone.get(f"{path(PRACTICE)}awards/").text.count("as first place is shared") == 3
+
+
 def test_divisions_go_by_the_undeflated_score_under_a_heavyweight_cap(
     files, entrant, organiser, anyone
 ):

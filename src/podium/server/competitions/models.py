@@ -87,7 +87,7 @@ class Phase(models.Model):
     """When it was first released with nothing hidden or frozen. The days for protests start."""
     finalised_at = models.DateTimeField(null=True)
     awards = models.JSONField(default=list)
-    """As given when it was finalised: a list of {track, title, board, entries}."""
+    """As given when it was finalised: a list of what `Award.to_stored` gives."""
     revision = models.PositiveIntegerField(default=0)
     """Goes up with anything that outdates a score that is being worked out."""
     scored_edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")

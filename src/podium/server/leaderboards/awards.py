@@ -47,6 +47,8 @@ class Award:
     title: str
     board: str
     winners: list[Winner]
+    lost_to_a_tie: bool = False
+    """Those who share a higher place have taken this one too, as in ranks 1, 1, 3."""
 
     @property
     def teams(self) -> list[str]:
@@ -55,7 +57,8 @@ class Award:
     def to_stored(self) -> dict[str, Any]:
         """For `Phase.awards`. It names no team, since a team can change its name."""
         entries = [str(each.submission.pk) for each in self.winners]
-        return {"track": self.track, "title": self.title, "board": self.board, "entries": entries}
+        stored = {"track": self.track, "title": self.title, "board": self.board, "entries": entries}
+        return stored | {"lost_to_a_tie": self.lost_to_a_tie}
 
 
 def contests(phase: Phase, *, live: bool = True) -> list[Contest]:
@@ -85,6 +88,7 @@ def leading(phase: Phase, *, live: bool) -> Iterator[Award]:
                 f"{track_title}: {title}" if len(tracks) > 1 else title,
                 board.slug,
                 _winners(placed, detailed=table.detailed),
+                lost_to_a_tie=not placed and table.count() >= rank,
             )
 
 
@@ -98,7 +102,8 @@ def given(phase: Phase) -> Iterator[Award]:
     }
     for award in phase.awards:
         placed = [found[UUID(entry), award["board"]] for entry in award["entries"]]
-        yield Award(award["track"], award["title"], award["board"], _winners(placed, detailed=True))
+        winners, tie = _winners(placed, detailed=True), award.get("lost_to_a_tie", False)
+        yield Award(award["track"], award["title"], award["board"], winners, tie)
 
 
 def shown(phase: Phase, *, live: bool) -> list[Award]:

@@ -1,10 +1,13 @@
 import csv
 import io
+from unittest import mock
 
+from podium.server.organiser.loading import load
 from podium.server.quizbowl.adjudication import queue
 from podium.server.quizbowl.kind import KIND
-from tests.server.conftest import IN_FINALS, path, work
-from tests.server.entries import PLAYER, QUIZ, artifact
+from tests.server.conftest import IN_FINALS, path, phase_row, work
+from tests.server.entries import PLAYER, QUIZ, artifact, edit
+from tests.server.leaderboards.steps import PRACTICE, enrolment_of, queue_run
 from tests.server.quizbowl.adjudication.event import DESK, EVENT_API
 from tests.server.quizbowl.adjudication.steps import API, FINAL, recomputed
 
@@ -70,3 +73,38 @@ def test_a_case_that_needs_no_review_comes_back_alone_when_it_is_undone(event, o
     line = organiser.get(DESK).context["undoable"]
     page = organiser.post(DESK, {"undo": line.pk}, follow=True)
     assert [each.case.key for each in page.context["cases"]] == [plain["case"]]
+
+
+def test_no_page_or_decision_waits_for_a_large_phases_new_entries(
+    event, organiser, anyone, monkeypatch
+):
+    monkeypatch.setattr(queue, "_MOST_ANSWERS_IN_A_HURRY", 0)
+    manage, behind = DESK.removesuffix("desk/"), "may lack some cases"
+    assert "Not yet counted" in organiser.get(manage).text
+    first = organiser.get(DESK).context["cases"][0].case.key
+    event.enter("late")
+    work()
+    with monkeypatch.context() as patch:
+        patch.delattr(queue, "review_all")
+        desk = organiser.post(DESK, {"case": first, "verdict": "accept"}, follow=True)
+        assert behind in desk.text
+        assert "Not yet counted" in organiser.get(manage).text
+        assert anyone.get(f"{EVENT_API}cases?open=true").json()
+    reviewed = organiser.post(DESK, {"review": ""}, follow=True)
+    assert behind not in reviewed.text
+    assert reviewed.context["page"].paginator.count > desk.context["page"].paginator.count
+
+    event.enter("later")
+    work()
+    with mock.patch.object(queue, "review_all", wraps=queue.review_all) as reviews:
+        assert "Cases still open" in organiser.get(f"{manage}finalise/").text
+    assert (reviews.call_count, behind in organiser.get(DESK).text) == (1, False)
+
+
+def test_under_a_cap_the_finalise_page_covers_the_divisions_awards_too(files, team, organiser):
+    load(edit(files[QUIZ], "[[tracks]]", "[scoring]\nheavyweight_cap = 9_000_000_000\n[[tracks]]"))
+    queue_run(enrolment_of(team()), 2)
+    queue_run(enrolment_of(team("Larks")), 2, "Beethoven or Mozart", size=8 * 10**9)
+    work()
+    [warning] = (each for each in KIND.finalising_warnings(phase_row(PRACTICE)) if "Ranks" in each)
+    assert "the divisions' ranking: Owls (1–2)" in warning

@@ -41,12 +41,13 @@ class Adjudicating(Adjudicated, WarnsOfFinalising):
             queue.put_in_order(phase)
 
     def finalising_warnings(self, phase: Phase) -> Iterator[str]:
-        if queue.OpenCases(phase):
+        if not queue.put_in_order(phase, hurried=True) or queue.OpenCases(phase):
             # It also puts the desk in order again, which is why the count comes after it.
-            ranks = queue.ranks_at_stake(phase, queue.review_all(phase))
-            waiting = f"Cases still open at the desk: {len(queue.OpenCases(phase)):,}."
-            yield f"{waiting} The present verdicts on them would stand."
-            yield from ranks
+            found = queue.review_all(phase)
+            if count := len(queue.OpenCases(phase)):
+                waiting = f"Cases still open at the desk: {count:,}."
+                yield f"{waiting} The present verdicts on them would stand."
+                yield from queue.ranks_at_stake(phase, found)
         if count := suspensions(phase).count():
             yield f"Decisions on a corrected answer that count only if you confirm them: {count:,}."
         if phase.released_at and not phase.announced_at:

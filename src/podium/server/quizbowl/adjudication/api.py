@@ -13,8 +13,8 @@ from podium.server.quizbowl.adjudication.access import with_public_verdicts
 from podium.server.quizbowl.adjudication.case_totals import case_totals
 from podium.server.quizbowl.adjudication.cases import summaries
 from podium.server.quizbowl.adjudication.models import Decision
-from podium.server.quizbowl.adjudication.queue import OpenCases
-from podium.server.web.access import require_organiser
+from podium.server.quizbowl.adjudication.queue import OpenCases, put_in_order
+from podium.server.web.access import is_organiser, require_organiser
 from podium.server.web.api import ANYONE, Page, gives
 from podium.server.web.rate_limits import CHANGES
 
@@ -73,6 +73,8 @@ def cases(
 ) -> Any:
     """The guesses that points hang on, most points first. `open` gives the desk's, in its order."""
     found = with_public_verdicts(request, phase_named(competition, phase))
+    if open:
+        put_in_order(found, hurried=not is_organiser(request))
     keys = OpenCases(found) if open else case_totals(found).values_list("case", flat=True)
     return [
         CaseOut(

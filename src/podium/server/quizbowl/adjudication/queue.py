@@ -14,7 +14,6 @@ from django.db.models import Q
 from podium.files import some
 from podium.quizbowl import review
 from podium.quizbowl.adjudications import Case
-from podium.quizbowl.rules import deflations
 from podium.server.competitions.kinds import kind_of
 from podium.server.competitions.models import Phase
 from podium.server.quizbowl.adjudication.case_totals import counted, current_index
@@ -27,10 +26,13 @@ from podium.server.quizbowl.adjudication.models import (
     QueuedCase,
     ScoredGuess,
 )
+from podium.server.quizbowl.adjudication.tallies import UNDEFLATED, shares_of
 from podium.server.quizbowl.definition import Settings
 from podium.server.quizbowl.key import read_key
 
 _TEAMS_NAMED = 50
+_MOST_ANSWERS_IN_A_HURRY = 10_000
+"""Entries times questions. So many take about a second to review."""
 _MOST_REVIEWED_ALONE = 100
 """With more questions than this, the whole review is the cheaper."""
 
@@ -38,11 +40,10 @@ _MOST_REVIEWED_ALONE = 100
 class OpenCases:
     """The keys of the cases that await the desk, as a list of which only a slice is ever read.
 
-    Protests and suspended decisions come first, and then the review in its order.
+    Protests and suspended decisions come first, and then the last whole review in its order.
     """
 
     def __init__(self, phase: Phase) -> None:
-        put_in_order(phase)
         waiting = [*Protest.objects.filter(phase=phase, decision=None), *suspensions(phase)]
         asked = {each.case for each in waiting if answer_to(phase, each)}
         totals = CaseTotal.objects.filter(phase=phase, case__in=asked)
@@ -68,11 +69,22 @@ class OpenCases:
         return len(self._first) + self._rest.filter(ahead, priority__gte=own.priority).count()
 
 
-def put_in_order(phase: Phase) -> None:
-    """Make the queue again, if the entries have changed since it was made."""
+def put_in_order(phase: Phase, *, hurried: bool = False) -> bool:
+    """Make the queue again if the entries have changed, and say whether it is up to date.
+
+    A `hurried` caller leaves a large phase to the workers.
+    """
     index = current_index(phase)
     if index.queued != index.totalled and not phase.rescoring:
+        if hurried and len(index.totalled) * phase.question_count > _MOST_ANSWERS_IN_A_HURRY:
+            return False
         review_all(phase)
+    return True
+
+
+def is_made(phase: Phase) -> bool:
+    """Whether there is a queue to work through, though it may lack the latest entries."""
+    return CaseIndex.objects.filter(phase=phase, queued__isnull=False).exists()
 
 
 def review_all(phase: Phase) -> review.Review:
@@ -109,7 +121,7 @@ def ranks_at_stake(phase: Phase, found: review.Review) -> Iterator[str]:
     names = dict(phase.competition.enrolments.values_list("pk", "team__name"))
     tracks = phase.competition.track_titles
     for track, track_title in tracks.items():
-        for board in kind_of(phase).boards(phase.edition):
+        for board in (*kind_of(phase).boards(phase.edition), UNDEFLATED):
             on_board = found.rank_ranges.get(f"{track}/{board.slug}", {})
             if teams := [
                 f"{names[int(team)]} ({ranks})"
@@ -136,7 +148,7 @@ def _entries(phase: Phase) -> list[review.Entry]:
     entries = {
         submission: review.Entry(
             str(enrolment),
-            {f"{track}/{board}": share for board, share in deflations(size, rules).items()},
+            {f"{track}/{board}": share for board, share in shares_of(size, rules).items()},
             guesses[submission],
             penalties or 0,
         )

@@ -28,7 +28,7 @@ from podium.server.quizbowl.definition import Settings
 from podium.server.quizbowl.key import read_key
 from podium.server.services.bulk import batches, update_rows
 
-UNDEFLATED = Board("_undeflated", "Any size", "Score")
+UNDEFLATED = Board("_undeflated", "the divisions' ranking", "Score")
 """Where every class has a cap, no leaderboard has the undeflated score. No class has this name."""
 
 _STORED = "<i8"
@@ -38,6 +38,12 @@ def outcome_of(totals: Totals, columns: Mapping[str, Any], rules: Rules) -> Outc
     """A submission's places, and its columns with those that decisions change."""
     boards = totals.contenders("", *_terms(columns["size_bytes"], rules))
     return Outcome(boards, {**columns, "overall_human": totals.overall})
+
+
+def shares_of(size_bytes: int | None, rules: Rules) -> dict[str, Fraction]:
+    """The share of its score that an entry keeps on each of its boards."""
+    capped = rules.size_classes[-1].cap
+    return deflations(size_bytes, rules) | ({UNDEFLATED.slug: Fraction(1)} if capped else {})
 
 
 def save_tally(phase: Phase, submission: Submitted, outcome: Outcome) -> None:
@@ -104,11 +110,7 @@ def _overrule(phase: Phase, cases: Collection[str]) -> dict[UUID, list[tuple[str
 
 @lru_cache(maxsize=4_096)
 def _terms(size_bytes: int | None, rules: Rules) -> tuple[Mapping[str, Fraction], Fraction]:
-    """The share that an entry keeps on each of its boards, and the lowest score on them."""
-    shares = deflations(size_bytes, rules)
-    if rules.size_classes[-1].cap:
-        shares[UNDEFLATED.slug] = Fraction(1)
-    return shares, lowest_score(rules)
+    return shares_of(size_bytes, rules), lowest_score(rules)
 
 
 @lru_cache(maxsize=8)

@@ -37,7 +37,7 @@ from podium.server.quizbowl.adjudication.forms import (
 )
 from podium.server.quizbowl.adjudication.models import Protest, ScoredGuess
 from podium.server.quizbowl.adjudication.question_html import tokens_of
-from podium.server.quizbowl.adjudication.queue import OpenCases
+from podium.server.quizbowl.adjudication.queue import OpenCases, is_made, put_in_order
 from podium.server.quizbowl.pictures import as_jpeg
 from podium.server.web import downloads
 from podium.server.web.forms import cleaned
@@ -52,7 +52,8 @@ def desk_page(request: HttpRequest, phase: Phase) -> HttpResponse:
     """`case` asks for one case alone, and `at` for the page that has it, to put the focus on."""
     of_kind("quizbowl", phase)
     if request.method == "POST":
-        act = _undo if "undo" in request.POST else _import if "import" in request.POST else _decide
+        others = {"undo": _undo, "import": _import, "review": _review}
+        act = next((each for name, each in others.items() if name in request.POST), _decide)
         return redirect(request.path + act(request, phase))
     # Read before the cases, so that no decision passes for one that the page showed.
     seen = log_of(phase).values_list("pk", flat=True).last() or 0
@@ -60,6 +61,7 @@ def desk_page(request: HttpRequest, phase: Phase) -> HttpResponse:
     if request.GET.get("case"):
         values["cases"] = desk_cases(phase, [cleaned(CaseForm(request.GET))["case"]])
     else:
+        values["behind"] = not put_in_order(phase, hurried=is_made(phase))
         waiting = OpenCases(phase)
         place = waiting.place(at) if (at := request.GET.get("at", "")).isalnum() else None
         number = request.GET.get("page") or 1 + (place or 0) // _DESK_PAGE
@@ -96,6 +98,11 @@ def _import(request: HttpRequest, phase: Phase) -> str:
         raise InputError(*named) from None
     count = desk.decide_all(phase, decided, by=_account(request))
     messages.info(request, f"Decisions in the file: {len(decided):,}. New to the log: {count:,}.")
+    return ""
+
+
+def _review(request: HttpRequest, phase: Phase) -> str:
+    put_in_order(phase)
     return ""
 
 
