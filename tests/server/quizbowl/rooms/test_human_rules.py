@@ -220,6 +220,106 @@ def test_a_moderator_plays_both_teams_in_a_hall_and_keeps_their_time(table, entr
     assert room.scores == {"Owls": "10", "Larks": "0"}
 
 
+def test_only_the_laptop_watches_a_system_for_a_team_with_no_device(
+    table, entries, organiser, monkeypatch
+):
+    room, owls, larks = drafted(table, entries, organiser)
+    screens = {"larks": larks, "moderator": organiser, "spectator": Visitor(), "owls": owls}
+    projector = organiser, "-screen"
+    tap = Wiretap(room, monkeypatch, **{n: (who, "") for n, who in screens.items()}, p=projector)
+    room.move(organiser, "remove", target="t2")
+    room.move(organiser, "mode", system="s2", mode="controlled", side="t2")
+    room.move(larks, "mode", system="s3", mode="controlled")
+    room.go_to("Tossup 2")
+    assert room.seen(organiser)["outputs"] == {"s2": None}
+    for _ in range(8):
+        room.wait(1)
+        tap.listen()
+    assert (tap.who_heard("0.87"), tap.who_heard("0.93")) == ({"moderator"}, {"larks"})
+    assert tap.who_heard("Shelley") == set()
+    room.move(organiser, "buzz", system="s2", side="t2")
+    assert room.scores == {"Larks": "0", "OWLS": "8"}
+
+
+def test_a_moderator_who_plays_does_not_watch_the_other_teams_system(table, entries, organiser):
+    room = table(*entries[1:3], game="human")
+    organiser.get(room.url)
+    room.move(organiser, "join", team="Owls")
+    room.move(organiser, "add", team="Larks")
+    room.next()
+    for side in store.read(room.code).state.pickers[:2]:
+        room.move(organiser, "pick", system={"t1": "s2", "t2": "s1"}[side], side=side)
+    assert room.move(organiser, "mode", system="s1", mode="controlled", side="t2") == 204
+    room.next()
+    assert (room.seen()["stage"], room.seen(organiser).get("outputs")) == ("reading", None)
+
+
+def test_a_moderator_can_undo_a_slip_in_the_draft_at_the_buzzer_or_on_a_bonus(
+    table, entries, organiser
+):
+    room, owls, larks = drafted(table, entries, organiser)
+    assert [room.move(who, "undo") for who in (larks, organiser, organiser)] == [403, 204, 409]
+    assert figures() == {}
+    for who, pick in ((owls, "s2"), (owls, ""), (larks, "s1"), (larks, "s4")):
+        assert room.move(who, "pick", system=pick) == 204
+    assert [figures()[name].offered for name in SYSTEMS] == [2, 1, 3, 3, 3]
+    room.next()
+    room.wait(5)
+    assert (room.move(organiser, "undo"), room.move(larks, "buzz")) == (409, 204)
+    assert room.move(organiser, "undo") == 204
+    room.wait(2)
+    assert (len(room.seen()["tokens"]), room.move(owls, "buzz")) == (5, 204)
+    room.say(owls, "Taurus")
+    assert room.move(organiser, "undo") == 409
+    room.next()
+    room.move(larks, "buzz")
+    room.say(larks, "Orion")
+    room.go_to("Bonus 1, part 1")
+    room.say(larks, "")
+    assert room.move(organiser, "undo") == 204
+    room.say(larks, "Sweden")
+    assert (room.move(larks, "stand"), room.move(organiser, "undo")) == (204, 409)
+    assert room.scores == {"Larks": "20", "OWLS": "-5"}
+
+
+def test_a_late_player_is_let_in_and_a_skip_loses_no_answer_in_silence(table, entries, organiser):
+    room, owls, _ = drafted(table, entries, organiser)
+    rebound(room, owls)
+    (late := Visitor()).get(room.url)
+    assert room.move(late, "join", team="owls") == 409
+    [request] = room.seen(organiser)["requests"]
+    assert (request["team"], room.move(organiser, "admit", target=request["id"])) == ("OWLS", 204)
+    step = room.seen()["step"]
+    assert [room.move(organiser, "next", step=step) for _ in ["double", "click"]] == [204, 409]
+    room.move(organiser, "next")
+    room.wait(2)
+    room.say(late, "Norway")
+    room.move(late, "look")
+    sent = {"action": "answer", "guess": "Sweden", "step": room.seen()["step"], "prompts": 0}
+    room.next()
+    assert "'Sweden' came too late" in late.post(f"{room.url}move", sent).text
+    assert room.seen()["team_answers"][0]["why"] == "wrong after looking"
+
+
+def test_an_old_export_loses_no_newer_play_and_a_renamed_room_counts_once(
+    table, entries, organiser
+):
+    room, owls, _ = drafted(table, entries, organiser)
+    rebound(room, owls)
+    part(room, owls, "Norway", "Svea rike")
+    exported = organiser.get(SHEET).text
+    part(room, owls, "Uppsala", "Stockholm")
+    room.move(organiser, "end")
+    page = upload(organiser, edited(exported, 9, final_judged="accept"), replace="on")
+    assert "put accept in <code>final_verdict</code>" in page.text
+    page = upload(organiser, exported.replace("Hall", "Town hall"), replace="on")
+    assert all(lost in page.text for lost in ("3 records that", "“Stockholm”", "total of 15"))
+    before = figures(), standings()
+    confirm(organiser, page)
+    assert (figures(), standings()) == before
+    assert [each.name for each in Room.objects.all()] == ["Last week", "Town hall"]
+
+
 def test_one_person_plays_a_team_of_systems(table, entries, anyone):
     room = table()
     room.url = anyone.post(f"{PRACTICE}practise/", {"game": "human"}).url
@@ -266,6 +366,10 @@ def test_the_draft_shows_only_figures_that_are_public(
     Submission.objects.filter(pk__in=(again, entries[2])).update(sha256="same", enrolment=team)
     secret = table(again, new, game="human", phase=FINAL)
     assert [each[2] for each in pool(secret)] == [cedar[2], None]
+    assert [secret.move(who, "figures") for who in (secret.join("Owls"), organiser)] == [403, 204]
+    assert [each[2]["tossup_accuracy"] for each in pool(secret)] == [0, 0]
+    visitors = table(*entries, host=(opener := Visitor()), game="human")
+    assert visitors.move(opener, "figures") == 422
 
 
 def test_new_settings_rescore_nothing_and_hold_for_new_rooms(table, entries, files):
@@ -273,7 +377,7 @@ def test_new_settings_rescore_nothing_and_hold_for_new_rooms(table, entries, fil
     settings = "[human_rules]\nwrong_buzz = -2\nsystem_scale = {heavyweight = 0.5}\n[[tracks]]"
     load(edit(files[QUIZ], "[[tracks]]", settings))
     assert Phase.objects.first().revision == revision
-    assert not Submission.objects.filter(stale=True).exists()
+    assert not any(phase.rescoring for phase in Phase.objects.all())
     scales = [room.seen()["pool"][2]["scale"] for room in (before, table(*entries, game="human"))]
     assert scales == ["0.4", "0.5"]
     with pytest.raises(InputError, match="no size class named heavy"):

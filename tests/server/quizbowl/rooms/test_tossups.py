@@ -6,7 +6,9 @@ import json
 import pytest
 from PIL import Image
 
+from podium.server.organiser.loading import load
 from podium.server.quizbowl.rooms import store
+from tests.server.entries import QUIZ, edit
 from tests.server.quizbowl.rooms.made import system
 
 
@@ -54,6 +56,15 @@ def test_the_first_buzz_locks_the_rest_out_and_a_wrong_team_stays_out(table):
     assert (room.seen()["stage"], len(room.seen()["tokens"])) == ("reading", 5)
     assert (room.move(owls, "buzz"), room.move(larks, "buzz", step=step)) == (409, 409)
     assert room.move(larks, "buzz") == 204
+
+
+def test_a_wrong_buzz_costs_a_team_the_penalty_that_it_costs_a_system(table, files):
+    load(edit(files[QUIZ], "[[tracks]]", "[scoring]\npenalty = 5\n[[tracks]]"))
+    room, owls, _ = started(table, system("Rash", [(7, "Taurus")]))
+    room.wait(11)
+    room.move(owls, "buzz")
+    room.say(owls, "Leo")
+    assert room.scores == {"Larks": "0", "Owls": "-5", "Rash Lab: Rash": "-5"}
 
 
 def test_a_system_buzzes_where_it_committed_and_all_are_shown_afterwards(table):

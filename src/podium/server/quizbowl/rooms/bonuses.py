@@ -56,6 +56,14 @@ def choose(state: State, question: TurnQuestion, now: float, side: str, *, look:
         _finish(state, question, now)
 
 
+def take_back(state: State, question: TurnQuestion, now: float) -> None:
+    """Ask for a first answer again, which is safe while the team has seen nothing more."""
+    if state.stage is not Stage.CHOICE:
+        raise Refusal("an answer can be taken back only until the team stands by it or looks")
+    state.turn.team_answers = {side: BonusAnswers() for side in state.turn.team_answers}
+    state.enter(Stage.FIRST, now, 2 * question.script.answer_seconds)
+
+
 def expire(state: State, question: TurnQuestion, now: float) -> None:
     for answers in state.turn.team_answers.values():
         if state.stage is Stage.FIRST and answers.first is None and answers.prompted:

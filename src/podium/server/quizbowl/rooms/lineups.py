@@ -21,12 +21,21 @@ def begin_draft(
         record = records.get(Team.fold(state.teams[side]), TeamRecord())
         return side == state.automatic, record.share, random.random()
 
-    first, second = sorted(state.teams, key=order)
-    # From a small pool, the first team must leave the second its share.
-    most = min(rules.systems_a_team, (len(script.systems) + 1) // TEAMS)
-    state.pickers = [first] * most + [second] * rules.systems_a_team
     state.hall = state.playing  # Both teams stay in the match, whatever becomes of their devices.
-    _go_on(state, script, now)
+    _offer_picks(state, script, rules, now, min(state.teams, key=order))
+
+
+def draft_again(state: State, script: Script, now: float) -> None:
+    """Forget the picks, and keep the order."""
+    if not (script.human_rules and can_draft_again(state)):
+        raise Refusal("a draft can be done again only after a pick, and before the first tossup")
+    first, state.lineup = next(iter(state.lineup.values())).side, {}
+    _offer_picks(state, script, script.human_rules, now, first)
+
+
+def can_draft_again(state: State) -> bool:
+    unplayed = state.stage in (Stage.DRAFT, Stage.BREAK) and state.turn.index == 0
+    return unplayed and bool(state.lineup)
 
 
 def pick(state: State, script: Script, now: float, side: str, system: str) -> None:
@@ -66,6 +75,14 @@ def can_mute(state: State, question: TurnQuestion, side: str) -> bool:
     rules = question.script.human_rules
     between = state.stage in (Stage.REVIEW, Stage.FIRST, Stage.CHOICE, Stage.FINAL)
     return rules is not None and between and state.mutes.count(side) < rules.mutes_a_game
+
+
+def _offer_picks(state: State, script: Script, rules: HumanRules, now: float, first: str) -> None:
+    [second] = set(state.teams) - {first}
+    # From a small pool, the first team must leave the second its share.
+    most = min(rules.systems_a_team, (len(script.systems) + 1) // TEAMS)
+    state.pickers = [first] * most + [second] * rules.systems_a_team
+    _go_on(state, script, now)
 
 
 def _go_on(state: State, script: Script, now: float) -> None:

@@ -132,6 +132,15 @@ class Match:
         elif state.stage not in NO_QUESTION:
             self._expire()
 
+    def take_back(self, step: int) -> None:
+        """Undo a slip: the picks of the draft, an unanswered buzz, or a bonus's first answer."""
+        self._at(step)
+        if self.state.stage in NO_QUESTION:
+            lineups.draft_again(self.state, self.script, self.now)
+        else:
+            take_back = tossups.take_back if self.question.is_tossup else bonuses.take_back
+            take_back(self.state, self.question, self.now)
+
     def end(self, step: int) -> None:
         self._at(step)
         if self.state.stage is not Stage.REVIEW and not self.at_half_time:

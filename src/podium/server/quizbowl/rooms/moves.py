@@ -64,8 +64,11 @@ def _moderators_move(given: QueryDict, room: Room) -> Move:
     match action := given.get("action"):
         case "next":
             return partial(_next, room=room, **cleaned(forms.StepForm(given)))
-        case "end":
-            return partial(Match.end, **cleaned(forms.StepForm(given)))
+        case "end" | "undo":
+            move = Match.end if action == "end" else Match.take_back
+            return partial(move, **cleaned(forms.StepForm(given)))
+        case "figures" if room.by_organiser:
+            return lambda match: setattr(match.state, "figures_shown", True)
         case "overrule":
             return partial(Match.overrule, **cleaned(forms.RulingForm(given)))
         case "add":

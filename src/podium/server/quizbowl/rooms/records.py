@@ -37,7 +37,7 @@ def keeping(room: Room, match: Match) -> Iterator[None]:
         _keep_turn(room, match, match.corrected.pop())
     if _finished_turn(state) not in (None, finished):
         _keep_turn(room, match, state.turn)
-    if stage is Stage.DRAFT and state.stage is Stage.BREAK:
+    if {stage, state.stage} == {Stage.DRAFT, Stage.BREAK}:
         _keep_draft(room, match)
     changed = (stage, banked) != (state.stage, state.banked)
     if match.human_rules and state.stage is Stage.OVER and changed:
@@ -160,7 +160,10 @@ def _keep_rulings(room: Room, match: Match, turn: Turn, before: Turn) -> None:
 
 
 def _keep_draft(room: Room, match: Match) -> None:
-    state = match.state
+    """A draft that is being done again has no record until it is whole."""
+    room.draft.all().delete()
+    if (state := match.state).stage is Stage.DRAFT:
+        return
     picks = {system: number for number, system in enumerate(state.lineup, 1)}
     DraftEntry.objects.bulk_create(
         DraftEntry(

@@ -66,7 +66,9 @@ class RecordedAnswer(BaseModel):
     """All that it said during a tossup, where a team may control it."""
 
     def latest(self, position: int) -> RecordedOutput | None:
-        return next((each for each in reversed(self.outputs) if each.at <= position), None)
+        """None while it has no answer, as after a failed call."""
+        found = next((each for each in reversed(self.outputs) if each.at <= position), None)
+        return found if found and found.guess else None
 
 
 class RecordedSystem(BaseModel):

@@ -135,6 +135,8 @@ class State(BaseModel):
     """A team for each mute that has been used."""
     bonus_team: str | None = None
     """The winner of the last tossup."""
+    figures_shown: bool = False
+    """An organiser has let the draft see this phase's figures, though they are not public."""
 
     @field_validator("format")
     @classmethod
@@ -151,6 +153,11 @@ class State(BaseModel):
         """The teams that have people."""
         present = {*self.seats.values(), *self.hall}
         return [side for side in self.teams if side in present]
+
+    @property
+    def without_devices(self) -> set[str]:
+        """The teams that play only through the moderator."""
+        return set(self.hall).difference(self.seats.values())
 
     @property
     def owing(self) -> list[str]:
@@ -177,7 +184,7 @@ class State(BaseModel):
         silent = set(self.owing).difference(self.lapsed)
         if self.hurried:
             return self.due + (_GRACE_WHEN_HURRIED if silent else 0)
-        if silent.intersection(self.hall).difference(self.seats.values()):
+        if silent & self.without_devices:
             return None  # The moderator is typing for it, and keeps its time.
         return self.due + (GRACE_SECONDS if silent.difference(self.away) else 0)
 

@@ -48,12 +48,21 @@ def buzz(state: State, question: TurnQuestion, now: float, side: str, system: st
     if system not in state.systems_of(side, Mode.CONTROLLED):
         raise Refusal("your team does not control that system", status=422)
     if (output := question.recorded[system].latest(at)) is None:
-        raise Refusal("that system has no answer yet", status=422)
+        raise Refusal("that system has no answer now", status=422)
     correct = question.verdict(output.guess, at) is Verdict.ACCEPT
     state.turn.buzzes.append(
         Buzz(side=side, system=system, position=at, guess=output.guess, correct=correct)
     )
     state.enter(Stage.RULING, now, _RULING_SECONDS)
+
+
+def take_back(state: State, question: TurnQuestion, now: float) -> None:
+    """Forget a buzz that was a slip. Reading waits a moment, for the buzz that was meant."""
+    if state.stage is not Stage.ANSWERING:
+        raise Refusal("a buzz can be taken back only until it is answered")
+    state.turn.buzzes.pop()
+    state.turn.read -= _RULING_SECONDS
+    _read_on(state, question, now)
 
 
 def answer(state: State, question: TurnQuestion, now: float, side: str, guess: str) -> None:

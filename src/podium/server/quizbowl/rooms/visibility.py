@@ -3,7 +3,8 @@
 Until a question is over, that is no later token, no answer line, no length, and nothing of a
 system's commit. A system's confidence goes only to the seats of the team that it advises, and its
 bonus answer to nobody until that team has looked. The moderator may also be a player, or have a
-laptop that the whole hall sees, and so sees no more of the game than an onlooker.
+laptop that the whole hall sees, and so sees no more of the game than an onlooker. The exception is
+a system that a team with no device controls, which a moderator who is in no team watches for it.
 """
 
 from collections import Counter
@@ -58,6 +59,7 @@ def view(match: Match, viewer: Viewer) -> Json:
         seen["asked_for"] = viewer.asked_for
     if viewer.moderator:
         seen["requests"] = [{"id": id_, "team": team} for id_, team in state.requests.items()]
+        seen["can_draft_again"] = lineups.can_draft_again(state)
     if not viewer.admitted:
         return seen
     if match.human_rules and state.stage in (Stage.LOBBY, Stage.DRAFT):
@@ -101,7 +103,7 @@ def scoresheet(match: Match, turns: Sequence[Turn]) -> Iterator[Json]:
         for row in rows:
             row["total"] = _points_text(totals.get(row["side"], Decimal(0)))
         pictures = [at for at, path in question.pictures.items() if path and path.is_file()]
-        yield seen | {"rows": rows, "pictures": pictures}
+        yield seen | {"rows": rows, "pictures": pictures[:: 1 if question.is_tossup else -1]}
 
 
 def recap(turn: Turn, state: State, question: TurnQuestion) -> Json:
@@ -175,20 +177,24 @@ def _system(key: str, system: RecordedSystem) -> Json:
 
 
 def _on_offer(key: str, system: RecordedSystem, state: State, viewer: Viewer) -> Json:
-    public = (each for each in system.figures if each.phase in viewer.public_phases)
-    figures, place = next(public, None), state.lineup.get(key)
+    shown = (f for f in system.figures if state.figures_shown or f.phase in viewer.public_phases)
+    figures, place = next(shown, None), state.lineup.get(key)
     return _system(key, system) | {
         "figures": figures and figures.model_dump(exclude={"phase"}),
+        "secret": figures is None or figures is not system.figures[0],
         "taken_by": place and state.teams[place.side],
     }
 
 
 def _outputs(state: State, question: TurnQuestion, position: int, viewer: Viewer) -> Json:
-    """The latest of each system that the viewer's team controls."""
-    rules, outputs = question.script.human_rules, {}
-    for system in state.systems_of(viewer.side, Mode.CONTROLLED):
-        if rules and (latest := question.recorded[system].latest(position)):
-            outputs[system] = latest._asdict() | ({} if rules.show_guesses else {"guess": None})
+    """The latest of each controlled system that the viewer may watch."""
+    neutral, rules = viewer.moderator and not viewer.side, question.script.human_rules
+    hidden = {} if rules and rules.show_guesses else {"guess": None}
+    outputs = {
+        system: (latest := question.recorded[system].latest(position)) and latest._asdict() | hidden
+        for side in (state.without_devices if neutral else [viewer.side])
+        for system in state.systems_of(side, Mode.CONTROLLED)
+    }
     return {"outputs": outputs} if outputs else {}
 
 
@@ -204,7 +210,7 @@ def _part(match: Match, viewer: Viewer) -> Json:
     suggestions = [
         question.recorded[system].model_dump(include=offered)
         | ({"name": match.script.systems[system].name} if match.human_rules else {})
-        for system in (answers.shown if viewer.side in (side, None) else ())
+        for system in (answers.shown if viewer.side in (side, None) or viewer.moderator else ())
     ]
     return seen | {"ours": answers.model_dump(exclude={"shown"}), "suggestions": suggestions}
 

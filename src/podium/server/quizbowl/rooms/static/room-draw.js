@@ -21,7 +21,7 @@ function status(view) {
   const owed = view.sides.filter((side) => side.owes).map((side) => side.name);
   const waitingFor = owed.length > 3 ? `${owed.length} teams` : owed.join(", ");
   const playing = view.sides.find((side) => side.side === view.playing)?.name;
-  const ours = view.you && owing(view);
+  const ours = mine(view)?.owes;
   if (view.asked_for) return `You have asked to join ${view.asked_for}. Waiting for the moderator to let you in.`;
   if (view.stage === "lobby") return moderator ? "Start when every team is in." : "Waiting for the moderator to start.";
   if (!view.sides[0].points) return "These questions are secret. Only the room's players see them.";
@@ -73,7 +73,8 @@ function results(view) {
   const brief = screen && view.team_answers?.length > 4;
   return (view.team_answers ?? []).map((team) => {
     const judged = (answer) => said(answer, answer.guess);
-    const advised = team.suggestions.length ? ["saw", ...team.suggestions.map(judged), ...(humanRules && !team.final.guess ? ["and abstained"] : ["and said", judged(team.final)])] : [];
+    const offered = team.suggestions.flatMap((each) => [each.name && make("small", "", name(each.name)), judged(each)]);
+    const advised = offered.length ? ["saw", ...offered, ...(humanRules && !team.final.guess ? ["and abstained"] : ["and said", judged(team.final)])] : [];
     return make("p", "", make("b", "", name(team.name)), ...(brief ? [judged(team.final)] : ["said", judged(team.first), ...advised]), gain(team));
   });
 }
@@ -110,6 +111,8 @@ function uncover(element) {
   if (!screen && covered > 0) scrollBy(0, covered);
 }
 
+const uncoverResult = () => uncover($("results").firstChild ?? $("answer-line"));
+
 // A phone follows the newest clue. Nobody scrolls a projector, so there each column shrinks to fit.
 export function keepInSight() {
   for (const column of screen ? room.querySelectorAll(":scope > :is(.floor, aside)") : []) {
@@ -131,7 +134,10 @@ function picture(view, position) {
     if (reply?.status === 404) image.replaceWith(make("span", "missing", "This picture is missing."));
     else setTimeout(() => image.isConnected && (image.src = url), 1000);
   };
-  image.onload = keepInSight;
+  image.onload = () => {
+    keepInSight();
+    if (room.dataset.stage === "review") uncoverResult();
+  };
   image.src = url;
   return make("figure", "", image, view.pictures?.includes(1) && make("figcaption", "", position === 1 ? "Lead-in" : "This part"));
 }
@@ -179,6 +185,10 @@ function drawControls(view) {
   Object.assign($("pause"), { hidden: !timed && !view.paused, textContent: view.paused ? "Resume" : "Pause" });
   Object.assign($("door"), { hidden: view.stage === "over", textContent: view.door ? "Close to new players" : "Let new players in" });
   $("end").hidden = !view.half_time && (view.stage !== "review" || view.last);
+  const undo = view.can_draft_again ? "Draft again" : { answering: "Take the buzz back", choice: "Take the answer back" }[view.stage];
+  Object.assign($("undo"), { hidden: !undo, textContent: undo ?? "" });
+  $("undo").dataset.confirm = view.can_draft_again ? "Forget the picks, and draft again in the same order?" : "";
+  if ($("figures")) $("figures").hidden = !view.pool?.some((system) => system.secret);
   $("end").dataset.confirm = "End the match here?";
   $("pause").dataset.action = view.paused ? "resume" : "pause";
   $("door").dataset.action = view.door ? "shut" : "open";
@@ -210,5 +220,5 @@ export function draw(view) {
     drawLineups(view);
   }
   if (moderator) drawControls(view);
-  if (ended) uncover($("results").firstChild ?? $("answer-line"));
+  if (ended) uncoverResult();
 }

@@ -32,10 +32,10 @@ export const percent = (share) => (share === null || share === undefined ? "–"
 export const mine = (view) => view.sides.find((side) => side.side === view.you);
 export const isReading = (view) => view.stage === "reading" && !view.paused && view.tokens.length > 0;
 
-// The teams that this screen plays for: its own or, for a moderator who has none, those in the hall.
+// The teams that this screen plays for. A moderator has both, or their own and one with no device.
 export function playedFor(view) {
-  if (view.you) return [mine(view)];
-  return moderator && humanRules ? view.sides.filter((side) => !side.system) : [];
+  const inTheHall = (side) => moderator && humanRules && !side.system && !(view.you && side.devices);
+  return view.sides.filter((side) => side.side === view.you || inTheHall(side));
 }
 
 export const owing = (view) => playedFor(view).find((side) => side.owes);

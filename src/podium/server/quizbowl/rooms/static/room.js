@@ -173,5 +173,5 @@ document.addEventListener("keydown", (event) => {
   } else if (!moderator || event.repeat) return;
   else if (event.key === "n" && !$("next").hidden && view.stage !== "lobby") $("next").click();
   else if (event.key === "p" && !$("pause").hidden) $("pause").click();
-  else if (["1", "2"].includes(event.key) && !view.you) $("buzzers").children[event.key - 1]?.firstChild.click();
+  else if (["1", "2"].includes(event.key)) $("buzzers").querySelector(`[aria-keyshortcuts="${event.key}"]`)?.click();
 });
