@@ -4,28 +4,22 @@ import contextlib
 import csv
 import io
 import json
+import logging
 import os
+import random
+import re
 import shlex
 import tempfile
 import zipfile
 from itertools import count
 from pathlib import Path
 
-from django.db import transaction
-from hypothesis import HealthCheck, Phase, note, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    rule,
-    run_state_machine_as_test,
-)
+import pytest
 
 from podium.server.accounts.models import Division, Team
-from podium.server.competitions import models
 from podium.server.leaderboards import scores
 from podium.server.organiser.loading import load
+from podium.server.quizbowl.adjudication.decisions import next_to_undo
 from podium.server.submissions.models import UNFINISHED, Submission
 from tests.server.conftest import body, path, phase_row, work
 from tests.server.entries import QUIZ
@@ -33,65 +27,54 @@ from tests.server.leaderboards import steps
 from tests.server.leaderboards.steps import API, PRACTICE
 from tests.server.leaderboards.walk import addresses, differences, walk
 
+STEPS = 40
 DOUBTFUL = ("Ludwig", "Mozart")
 CLASSES = ("lightweight", "middleweight", "heavyweight")
 
+logger = logging.getLogger(__name__)
 
-class Event(RuleBasedStateMachine):
-    """Team 0 only watches once it has entered, so whatever changes for it is a leak.
+
+class Event:
+    """Team 0 watches, so whatever another's entry or a decision changes for it is a leak.
 
     The event keeps its own account of what the organiser has done, to check the site against.
     """
 
     numbers = count(1)
 
-    def __init__(self, file, text, teams, organiser, anyone, podium):
-        super().__init__()
-        self.file, self.text, self.teams, self.podium = file, text, teams, podium
-        self.organiser, self.anyone = organiser, anyone
-        self.key = (tossups := file.with_name("packet") / "tossup.json"), tossups.read_text()
-        self.undo = transaction.atomic()
-        self.undo.__enter__()
-        # Caches go by the revision, which a rolled-back event would otherwise use again.
-        models.Phase.objects.update(revision=1_000 * next(self.numbers))
+    def __init__(self, dice, file, teams, organiser, anyone, podium):
+        self.file, self.teams, self.podium = file, teams, podium
+        self.organiser, self.organiser_id, self.anyone = organiser, organiser.account.pk, anyone
+        organiser.force_login(organiser.account)
+        organiser.account = None  # The clock stands still, so one sign-in is enough.
         self.held, self.out, self.entries, self.recomputed = set(), set(), {}, {}
         self.final = self.final_out = self.seen = None
-
-    def teardown(self):
-        Path.write_text(*self.key)
-        transaction.set_rollback(True)
-        self.undo.__exit__(None, None, None)
-
-    @initialize(dice=st.randoms(use_true_random=True))
-    def start(self, dice):
         self.dice, self.board = dice, dice.choice(["after_release", "live", "live"])
         scoring = dice.choice(["", "heavyweight_cap = 9_000_000_000"])
-        text = self.text.replace("public = true", f'public = true\nboard = "{self.board}"')
+        text = file.read_text().replace("public = true", f'public = true\nboard = "{self.board}"')
         self.file.write_text(f"{text}\n[scoring]\n{scoring}\n")
         load(self.file)
         self.own = self._enter(0, 2, "Ludwig", 10**6)
         self._enter(1, 2, "Mozart", 10**6)
         work()
 
-    @rule()
     def act(self):
-        """One weighted draw. With a rule for each action, so few runs would seldom get far."""
-        is_open = phase_row(PRACTICE).state == "open"
-        of_results = {self.submit: 5 * is_open, self.finish: 3, self.decide: 3, self.rescore: 1}
+        is_open = (phase := phase_row(PRACTICE)).state == "open"
+        of_results = {self.submit: 5 * is_open, self.finish: 3, self.decide: 3}
+        of_results |= {self.undo: 1, self.rescore: 2}
         in_public = {
             self.hold_back_or_lift: 2,
             self.move_the_phase_on: 1 if is_open else 4,
             self.disqualify_or_reinstate_a_team: 2,
             self.disqualify_or_reinstate_an_entry: 1,
+            self.watch_a_new_entry: is_open * (1 + 3 * len(self.held)),
             self.protest: 1,
             self.change_a_team: 1,
             self.add_a_track: 1,
         }
         weights = of_results | in_public
         [action] = self.dice.choices(list(weights), list(weights.values()))
-        note(
-            f"{action.__name__}, in a phase that is {phase_row(PRACTICE).state}, under {self.held}"
-        )
+        logger.warning("%s, while %s and under %s", action.__name__, phase.state, self.held)
         if action in of_results:
             with self._unseen():
                 action(self.dice.choice)
@@ -104,6 +87,10 @@ class Event(RuleBasedStateMachine):
         if pick([True, False]):
             work()
 
+    def watch_a_new_entry(self, pick):
+        self.own = self._enter(0, pick(range(6)), pick(DOUBTFUL), 10**6)
+        work()
+
     def finish(self, pick):
         work()
         scores.finish_rescores()
@@ -112,6 +99,11 @@ class Event(RuleBasedStateMachine):
         verdict = pick(["accept", "accept", "reject", "reversed"])
         reply = steps.decide(self.organiser, pick(DOUBTFUL), verdict)
         assert reply.status_code != 201 or not self.final
+
+    def undo(self, pick):
+        if line := next_to_undo(phase_row(PRACTICE), self.organiser_id):
+            reply = self.organiser.post(f"/organise{path(PRACTICE)}desk/", {"undo": line.pk})
+            assert reply.status_code == (409 if self.final else 302)
 
     def rescore(self, pick):
         if pick([True, False]):
@@ -157,7 +149,6 @@ class Event(RuleBasedStateMachine):
         self.file.write_text(f'{text}[[tracks]]\nslug = "t{number}"\ntitle = "T"\n')
         load(self.file)
 
-    @invariant()
     def the_boards_are_what_the_export_recomputes(self):
         reply = self.organiser.get(f"/organise{path(PRACTICE)}export.zip")
         if reply.status_code == 409:
@@ -179,11 +170,9 @@ class Event(RuleBasedStateMachine):
                 (totals.index(score) + 1, score, entry) for score, entry in best.values()
             ]
 
-    @invariant()
     def final_awards_stand(self):
         assert self.final is None or self._awards() == self.final
 
-    @invariant()
     def scores_are_hidden_when_they_should_be(self):
         assert self.anyone.board(PRACTICE)["hidden"] == self._hidden()
 
@@ -205,7 +194,7 @@ class Event(RuleBasedStateMachine):
         assert differences(before, self.seen) == []
         if self._hidden():
             everything = b"".join(read[2] for read in self.seen.values()).decode(errors="replace")
-            assert [pk for pk in self.entries if pk in everything] == [self.own]
+            assert {team for pk, team in self.entries.items() if pk in everything} == {0}
 
     def _hidden(self):
         early = self.board == "after_release" and not phase_row(PRACTICE).released_at
@@ -223,7 +212,11 @@ class Event(RuleBasedStateMachine):
     def _awards(self):
         """Never empty. The teams go by their numbers, which begin their names."""
         awards = self.organiser.board(PRACTICE, live=True)["awards"]
-        return {"won": [(each["title"], [team[0] for team in each["teams"]]) for each in awards]}
+        page = self.organiser.get(f"{path(PRACTICE)}awards/?live=1").text
+        return {
+            "won": [(each["title"], [team[0] for team in each["teams"]]) for each in awards],
+            "entries and scores": re.findall(r"<bdi>entry .*?</small>", page),
+        }
 
     def _recompute(self, bundle):
         """What the bundle's own command gives for each submission, in the order received."""
@@ -243,17 +236,14 @@ class Event(RuleBasedStateMachine):
         return self.recomputed[inputs]
 
 
-def test_results_stand_whatever_happens_in_whatever_order(files, team, organiser, anyone, podium):
+@pytest.mark.parametrize("seed", range(1, 1 + int(os.environ.get("EVENTS", 1))))
+def test_results_stand_whatever_happens_in_whatever_order(
+    files, team, organiser, anyone, podium, seed
+):
     teams = [team(f"{number} Lab", division) for number, division in enumerate(Division.values[:3])]
-    text = files[QUIZ].read_text()
-    organiser.force_login(organiser.account)
-    organiser.account = None  # The clock stands still, so one sign-in is enough.
-    run_state_machine_as_test(
-        lambda: Event(files[QUIZ], text, teams, organiser, anyone, podium),
-        settings=settings(
-            max_examples=int(os.environ.get("EVENTS", 1)),
-            stateful_step_count=40,
-            phases=[Phase.generate],
-            suppress_health_check=list(HealthCheck),
-        ),
-    )
+    event = Event(random.Random(seed), files[QUIZ], teams, organiser, anyone, podium)
+    for _ in range(STEPS):
+        event.act()
+        event.the_boards_are_what_the_export_recomputes()
+        event.final_awards_stand()
+        event.scores_are_hidden_when_they_should_be()
