@@ -29,6 +29,7 @@ def upgraded(request, tmp_path_factory, program):
         else:
             site.podium("restore", FIXTURES / "backup.zip")
         site.serve("--no-worker")
+        site.untouched = replies(site)
         site.start("worker", "--only", "quizbowl")
         site.scored(LARKS, THEN["running"])
         for token in (OWLS, LARKS):  # Today's matcher scores the open phase again.
@@ -39,14 +40,23 @@ def upgraded(request, tmp_path_factory, program):
         assert "Traceback" not in site.log.read_text()
 
 
+def replies(site):
+    return {route: site.get(LARKS, route[1:]) for route in THEN["replies"]}
+
+
+def rescored(then):
+    """The release summed floats for an interval, and a rescore sums whole numbers."""
+    if isinstance(then, dict):
+        near = (
+            {"interval": pytest.approx(then["interval"], abs=1e-15)} if "interval" in then else {}
+        )
+        return {key: rescored(each) for key, each in then.items()} | near
+    return list(map(rescored, then)) if isinstance(then, list) else then
+
+
 def as_then(now, then):
     """A reply without the keys that were added after the release."""
     if isinstance(then, dict) and isinstance(now, dict):
-        # The release summed floats for an interval, so its last digit or two are rounding error.
-        if then.get("interval") and now.get("interval") == pytest.approx(
-            then["interval"], abs=1e-15
-        ):
-            now = now | {"interval": then["interval"]}
         return {key: as_then(now[key], then[key]) for key in then if key in now}
     if isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
         return [as_then(*pair) for pair in zip(now, then, strict=True)]
@@ -62,8 +72,12 @@ def sign_in(site, address, password):
 
 
 def test_boards_awards_submissions_and_adjudications_are_as_they_were(upgraded):
-    now = {route: upgraded.get(LARKS, route[1:]) for route in THEN["replies"]}
-    assert as_then(now, THEN["replies"]) == THEN["replies"]
+    then = THEN["replies"]
+    assert as_then(upgraded.untouched, then) == then
+    assert as_then(replies(upgraded), then) == {
+        route: rescored(reply) if "sample-quiz-bowl" in f"{route} {reply}" else reply
+        for route, reply in then.items()
+    }
 
 
 def test_the_evaluation_that_was_under_way_is_finished_in_one_slot(upgraded):
