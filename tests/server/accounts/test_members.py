@@ -73,6 +73,12 @@ def test_a_team_edits_its_details_and_only_new_addresses_get_a_link(owls, member
     assert member.get("/team/").status_code == 200
 
 
+def test_saving_the_form_again_leaves_the_members_in_their_order(owls):
+    for _ in range(2):
+        owls.post("/team/edit/", DETAILS | {"members": "A\nB b@example.org\nC"})
+        assert [each.name for each in Member.objects.all()] == ["A", "B", "C"]
+
+
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [

@@ -1,6 +1,7 @@
 """Backups that would overwrite, and backups that are damaged."""
 
 import random
+import shutil
 import zipfile
 
 import pytest
@@ -33,6 +34,17 @@ def test_a_backup_replaces_no_file_unless_it_is_told_to(podium, tmp_path):
     done = podium("backup", kept, "--data", tmp_path / "none")
     assert (done.status, "already exists" in done.err, kept.read_text()) == (2, True, "last week's")
     assert "holds no site" in podium("backup", kept, "--overwrite", "--data", tmp_path / "none").err
+
+
+def test_a_backup_never_replaces_a_file_of_the_site(podium, tmp_path):
+    def refused(file):
+        return "site's own files" in podium("backup", file, "--overwrite", "--data", tmp_path).err
+
+    (tmp_path / "files").mkdir()
+    entry, earlier = (shutil.copy(RELEASED, tmp_path / name) for name in ("files/a.zip", "b.zip"))
+    assert (refused(entry), refused(earlier)) == (True, False)
+    (database := tmp_path / "podium.sqlite3").write_text("rows")
+    assert (refused(database), database.read_text()) == (True, "rows")
 
 
 def test_changed_bytes_are_found_or_change_nothing(db, tmp_path):

@@ -22,8 +22,10 @@ def replace_members(team: Team, members: Sequence[Member]) -> None:
     """A member is known by address. One who is left out loses their sign-in and their tokens."""
     listed = team.members.exclude(email=None).values_list("email", "pk")
     before = {addresses.fold(str(email)): pk for email, pk in listed}
+    by_name = dict(team.members.filter(email=None).values_list("name", "pk"))  # To keep the order.
     for member in members:
-        member.team, member.pk = team, before.get(member.email or "")
+        member.team = team
+        member.pk = before.get(member.email) if member.email else by_name.pop(member.name, None)
         member.save()
     team.members.exclude(pk__in=[member.pk for member in members]).delete()
     invite(member for member in members if member.email not in before)
