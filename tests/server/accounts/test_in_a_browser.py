@@ -21,12 +21,15 @@ from tests.server.person import PATIENCE, Person
 from tests.server.rulebook.changed import OWN
 
 PASSWORD = "a long passphrase"
+# Chromium sends this domain as ASCII from an email field, and as typed from the sign-in page.
+CONTACT, STORED = "owls@bücher.example", "owls@xn--bcher-kva.example"
 
 
 def queued_link(site, address):
     """Mail waits in the database until the test starts its one worker."""
     with closing(sqlite3.connect(site.data / "podium.sqlite3")) as database:
-        [[body]] = database.execute('SELECT body FROM server_letter WHERE "to" = ?', [address])
+        query = 'SELECT body FROM server_letter WHERE "to" = ? ORDER BY id'
+        *_, [body] = database.execute(query, [address])
     return re.search(f"{site.url}\\S+", body)[0]
 
 
@@ -51,11 +54,11 @@ def register(team, site):
     team.page.get_by_label("Agent").check()
     team.press("Register")
     team.follow("get a new one")
-    for label, text in (fields | {"Contact email": "owls@example.org"}).items():
+    for label, text in (fields | {"Contact email": CONTACT}).items():
         team.page.get_by_label(label).fill(text)
     team.press("Send a link")
-    team.page.goto(queued_link(site, "owls@example.org"))
-    team.sign_in("owls@example.org", PASSWORD)
+    team.page.goto(queued_link(site, STORED))
+    team.sign_in(CONTACT, PASSWORD)
 
 
 def decline_and_then_approve(organiser, team):
@@ -81,6 +84,19 @@ def add_a_member(team, member, site):
     member.look("join")
     member.press("Join")
     expect(member.page.locator("h1")).to_have_text("Night Owls")
+
+
+def reset_the_password(team, elsewhere, site):
+    elsewhere.page.goto("/password/reset/")
+    elsewhere.page.get_by_label("Email").fill(CONTACT)
+    elsewhere.press("Send a link")
+    elsewhere.page.goto(queued_link(site, STORED))
+    for field in elsewhere.page.get_by_label("New password").all():
+        field.fill("another passphrase")
+    elsewhere.press("Save")
+    elsewhere.sees("Night Owls")
+    team.page.reload()
+    expect(team.page.locator("h1")).to_have_text("Sign in")
 
 
 def watch_the_page_refresh(member, site):
@@ -141,6 +157,9 @@ def test_a_team_looks_after_itself(browser, sandbox, tmp_path):
         organiser.sign_in(*site.organiser())
         decline_and_then_approve(organiser, team)
         add_a_member(team, member, site)
+        reset_the_password(team, organiser, site)
+        for done in (team, organiser):  # Or their pages would go on refreshing.
+            done.page.context.close()
         watch_the_page_refresh(member, site)
         meet_refusals(member)
         assert "Traceback" not in site.log.read_text()
