@@ -76,6 +76,21 @@ def test_a_team_can_take_the_name_of_its_own_first_attempt(anyone, register, inb
     assert Team.objects.get(name="Wanted").account == owls.account
 
 
+def test_an_owner_takes_back_an_address_that_a_mail_scanner_confirmed(anyone, inbox):
+    (stranger := Visitor()).post("/register/", FORM | {"members": "One"})
+    anyone.head(opened := link(*inbox()))
+    assert signs_in(stranger) == 200
+    anyone.get(opened)
+    assert signs_in(stranger) == 302
+    assert "resetting the password" in anyone.post("/register/", FORM | {"name": "Mine"}).text
+    inbox()
+    anyone.post("/password/reset/", {"email": FORM["email"]})
+    own = {"new_password1": "another phrase", "new_password2": "another phrase"}
+    anyone.post(anyone.get(link(*inbox())).url, own)
+    anyone.post("/team/edit/", {"name": "Mine", "members": "Me"})
+    assert (Team.objects.get().name, stranger.get("/team/").status_code) == ("Mine", 302)
+
+
 def test_an_old_link_does_not_reopen_an_account_that_an_organiser_closed(anyone, inbox):
     anyone.post("/register/", FORM)
     anyone.get(old := link(*inbox()))

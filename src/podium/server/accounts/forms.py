@@ -151,7 +151,8 @@ def _unclaimed(address: str, team: Team | None = None) -> str:
     holder = Account.objects.holder_of(address)
     if holder and (team is None or holder.team != team):
         raise forms.ValidationError(
-            f"{address} is already registered, and can be in one team only."
+            f"{address} is already registered, and can be in one team only. Its owner can take "
+            "over that sign-in by resetting the password, or ask the organiser to delete it."
         )
     return address
 

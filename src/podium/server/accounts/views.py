@@ -65,6 +65,8 @@ def resend(request: HttpRequest) -> HttpResponse:
 
 
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
+    if request.method == "HEAD":  # A mail program that checks the link is not its reader.
+        return HttpResponse()
     registration.confirm(token)
     messages.info(request, "Your address is confirmed. Each track's instructions come by email.")
     return redirect("sign-in")
