@@ -1,4 +1,4 @@
-"""On a tiny model with random weights, so that nothing is downloaded."""
+"""On a tiny model with random weights, so that no weights are downloaded."""
 
 import json
 import subprocess
@@ -24,6 +24,13 @@ def test_a_folder_may_be_named_from_home_and_has_no_commit(folder, monkeypatch):
     checkpoint = models.Checkpoint("~/tiny", "ignored")
     assert (checkpoint.folder, checkpoint.commit) == (folder, None)
     assert not checkpoint.load_model("AutoModel").training
+
+
+def test_the_revision_is_the_commit_that_the_hub_names():
+    from huggingface_hub import model_info
+
+    name = "google/flan-t5-small"
+    assert models.Checkpoint(name).commit == model_info(name).sha
 
 
 def test_weights_that_would_be_random_are_refused_unless_they_go_unused(folder):

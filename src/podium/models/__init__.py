@@ -15,6 +15,7 @@ from podium.models.endpoint import (
     SchemaRefusalError,
     Usage,
     base_url,
+    function_tool,
     json_format,
 )
 from podium.models.int8 import Int8Reader, int8_folder
@@ -48,6 +49,7 @@ __all__ = [
     "base_url",
     "best_device",
     "entailment_label",
+    "function_tool",
     "int8_folder",
     "json_format",
     "open_reader",

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlsplit
@@ -16,6 +16,8 @@ Messages = Sequence[Mapping[str, object]]
 
 _LONGEST_ERROR = 300
 _NOT_A_COMPLETION = "the endpoint's reply is not a chat completion; does its URL lack the /v1?"
+_SIGNS = {"temperature": "temperature", "max_tokens": "max_completion_tokens"}
+"""The word by which a server's refusal shows that it objects to each parameter."""
 # How Azure, OpenAI, LiteLLM, Alibaba, DeepSeek and OpenRouter say that a request breaks a content
 # policy.
 _CONTENT_FILTER = re.compile(
@@ -81,6 +83,16 @@ class Usage:
 
 
 @dataclass(frozen=True)
+class FunctionCall:
+    """A model's request to run a function. `arguments` is JSON, unless the model has slipped."""
+
+    name: str
+    arguments: str
+    sent: Mapping[str, Any]
+    """The call as the server gave it. Some servers want their own fields back."""
+
+
+@dataclass(frozen=True)
 class Completion:
     """What a model wrote, and whether the limit on tokens stopped it."""
 
@@ -90,6 +102,17 @@ class Completion:
     """Thinking that a server has already taken out of the text."""
     declined: bool = False
     """Whether the model refused to answer, or a content filter held its answer back."""
+    tool_calls: tuple[FunctionCall, ...] = ()
+
+    def followed_by(self, results: Sequence[object]) -> list[dict[str, object]]:
+        """The messages that carry a chat on: this reply, and a result for each of its calls."""
+        calls = [call.sent for call in self.tool_calls]
+        texts = (json.dumps(result, ensure_ascii=False) for result in results)
+        answers = (
+            {"role": "tool", "tool_call_id": call.get("id"), "content": text}
+            for call, text in zip(calls, texts, strict=True)
+        )
+        return [{"role": "assistant", "content": self.text, "tool_calls": calls}, *answers]
 
 
 class Endpoint:
@@ -111,6 +134,7 @@ class Endpoint:
         self._url, self._timeout, self._retries = url, timeout, retries
         self._client: Any = None
         self._lock = threading.Lock()
+        self._refused: set[str] = set()
         self.usage = Usage()
         """What the server has counted so far, unreadable replies included."""
 
@@ -130,8 +154,34 @@ class Endpoint:
                     cut_off=choice.get("finish_reason") == "length",
                     reasoning=reasoning if isinstance(reasoning, str) else "",
                     declined=bool(message.get("refusal")),
+                    tool_calls=tuple(_function_calls(message.get("tool_calls"))),
                 )
         raise BadReplyError(_NOT_A_COMPLETION)
+
+    def greedy_chat(self, messages: Messages, **parameters: object) -> Completion:
+        """The reply at temperature 0, or a RefusalError if the model or a filter declines.
+
+        OpenAI's reasoning models refuse a temperature, and take `max_tokens` only by a newer name.
+        Once the server has said so, the request is sent as it wants.
+        """
+        while True:
+            sent = {"temperature": 0, **parameters}
+            if "temperature" in self._refused:
+                del sent["temperature"]
+            if "max_tokens" in self._refused and "max_tokens" in sent:
+                sent["max_completion_tokens"] = sent.pop("max_tokens")
+            try:
+                reply = self.chat(messages, **sent)
+            except RefusalError as error:
+                if not (
+                    names := {n for n, sign in _SIGNS.items() if n in sent and sign in str(error)}
+                ):
+                    raise
+                self._refused |= names
+                continue
+            if reply.declined:
+                raise ContentFilterError("the model or its content filter declined to answer")
+            return reply
 
     def request(self, messages: Messages, **parameters: object) -> dict[str, Any]:
         """The whole JSON object with which the server answers a chat call."""
@@ -195,6 +245,24 @@ def json_format(name: str, fields: Mapping[str, object], **options: object) -> d
         "additionalProperties": False,
     }
     return {"type": "json_schema", "json_schema": {"name": name, **options, "schema": schema}}
+
+
+def function_tool(
+    name: str, description: str, fields: Mapping[str, object], *, required: Sequence[str]
+) -> dict[str, Any]:
+    """An item of `tools`: a function that takes these fields, each a JSON schema."""
+    parameters = {"type": "object", "properties": fields, "required": required}
+    function = {"name": name, "description": description, "parameters": parameters}
+    return {"type": "function", "function": function}
+
+
+def _function_calls(calls: object) -> Iterator[FunctionCall]:
+    for call in calls if isinstance(calls, list) else ():
+        match call:
+            case {"function": {"name": str(name), "arguments": given}}:
+                yield FunctionCall(
+                    name, given if isinstance(given, str) else json.dumps(given), call
+                )
 
 
 def _error_class(status: int, body: str) -> type[EndpointError]:
