@@ -1,19 +1,25 @@
 """The audio agent on real recordings: its speed, its accuracy, and the choice of its reasoner.
 
-    python benchmarks/listening.py            # speed and memory, in about three minutes
-    python benchmarks/listening.py accuracy   # dev.jsonl: as it is, shuffled, and in silence
-    python benchmarks/listening.py reasoners  # four readers on train.jsonl, told the right class
+    python benchmarks/listening.py                  # speed and memory, in about three minutes
+    python benchmarks/listening.py accuracy         # dev.jsonl: as it is, and in silence
+    python benchmarks/listening.py wordings [FILE]  # dev.jsonl in the words of data/wordings.toml
+    python benchmarks/listening.py mmar             # whether it has, and picks, what MMAR needs
+    python benchmarks/listening.py reasoners        # four readers on train.jsonl, told the class
 
 It needs `shared/data/listening`. With OMP_NUM_THREADS=1, processor seconds are what one core takes.
 """
 
+import csv
 import json
 import random
+import re
 import resource
 import sys
 import time
+import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
@@ -22,14 +28,11 @@ from measure import DATA, check
 
 from podium.listeners.agent import AgentSettings, open_agent
 from podium.listeners.agent.agent import Agent
-from podium.listeners.agent.embeddings import similarity
 from podium.listeners.agent.factory import open_reasoner
-from podium.listeners.agent.local import LocalReasoner
 from podium.listeners.agent.readers import open_reader
-from podium.listeners.agent.reasoner import Question, ToolCall
 from podium.listeners.agent.toolbox import toolbox
 from podium.listeners.clips import Clip, load_clip
-from podium.listeners.evidence import Contestant, likeliest
+from podium.listeners.evidence import Contestant
 from podium.listeners.tools.whisper import Whisper
 
 Row = dict[str, Any]
@@ -44,17 +47,26 @@ READERS = (
 )
 A_TRACK = 15
 OPEN_QUESTION = "Where does this take place?", ["On the telephone", "In a meeting", "At a concert"]
+OWN_DATA = Path(__file__).parent / "data"
+TOOL_FOR = {
+    "words": ("transcript", "Gender"),
+    "count": ("counts", "rhythm"),
+    "harmony": ("harmony", "chord-quality"),
+    **{need: (need, "Gender") for need in ("emotion", "gender", "language", "speakers")},
+    **{need: (need, "contour") for need in ("melody", "tempo", "instrument", "loudness", "stereo")},
+    **{need: (need, "transposition") for need in ("similarity", "comparison")},
+}
+"""For each need in `data/mmar_needs.csv` that a tool meets: the tool, and a kind of clip for it."""
 
 
 def rows(name: str) -> list[Row]:
     return list(map(json.loads, (LISTENING / name).read_text(encoding="utf-8").splitlines()))
 
 
-def timed(work: Callable[..., object], *arguments: object) -> np.ndarray:
-    """Processor seconds, and seconds by the clock."""
-    start = np.array([time.process_time(), time.perf_counter()])
-    work(*arguments)
-    return np.array([time.process_time(), time.perf_counter()]) - start
+def timed(work: Callable[[Clip], object], clip: Clip) -> float:
+    start = time.process_time()
+    work(clip)
+    return time.process_time() - start
 
 
 def speed() -> bool:
@@ -62,47 +74,44 @@ def speed() -> bool:
     tools, reasoner = toolbox(settings), open_reasoner(settings)
     whisper: Whisper = next(tool for tool in tools if tool.name == "transcript").whisper
     clips = [load_clip(LISTENING / "odd" / name) for name in ("sample.wav", "trñ00.wav")]
-    for tool in tools:
-        tool.listen(clips[0].cut(10, 12))
-    similarity(["This loads"], ["the sentence encoder."])
+    Agent(tools, reasoner).answer(clips[0].cut(10, 12), *OPEN_QUESTION)
 
     def alone(clip: Clip) -> None:
         options = {"beam_size": 1, "temperature": 0, "condition_on_previous_text": False}
         list(whisper.model.transcribe(clip.mono, **options)[0])
 
-    def as_planned(clip: Clip) -> None:
+    def agent(clip: Clip) -> None:
         Agent(tools, reasoner).answer(clip, *OPEN_QUESTION)
 
-    def with_every_tool(clip: Clip) -> None:
-        calls = [ToolCall(tool.name, 1, tuple(tool.listen(clip))) for tool in tools]
-        reasoner.weigh(Question(OPEN_QUESTION[0], tuple(OPEN_QUESTION[1])), calls)
-
-    audio = sum(clip.seconds for clip in clips)
-    # Each gets clips of its own, since the tools remember the one that they last heard.
-    baseline, *costs = (
-        sum(timed(work, Clip(clip.channels)) for clip in clips)
-        for work in (alone, as_planned, with_every_tool)
-    )
-    met = []
-    print(f"Whisper-small alone: {baseline[0] / audio:.2f} processor seconds a second")
-    for label, (processor, clock) in zip(("An open question", "Every tool"), costs, strict=True):
-        met.append(check(f"{label}, processor time to audio", processor, audio, "s", at_most=1.5))
-        print(f"  {processor / baseline[0]:.2f} × Whisper-small; {clock / audio:.2f} by the clock")
+    # It is an open question about speech, for which the agent runs every tool that it has.
+    baseline, cost = (sum(timed(work, clip) for clip in clips) for work in (alone, agent))
+    print(f"{cost / sum(clip.seconds for clip in clips):.2f} processor seconds a second")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    return all([*met, check("Peak memory", peak, 6, "GB", at_most=1)])
+    return all(
+        [
+            check("Processor time to Whisper-small's", cost, baseline, "s", at_most=1),
+            check("Peak memory", peak, 3, "GB", at_most=1),
+        ]
+    )
 
 
-def marks(agent: Contestant, items: Iterable[Row], change: str = "") -> dict[tuple[str, str], list]:
+def marks(
+    agent: Contestant, items: Iterable[Row], silent: bool = False
+) -> dict[tuple[str, str], list]:
     found = defaultdict(list)
     for item in items:
         clip, choices = load_clip(LISTENING / item["audio_path"]), item["choices"]
-        if change == "silence":
+        if silent:
             clip = Clip(np.zeros_like(clip.channels))
-        if change == "shuffled":
-            choices = random.Random(item["id"]).sample(choices, len(choices))
         answer = agent.answer(clip, item["question"], choices).answer
         found[item["category"], item["sub-category"]].append(answer == item["answer"])
+    for (category, kind), own in sorted(found.items()):
+        print(f"  {category}, {kind}: {fmean(own):.3f} of {len(own)}")
     return found
+
+
+def share(found: dict[tuple[str, str], list], category: str) -> float:
+    return fmean(mark for (own, _), some in found.items() if own == category for mark in some)
 
 
 def over_sakura(found: dict[tuple[str, str], list], hops: str) -> float:
@@ -118,23 +127,16 @@ def within(label: str, value: float, low: float = -1, high: float = 1) -> bool:
 def accuracy() -> bool:
     agent, items = open_agent(), rows("dev.jsonl")
     heard = marks(agent, items)
-    for (category, kind), own in sorted(heard.items()):
-        print(f"  {category}, {kind}: {fmean(own):.3f} of {len(own)}")
     single, multi = over_sakura(heard, "single-hop"), over_sakura(heard, "multi-hop")
 
-    def share(found: dict[tuple[str, str], list], category: str = "") -> float:
-        return fmean(m for (own, _), some in found.items() if category in own for m in some)
-
     met = [
-        within("Single-hop", single, 0.8),
-        within("Multi-hop", multi, 0.57),
-        within("Environment", share(heard, "Environment"), 0.75),
-        within("Music", share(heard, "Music"), 0.6),
+        within("Single-hop", single, 0.87),
+        within("Multi-hop", multi, 0.68),
+        within("Environment", share(heard, "Environment"), 0.93),
+        within("Music", share(heard, "Music"), 0.75),
     ]
-    moved = abs(share(marks(agent, items, "shuffled")) - share(heard))
-    met.append(within("Moved by shuffling", moved, high=0.03))
     sakura = [item for item in items if item["category"] in SAKURA]
-    silent, guessing = marks(agent, sakura, "silence"), defaultdict(list)
+    silent, guessing = marks(agent, sakura, silent=True), defaultdict(list)
     for item in sakura:
         guessing[item["category"], item["sub-category"]].append(1 / len(item["choices"]))
     above = over_sakura(silent, "single-hop") - over_sakura(guessing, "single-hop")
@@ -144,6 +146,58 @@ def accuracy() -> bool:
     met.append(within("Single-hop in silence, from chance", abs(above), high=0.1))
     met.append(within("Multi-hop lost in silence", multi - over_sakura(silent, "multi-hop"), 0.15))
     return all(met)
+
+
+def reworded(items: Iterable[Row], path: Path) -> list[Row]:
+    """Each item for which the file has wordings, in one of them. They take turns."""
+    every, turns, found = tomllib.loads(path.read_text(encoding="utf-8"))["wording"], {}, []
+
+    def holds(text: str, word: str) -> bool:
+        return bool(re.search(rf"\b{re.escape(word)}\b", text, re.I))
+
+    for item in items:
+        kind = f"{item['category']}/{item['sub-category']}"
+        own = [
+            w for w in every if w["kind"] == kind and holds(item["question"], w.get("given", ""))
+        ]
+        if not own:
+            continue
+        turns[kind] = turns.get(kind, -1) + 1
+        wording = own[turns[kind] % len(own)]
+        names = wording.get("choices", {})
+        new = {c: next((names[w] for w in names if holds(c, w)), c) for c in item["choices"]}
+        asked = {"question": wording["question"], "choices": list(new.values())}
+        found.append(item | asked | {"answer": new[item["answer"]]})
+    return found
+
+
+def wordings(path: str | Path = OWN_DATA / "wordings.toml", *categories: str) -> bool:
+    items = [i for i in rows("dev.jsonl") if i["category"] in categories or not categories]
+    heard = marks(open_agent(), reworded(items, Path(path)))
+    shares = {category: share(heard, category) for category, _ in sorted(heard)}
+    print(*(f"{category}: {own:.3f}" for category, own in shares.items()), sep="\n")
+    return "Music" not in shares or within("Music", shares["Music"], 0.75)
+
+
+def mmar(agent: Contestant | None = None) -> bool:
+    """MMAR's audio is not to hand, so each question is asked of one of our clips that suits it."""
+    agent, items, halves = agent or open_agent(), rows("dev.jsonl"), defaultdict(list)
+    lines = (DATA / "mmar" / "MMAR-meta.jsonl").read_text(encoding="utf-8").splitlines()
+    asked = {row["id"]: (row["question"], row["choices"]) for row in map(json.loads, lines)}
+    for row in csv.DictReader((OWN_DATA / "mmar_needs.csv").read_text("utf-8").splitlines()):
+        picked = False
+        if row["need"] in TOOL_FOR:
+            tool, kind = TOOL_FOR[row["need"]]
+            item = next(i for i in items if kind in (i["category"], i["sub-category"]))
+            clip = load_clip(LISTENING / item["audio_path"])
+            clip = Clip(np.stack([clip.mono, clip.mono / 3])) if tool == "stereo" else clip
+            # The chain names the tool after each of its findings that was weighed.
+            picked = f"({tool}, " in agent.answer(clip, *asked[row["id"]]).thinking
+        halves[row["half"]].append((row["need"] in TOOL_FOR, picked))
+    for half, own in halves.items():
+        has, picks = np.mean(own, axis=0)
+        print(f"{half}: it has the tool for {has:.3f}, and picks it for {picks:.3f}")
+    return True
 
 
 def reasoners() -> bool:
@@ -157,36 +211,20 @@ def reasoners() -> bool:
     every, cases = [item for item in rows("train.jsonl") if item["sub-category"] == "multi-hop"], []
     for track in SAKURA:
         own = [item for item in every if item["category"] == track]
-        labels = sorted({item["label"] for item in own})
         for item in random.Random(0).sample(own, A_TRACK):
-            chances = {told[track].format(name): float(name == item["label"]) for name in labels}
-            question = Question(item["question"], tuple(sorted(item["choices"])))
-            cases.append((question, likeliest(chances, 0, 1), item["answer"]))
+            cases.append((told[track].format(item["label"]), item))
     for name in READERS:
-        reader, alone, joined, spent = open_reader(name), [], [], 0.0
-        for question, found, answer in cases:
-            start = time.process_time()
-            scores = reader.scores(found.statement, question.text, question.choices)
-            spent += time.process_time() - start
-            alone.append(question.choices[scores.argmax()] == answer)
-            reasoner = LocalReasoner(Repeating(scores))
-            chances = reasoner.weigh(question, [ToolCall("told", 1, (found,))]).chances
-            joined.append(max(chances, key=chances.__getitem__) == answer)
-        figures = f"{fmean(alone):.2f} alone, {fmean(joined):.2f} with association"
-        print(f"{name}: {figures}, {spent / len(cases):.2f} s a question", flush=True)
+        reader, start, right = open_reader(name), time.process_time(), []
+        for said, item in cases:
+            choices = sorted(item["choices"])
+            best = reader.scores(said, item["question"], choices).argmax()
+            right.append(choices[best] == item["answer"])
+        spent = (time.process_time() - start) / len(cases)
+        print(f"{name}: {fmean(right):.2f}, {spent:.2f} s a question", flush=True)
     return True
 
 
-class Repeating:
-    """A reader's scores again, without its time."""
-
-    def __init__(self, scores: np.ndarray) -> None:
-        self._scores = scores
-
-    def scores(self, *_: object) -> np.ndarray:
-        return self._scores
-
-
 if __name__ == "__main__":
-    parts = {"speed": speed, "accuracy": accuracy, "reasoners": reasoners}
-    sys.exit(not parts[sys.argv[1] if sys.argv[1:] else "speed"]())
+    parts = {part.__name__: part for part in (speed, accuracy, wordings, mmar, reasoners)}
+    name, *arguments = sys.argv[1:] or ["speed"]
+    sys.exit(not parts[name](*arguments))

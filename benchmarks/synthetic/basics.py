@@ -58,7 +58,7 @@ def counting(sampler):
             sounds.insert(sampler.pick(range(count)), other)
         samples = joined(sounds, np.resize(gaps, len(sounds) - 1))
     noun = "beep" if thing == "beeps" else ""
-    return Case(samples, "count", count, rf"\({count}\) {noun}", {"things": thing})
+    return Case(samples, "count", count, rf"{noun}.* is {count}$", {"things": thing})
 
 
 def order(sampler):
@@ -124,7 +124,7 @@ def tempo(sampler):
         truth = "slow" if bpm == slow else "fast"
         return Case(samples, topic, truth, f"tempo is {truth}")
     near = "|".join(str(value) for value in range(round(bpm * 0.96), round(bpm * 1.04) + 1))
-    return Case(samples, topic, bpm, rf"about ({near}) beats")
+    return Case(samples, topic, bpm, rf"tempo is ({near}) beats")
 
 
 def direction(sampler):

@@ -90,7 +90,7 @@ def chord_quality(sampler):
     notes = chord(pitches, seconds=sampler.rng.uniform(1, 2.5))
     if sampler.rng.random() < 0.5:
         notes += [MidiNote(2.6 + 0.5 * place, 0.9, pitch) for place, pitch in enumerate(pitches)]
-    return Case(sampler.play(notes, program), "chord", truth, f"is a {truth} chord")
+    return Case(sampler.play(notes, program), "chord", truth, f"chord is {truth}")
 
 
 def transposition(sampler):
@@ -101,7 +101,7 @@ def transposition(sampler):
     if truth == "different" and sampler.rng.random() < 0.4:
         other = (other[0], np.resize(lengths, len(other[0])))
     versions = [tune(pitches, lengths), tune(other[0] + sampler.pick(range(1, 8)), other[1])]
-    expected = "same melody, transposed" if truth == "same" else "different melodies"
+    expected = "same tune, transposed" if truth == "same" else "different tunes"
     return Case(_pair(sampler, *sampler.some(versions, 2), program), "transposed", truth, expected)
 
 
@@ -115,7 +115,7 @@ def oddball(sampler):
         outside = [step for step in (-1, 1, 3) if (other[place] + step - low) % 12 not in MAJOR]
         other[place] += outside[0]
     versions = sampler.some([tune(pitches, lengths), tune(other, lengths)], 2)
-    expected = "identical" if truth == "same" else "one note is changed"
+    expected = "identical" if truth == "same" else "changed notes is 1$"
     return Case(_pair(sampler, *versions, program), "oddball", truth, expected)
 
 

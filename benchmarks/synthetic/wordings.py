@@ -5,7 +5,11 @@ Each topic has several questions and several ways to word its choices, which are
 
 from typing import NamedTuple
 
-from podium.listeners.tools.signals.phrases import NUMBERS
+NUMBERS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
+    *("eighteen", "nineteen"),
+)
 
 
 class Wording(NamedTuple):

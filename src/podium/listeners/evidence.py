@@ -101,7 +101,10 @@ def _sentence(words: str) -> str:
 
 
 class Tool(Protocol):
-    """Hears one kind of thing. The reasoner picks a tool by its description."""
+    """Hears one kind of thing, which its description names.
+
+    A tool that has `costly = True` is called only when the others do not settle the question.
+    """
 
     @property
     def name(self) -> str: ...

@@ -1,6 +1,6 @@
 """The settings that both tracks have: a model, and the endpoint that serves it if one does."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -9,6 +9,7 @@ from podium.models import Endpoint, base_url
 KEY_VARIABLE = "PODIUM_ENDPOINT_KEY"
 
 Name = Annotated[str, Field(min_length=1)]
+Url = Annotated[str, AfterValidator(lambda url: base_url(url, KEY_VARIABLE))]
 Timeout = Annotated[float, Field(gt=0, le=3_600)]
 
 
@@ -18,7 +19,7 @@ class ModelSettings(BaseModel):
     model: Name
     """A hub name or a folder; with a `url`, the endpoint's name for its model."""
 
-    url: Annotated[str, AfterValidator(lambda url: base_url(url, KEY_VARIABLE))] | None = None
+    url: Url | None = None
     """Where an endpoint's OpenAI-compatible routes are, such as `http://127.0.0.1:8080/v1`."""
 
     timeout: Timeout
@@ -33,11 +34,10 @@ class ModelSettings(BaseModel):
             raise ValueError("an endpoint needs its model's name: give --model, or set `model`")
         return self
 
-    def open_endpoint(self) -> Endpoint:
+    def open_endpoint(
+        self, url: str | None = None, model: str | None = None, key_variable: str = KEY_VARIABLE
+    ) -> Endpoint:
+        limits: dict[str, Any] = {"timeout": self.timeout, "retries": self.retries}
         return Endpoint(
-            str(self.url),
-            self.model,
-            key_variable=KEY_VARIABLE,
-            timeout=self.timeout,
-            retries=self.retries,
+            str(url or self.url), model or self.model, key_variable=key_variable, **limits
         )

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence, likeliest
+from podium.listeners.evidence import Category, Evidence, Speech
+from podium.listeners.tools.classifiers import MADE_BY, SOUNDS_DESCRIPTION
+from podium.listeners.tools.whisper import Transcript
 from tests.listeners.recordings import tone
 
 CLIP = Clip(tone()[None])
@@ -15,6 +17,7 @@ class Told:
     name: str
     description: str
     evidence: list = field(default_factory=list)
+    costly: bool = False
     calls: int = 0
 
     def listen(self, clip):
@@ -30,9 +33,19 @@ def said(statement, start=0, end=1, confidence=0.9):
 
 def sound(start=0, **chances):
     """`sound(cow=0.9)`, with the other known sounds as rivals."""
-    every = {f"The sound is made by {s}.": chances.get(s.split()[-1], 0.001) for s in KNOWN}
-    return likeliest(every, start, start + 1)
+    every = {label: chances.get(label.split()[-1], 0.001) for label in KNOWN}
+    return Evidence.of(Category(MADE_BY, every), start, start + 1)
 
 
 def sounds(*evidence):
-    return Told("sounds", "Which animal or machine makes the sound, in what order?", [*evidence])
+    return Told("sounds", SOUNDS_DESCRIPTION, [*evidence])
+
+
+def transcript(*lines):
+    heard = [Evidence.of(Speech(line), n, n + 1, 0.9) for n, line in enumerate(lines)]
+    return Told("transcript", Transcript.description, heard, costly=True)
+
+
+def tool(kind, *values):
+    """A signal tool that finds these values."""
+    return Told(kind.name, kind.description, [Evidence.of(v, 0, 1, 0.9) for v in values])

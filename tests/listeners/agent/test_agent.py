@@ -36,13 +36,13 @@ def test_a_guess_is_admitted(agent, heard):
 
 
 def test_a_long_chain_drops_its_weakest_evidence(agent):
-    lines = [said(f"Line {n} " + "la " * 30, n, n + 1, 0.2 + n % 2 * 0.7) for n in range(400)]
+    lines = [said("la " * 40, n, n + 1, 0.2 + n % 2 * 0.7) for n in range(130)]
     tool = sounds(*lines, sound(cow=0.6))
     reply = agent(tool).answer(CLIP, *QUESTION)
     assert 9_700 < len(reply.thinking) < 10_000
     assert "20% sure" not in reply.thinking
     assert "made by a cow" in reply.thinking
-    assert len(reply.log["calls"][0]["evidence"]) == 401
+    assert len(reply.log["calls"][0]["evidence"]) == 131
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,16 @@
 from itertools import permutations
 
+import numpy as np
 import pytest
 
 from podium.listeners.agent.agent import Agent
 from podium.listeners.agent.local import LocalReasoner
-from podium.listeners.evidence import likeliest
-from tests.listeners.agent.builders import CLIP, Told, said, sound, sounds
+from podium.listeners.evidence import Category, Quantity, Series, likeliest
+from podium.listeners.tools.signals.counts import Counts
+from podium.listeners.tools.signals.harmony import Harmony
+from podium.listeners.tools.signals.order import Order
+from podium.listeners.tools.signals.tempo import Tempo
+from tests.listeners.agent.builders import CLIP, Told, said, sound, sounds, tool, transcript
 
 
 @pytest.fixture
@@ -74,12 +79,10 @@ def test_the_order_of_sounds_is_matched_part_by_part(ask, joint):
     assert ask([THREE], "In what order?", *choices).answer == choices[0]
 
 
-def test_an_order_that_a_tool_puts_in_one_sentence_is_matched_too(ask):
-    tool = Told(
-        "order", "Order.", [said("They come in this order: noise, then speech, then a tone.")]
-    )
+def test_a_series_is_matched_too(ask):
+    order = tool(Order, Series("the sounds", ("noise", "speech", "a tone")))
     choices = "Beep, hiss, talking", "Hiss, talking, beep", "Talking, beep, hiss"
-    assert ask([tool], "What is the sequence?", *choices).answer == "Hiss, talking, beep"
+    assert ask([order], "What is the sequence?", *choices).answer == "Hiss, talking, beep"
 
 
 @pytest.mark.parametrize(
@@ -96,7 +99,7 @@ def test_an_order_that_a_tool_puts_in_one_sentence_is_matched_too(ask):
     ],
 )
 def test_the_order_of_words_is_read_from_the_transcript(ask, question, choices):
-    tool = Told("transcript", "Words.", [said('The speaker says: "I want red, green and blue."')])
+    tool = transcript("I want red, green and blue.")
     assert ask([tool], question, *choices).answer == choices[0]
 
 
@@ -107,36 +110,74 @@ def test_the_last_of_many_sounds_is_the_last(ask):
 
 
 def test_a_negated_question_may_ask_for_what_was_denied(ask):
-    tool = Told("transcript", "Words.", [said('The speaker says: "I do not like tea."')])
+    tool = transcript("I do not like tea.")
     assert ask([tool], "What does the speaker not like?", "tea", "rugby").answer == "tea"
 
 
 def test_the_order_comes_from_the_tool_that_heard_those_things(ask):
     knows = {"The sound is a beep.": 0.01, "The sound is a hiss.": 0.01}
     unknown = [likeliest({**knows, f"Unknown {n}.": 0.98}, n, n + 1) for n in range(2)]
-    order = Told("order", "Which is first?", [said("In order: noise (hiss), then a tone (beep).")])
-    reply = ask(
-        [Told("sounds", "Which is first?", unknown), order], "Which is first?", "beep", "hiss"
-    )
+    order = tool(Order, Series("the sounds", ("noise (hiss)", "a tone (beep)")))
+    reply = ask([sounds(*unknown), order], "Which is first?", "beep", "hiss")
     assert reply.log["chances"]["hiss"] > 0.9
 
 
+TEMPO = tool(Tempo, Quantity("the tempo", 118, "beats per minute"))
+
+
 def test_a_measurement_gets_the_nearest_number(ask):
-    tool = Told("tempo", "Tempo.", [said("The tempo is about 118 beats per minute.")])
-    reply = ask([tool], "How fast is it?", "About 90 BPM", "About 120 BPM", "About 180 BPM")
+    reply = ask([TEMPO], "How fast is it?", "About 90 BPM", "About 120 BPM", "About 180 BPM")
     assert reply.answer == "About 120 BPM"
     assert "118" in reply.thinking
 
 
+@pytest.mark.parametrize(
+    ("question", "choices"),
+    [
+        ("How many goals were scored?", ["2", "3", "118"]),
+        ("How old is the driver?", ["20", "40", "120"]),
+        ("Which team won?", ["The visitors", "The home side"]),
+        ("Is it her birthday?", ["Yes", "No"]),
+    ],
+)
+def test_an_unrelated_measurement_neither_answers_nor_appears(ask, question, choices):
+    reply = ask([TEMPO], question, *choices)
+    assert reply.thinking.endswith("is a guess.")
+    assert "beats per minute" not in reply.thinking
+    assert reply.log["chances"] == ask([tool(Tempo)], question, *choices).log["chances"]
+
+
 def test_of_several_numbers_the_one_that_is_asked_for_counts(ask):
-    heard = [said("The number of words said is 5."), said('The word "go" is said 3 times.')]
-    tool = Told("transcript", "Words.", heard)
-    assert ask([tool], 'How many times is "go" said?', "Five", "Three", "Once").answer == "Three"
-    assert ask([tool], "What is the number of words?", "3", "4", "5").answer == "5"
+    counts = tool(
+        Counts, *(Quantity(f"the number of {x}", n) for x, n in [("beeps", 5), ("knocks", 3)])
+    )
+    assert ask([counts, TEMPO], "How many knocks?", "Five", "Three", "One").answer == "Three"
+    assert ask([counts, TEMPO], "What is the number of beeps?", "3", "4", "5").answer == "5"
+
+
+def test_a_quoted_phrase_is_counted_in_the_transcript(ask):
+    words = transcript("Come on, come on!", "Oh, come on. It is coming on Monday.")
+    assert ask([words], "How often is 'come on' said?", "2", "3", "4").answer == "3"
+
+
+def test_a_number_that_is_spoken_is_read_and_not_measured(ask):
+    tools = [TEMPO, transcript("We scored three goals today.")]
+    assert ask(tools, "How many goals were scored?", "2", "3", "118").answer == "3"
+
+
+@pytest.mark.parametrize(("heard", "answer"), [("major", "No"), ("minor", "Yes")])
+def test_a_reader_that_always_leans_to_yes_still_follows_the_evidence(heard, answer):
+    class Eager:
+        def scores(self, evidence, question, choices):
+            return np.log([0.01, 0.99] if "minor" in evidence else [0.2, 0.8])
+
+    chances = {label: 0.9 if label == heard else 0.1 for label in ("major", "minor")}
+    agent = Agent([tool(Harmony, Category("the chord is", chances))], LocalReasoner(Eager()))
+    assert agent.answer(CLIP, "Is the chord minor?", ["Yes", "No"]).answer == answer
 
 
 def test_a_word_that_was_said_wins_among_more_choices_than_there_are_letters(ask):
-    tool = Told("transcript", "Words.", [said('The speaker says: "Please bring the violin."')])
+    tool = transcript("Please bring the violin.")
     choices = [f"the {colour} {thing}" for colour in ("red", "blue") for thing in "abcdefghijklmno"]
     assert ask([tool], "What should be brought?", *choices, "the violin").answer == "the violin"
 
@@ -147,38 +188,38 @@ def test_shuffling_the_choices_changes_nothing(ask):
     assert len({reply.thinking for reply in replies}) == 1
 
 
-TOOLS = {
-    "tempo": "What is the tempo? Is the beat fast or slow?",
-    "sonar": "How deep is the water under the boat?",
-    "sounds": "Which animal makes the sound?",
-    "transcript": "What does the speaker say?",
-}
-
-
-def kit(**evidence):
-    return [Told(name, text, evidence.get(name, [said("Hm.")])) for name, text in TOOLS.items()]
-
-
-def test_only_the_tool_whose_description_suits_the_question_is_called(ask):
-    tools = kit(sonar=[said("The water is deep.")])
-    assert called(ask(tools, "How deep is the lake here?", "Shallow water", "Deep")) == ["sonar"]
-
-
-def test_a_question_that_suits_no_tool_gets_the_words_and_the_sounds(ask):
-    assert {"transcript", "sounds"} <= set(called(ask(kit(), "Is he honest?", "Yes", "No")))
+def test_a_costly_tool_is_spared_when_a_cheap_one_settles_it(ask):
+    tools = [transcript("Hello."), TEMPO, sounds(sound(cow=0.9))]
+    assert called(ask(tools, "Which animal is it?", "cow", "dog")) == ["tempo", "sounds"]
+    assert "transcript" in called(ask(tools, "Is he honest?", "Yes", "No"))
 
 
 def test_it_listens_further_when_the_first_tool_supports_no_choice(ask):
-    tools = kit(sounds=[sound(rain=0.99)], transcript=[said('The speaker says: "I saw a frog."')])
-    reply = ask(tools, "Which animal is it?", "cow", "dog", "frog")
-    assert (called(reply)[0], reply.answer) == ("sounds", "frog")
+    tools = [sounds(sound(rain=0.99)), transcript("I saw a frog.")]
+    assert ask(tools, "Which animal is it?", "cow", "dog", "frog").answer == "frog"
 
 
 def test_evidence_that_is_about_none_of_the_choices_sends_for_the_transcript(ask):
-    question = "The voice refers to a city. Which?"
     tools = [
-        Told("pitch", question, [said("The voice is low and deep, around 99 Hz.")]),
-        Told("transcript", "Words.", [said("Someone says: “The next train goes to Moscow.”")]),
+        Told("pitch", "Measures the voice.", [said("The voice is low and deep, around 99 Hz.")]),
+        transcript("The next train goes to Moscow."),
     ]
-    reply = ask(tools, question, "London", "Moscow", "Tokyo")
-    assert (called(reply), reply.answer) == (["pitch", "transcript"], "Moscow")
+    reply = ask(tools, "The voice refers to a city. Which?", "London", "Moscow", "Tokyo")
+    assert reply.answer == "Moscow"
+
+
+@pytest.mark.parametrize(
+    ("found", "choices"),
+    [
+        (said("The water is shallow."), ["Shallow", "Deep"]),
+        (said("The water is 12 metres deep."), ["10 metres", "2 metres", "50 metres"]),
+        (likeliest({"It is a pond.": 0.8, "It is the sea.": 0.2}, 0, 1), ["A pond", "The sea"]),
+    ],
+)
+def test_a_tool_that_writes_only_sentences_and_describes_itself_in_questions_works(
+    ask, found, choices
+):
+    sonar = Told("sonar", "How deep is the water? What is under the boat?", [found])
+    reply = ask([TEMPO, sonar, sounds(sound(rain=0.9))], "How deep is the water here?", *choices)
+    assert reply.answer == choices[0]
+    assert found.statement in reply.thinking

@@ -1,6 +1,6 @@
 import pytest
 
-from podium.listeners.agent.quantities import could_answer, measurements, nearness, ranges
+from podium.listeners.agent.quantities import nearness, ranges
 
 
 @pytest.mark.parametrize(
@@ -39,23 +39,3 @@ def test_the_first_choice_is_the_nearest(value, choices):
 )
 def test_choices_that_are_not_plain_quantities_are_left_to_the_reader(choices):
     assert ranges(choices) is None
-
-
-def test_a_number_said_twice_is_one_measurement():
-    assert measurements("There are twelve (12) knocks in C4.") == [(12, "12 knocks in")]
-
-
-@pytest.mark.parametrize(
-    ("phrase", "asked", "fits"),
-    [
-        ("12.6 seconds", "How many people talk? Two Three", False),
-        ("8 s", "What's the number of speakers? 2 3", False),
-        ("120 beats per minute", "How many beats are in a bar? 3 4", False),
-        ("2 different speakers", "How many people talk? Two Three", True),
-        ("12.6 seconds", "For how many seconds does she talk? 5 12", True),
-        ("120 beats per minute", "How many BPM? 60 120", True),
-        ("12.6 seconds", "How long does she talk? 5 12", True),
-    ],
-)
-def test_a_count_is_not_answered_with_a_measure(phrase, asked, fits):
-    assert could_answer(phrase, asked) is fits

@@ -67,10 +67,11 @@ def test_the_card_says_what_was_learnt_and_how_well(trained):
 
 @pytest.mark.parametrize("pause", [0, 1.5, 40])
 def test_new_sounds_are_named_with_their_times(hear, pause):
-    first, second, kinds = hear(siren(7, 3), np.zeros(int(pause * RATE)), rattle(7, 3))
+    first, second, kinds, *times = hear(siren(7, 3), np.zeros(int(pause * RATE)), rattle(7, 3))
     assert first.statement == "The sound is made by a siren."
     assert second.statement == "The sound is made by a rattle."
-    assert kinds.statement == "There are 2 different kinds of sound."
+    assert kinds.statement == "The number of different kinds of sound is 2."
+    assert sorted(found.value.amount for found in times) == [first.start, second.start]
     times = [first.start, first.end, second.start, second.end]
     assert times == pytest.approx([0, 3, 3 + pause, 6 + pause], abs=0.6)
 

@@ -69,6 +69,7 @@ def test_thinking_that_the_server_took_out_is_the_chain(server, field):
         (fails(401, "bad key sesame"), UnavailableError, r"PODIUM_ENDPOINT_KEY.*bad key \[key\]"),
         (Reply("<html>"), UnavailableError, "not a chat completion"),
         (Reply({"choices": []}), UnavailableError, "not a chat completion"),
+        (says("<answer>A", finish="content_filter"), ItemError, "content filter"),
         (says(["text"]), UnavailableError, "not text"),
     ],
 )
@@ -85,3 +86,16 @@ def test_a_busy_server_is_tried_again_and_a_silent_one_is_given_up(server, monke
     assert server.keys == ["Bearer none"] * 2
     with pytest.raises(UnavailableError, match=r"no reply in 0\.1 s"):
         ask(server, server.hang, timeout=0.1)
+
+
+def test_a_reasoning_model_is_sent_only_the_parameters_that_it_takes(server):
+    server.script += [
+        fails(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."),
+        fails(400, "Unsupported value: 'temperature' does not support 0 with this model."),
+        *[says("A")] * 2,
+    ]
+    model = open_single(SingleSettings(url=server.url, model="ears", max_tokens=99))
+    assert [model.answer(CLIP, "Who?", ["A", "B"]).answer for _ in range(2)] == ["A", "A"]
+    first, _, *taken = server.requests
+    assert (first["temperature"], first["max_tokens"]) == (0, 99)
+    assert [set(sent) for sent in taken] == [{"model", "messages", "max_completion_tokens"}] * 2

@@ -1,5 +1,4 @@
 import subprocess
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -38,7 +37,7 @@ def test_words_past_thirty_seconds_are_heard_with_their_times(whisper, spoken):
     heard = Transcript(whisper).listen(Clip(np.concatenate(parts)[None]))
     (last,) = (found for found in heard if "says" in found.statement and "night" in found.statement)
     assert last.end > 42
-    assert 'The word "friend" is said 2 times.' in [found.statement for found in heard]
+    assert 'The number of times that "friend" is said is 2.' in [found.statement for found in heard]
     assert "The number of words said is 8." in [found.statement for found in heard]
 
 
@@ -63,10 +62,11 @@ def test_speech_that_gives_nothing_in_the_language_guessed_is_heard_as_english(
     transcribe = whisper.model.transcribe
 
     def misled(samples, language, **options):
-        if language is None:
-            return [], SimpleNamespace(language="cy")
+        if language == "cy":
+            return [], None
         return transcribe(samples, language=language, **options)
 
+    monkeypatch.setattr(whisper, "languages", lambda _: {"cy": 1.0})
     monkeypatch.setattr(whisper.model, "transcribe", misled)
     heard = Transcript(whisper).listen(Clip(spoken("Good morning, my friend.")[None]))
     assert "morning" in heard[0].statement
@@ -79,3 +79,9 @@ def test_the_language_is_named_with_its_rivals(whisper, spoken):
     (found,) = Language(whisper).listen(clip)
     assert found.statement == "The language spoken is Spanish."
     assert found.rivals["The language spoken is Korean."] < 0.05
+
+
+def test_whisper_runs_on_the_processor_though_there_is_a_gpu(whisper, monkeypatch):
+    # This machine may have no GPU, so it is the request that is checked.
+    monkeypatch.setattr("faster_whisper.WhisperModel", lambda _, **options: options)
+    assert Whisper("openai/whisper-tiny").model["device"] == "cpu"

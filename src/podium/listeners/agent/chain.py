@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from podium.listeners.agent.reasoner import ToolCall, Verdict
+from podium.listeners.agent.calls import ToolCall
+from podium.listeners.agent.reasoner import Verdict
 from podium.listeners.evidence import Evidence
 
 LIMIT = 10_000
@@ -18,11 +19,14 @@ def chain(seconds: float, calls: Sequence[ToolCall], verdict: Verdict, answer: s
     opening = [_cut(line, _LONGEST_SENTENCE) for line in _opening(seconds, calls)]
     closing = [_cut(line, _LONGEST_SENTENCE * 2) for line in _closing(verdict, answer)]
     room = LIMIT - sum(len(line) + 1 for line in (*opening, *closing))
-    heard = [(call, found) for call in calls for found in call.evidence]
+    # A measurement that played no part would read as a reason for the answer.
+    every = {found: call for call in calls for found in call.evidence}
+    used = {every[found].tool for found in verdict.evidence}
+    heard = [(call, found) for found, call in every.items() if call.tool in used]
 
     def strength(place: int) -> tuple[bool, float]:
-        call, found = heard[place]
-        return found in verdict.evidence, call.relevance * found.confidence
+        _, found = heard[place]
+        return found in verdict.evidence, found.confidence
 
     kept = {}
     for place in sorted(range(len(heard)), key=strength, reverse=True):
@@ -40,12 +44,10 @@ def quoted(text: str) -> str:
 
 def _opening(seconds: float, calls: Sequence[ToolCall]) -> Iterator[str]:
     if calls:
-        names = ", ".join(call.tool for call in calls)
+        names = ", ".join(dict.fromkeys(call.tool for call in calls))
         yield f"I listened to the {seconds:.1f} s clip with these tools: {names}."
     if failed := [call.tool for call in calls if call.error]:
         yield f"These failed, and gave no evidence: {', '.join(failed)}."
-    if empty := [call.tool for call in calls if not (call.error or call.evidence)]:
-        yield f"These found nothing: {', '.join(empty)}."
 
 
 def _line(call: ToolCall, found: Evidence) -> str:
@@ -56,7 +58,7 @@ def _line(call: ToolCall, found: Evidence) -> str:
 
 def _closing(verdict: Verdict, answer: str) -> Iterator[str]:
     yield from verdict.steps[:4]
-    if not verdict.chances:
+    if not verdict.evidence:
         yield f"Nothing that was heard bears on the choices, so {quoted(answer)} is a guess."
         return
     others = sorted(set(verdict.chances) - {answer}, key=lambda c: (-verdict.chances[c], c))
@@ -64,7 +66,7 @@ def _closing(verdict: Verdict, answer: str) -> Iterator[str]:
         weighed = (f"{quoted(c)} at {verdict.chances[c]:.0%}" for c in others[:_RUNNERS_UP])
         yield f"That leaves {', '.join(weighed)}."
     chance = verdict.chances[answer]
-    weak = not verdict.evidence or max(found.confidence for found in verdict.evidence) < 0.4
+    weak = max(found.confidence for found in verdict.evidence) < 0.4
     if chance < _SURE or weak or not verdict.settled:
         yield f"That does not settle it, so {quoted(answer)}, at {chance:.0%}, is my best guess."
     else:

@@ -1,191 +1,241 @@
 """The reasoner that runs on a laptop: two small language models, and arithmetic.
 
-Each way of weighing is tried in turn, the most exact first, and passes if the question is not of
-its kind. Only the last two call the reader, which takes most of the time.
+Every cheap tool is run, and the findings are ranked by relevance. Each way of weighing them is
+tried in turn, the most exact first, and passes if the question is not of its kind.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from functools import lru_cache
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import log_softmax, logsumexp, softmax
 
-from podium.listeners.agent import association, keywords, ordering, planning, quantities
+from podium.listeners.agent import association, keywords, ordering, quantities
+from podium.listeners.agent.calls import Hearing
 from podium.listeners.agent.chain import quoted
-from podium.listeners.agent.embeddings import Scores, similarity
+from podium.listeners.agent.embeddings import Scores
 from podium.listeners.agent.readers import Reader
-from podium.listeners.agent.reasoner import Question, ToolCall, Verdict
-from podium.listeners.evidence import Evidence, Tool
+from podium.listeners.agent.reasoner import Question, Verdict
+from podium.listeners.agent.relevance import (
+    CERTAIN,
+    CLEAR,
+    RELATED,
+    Finding,
+    cheap_ones_lead,
+    is_costly,
+    is_named,
+    leading,
+    ranked,
+)
+from podium.listeners.evidence import Category, Evidence, Quantity, Series, Speech
+from podium.listeners.tools.classifiers import NO_SOURCE
 
 _FLOOR = 0.005
 _SOME_SUPPORT = 0.1
-_RELATED = 0.25
 _READER_WEIGHT = 0.6
 _STATED_BONUS = 2.0
-_WORDS_OF_THE_BEST_TOOL = 160
-_WORDS_OF_ANOTHER = 60
-_MEASUREMENTS_OFFERED = 6
+_FEW_LABELS = 4
+_AFFINITY_WEIGHT = 0.5
+_SOME_SWAY = 0.15
+_MUCH_SWAY = 0.4
+_MOST_WORDS = 200
+_MOST_FINDINGS = 3
+_UNSAID = "It does not say"
 
 
 class LocalReasoner:
     def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+        self._read = lru_cache(4_096)(reader.scores)
 
-    def plan(self, question: Question, tools: Sequence[Tool]) -> Sequence[Mapping[str, float]]:
-        return planning.rounds(planning.tool_scores(question, tools))
+    def reason(self, question: Question, hearing: Hearing) -> Verdict:
+        costly = [name for name, tool in hearing.tools.items() if is_costly(tool)]
+        for name in hearing.tools:
+            if name not in costly:
+                hearing.call(name)
+        findings = ranked(question, hearing)
+        if cheap_ones_lead(question, hearing, findings):
+            verdict = self._by_value(question, findings)
+            if verdict and verdict.settled:
+                return verdict
+        for name in costly:
+            hearing.call(name, ask=f"{question.text} ({' / '.join(question.choices)})")
+        findings = ranked(question, hearing)
+        verdict = self._by_value(question, findings)
+        if verdict and (verdict.settled or not any(finding.costly for finding in findings)):
+            return verdict
+        return self._by_reading(question, findings)
 
-    def weigh(self, question: Question, calls: Sequence[ToolCall]) -> Verdict:
-        calls = sorted((call for call in calls if call.evidence), key=lambda c: -c.relevance)
+    def _by_value(self, question: Question, findings: Sequence[Finding]) -> Verdict | None:
         return (
-            _by_sequence(question, calls)
-            or _by_position(question, calls)
-            or _by_name(question, calls)
-            or _by_number(self._reader, question, calls)
-            or _by_reading(self._reader, question, calls)
+            self._by_order(question, findings)
+            or self._by_number(question, findings)
+            or self._by_category(question, findings)
         )
 
-
-def _by_sequence(question: Question, calls: Sequence[ToolCall]) -> Verdict | None:
-    orders = ordering.sequences(question.choices)
-    if not orders:
-        return None
-    events = ordering.timeline(calls, question.text, sorted(set().union(*orders)))
-    if not events:
-        return None
-    scores = np.array([ordering.agreement(events, parts) for parts in orders])
-    step = f"Taken in turn, the {len(events)} things heard agree best with the order {{}}."
-    return _verdict(question, -scores if keywords.negated(question.text) else scores, events, step)
-
-
-def _by_position(question: Question, calls: Sequence[ToolCall]) -> Verdict | None:
-    if not ordering.asks_for_a_position(question) or keywords.negated(question.text):
-        return None
-    events = ordering.timeline(calls, question.text, question.choices)
-    place = ordering.position_asked(events, question.text) if events else None
-    if place is None or any(map(keywords.is_yes_or_no, question.choices)):
-        return None
-    event = events[place]
-    scores = np.log(association.support(event, question.choices) + _FLOOR)
-    step = f"The question points at number {place + 1} of the {len(events)} things heard."
-    return _verdict(question, scores, [event], f"{step} It matches {{}} best.")
-
-
-def _by_name(question: Question, calls: Sequence[ToolCall]) -> Verdict | None:
-    """The choices are the very things that a tool tells apart, so its chances are theirs."""
-    for call in calls:
-        own = [e for e in call.evidence if association.are_all_classes(e, question.choices)]
-        if not own:
-            continue
-        chances, evidence = _support(question, own)
-        if _stated(question, calls).max() > _override_threshold(call, chances):
+    def _by_order(self, question: Question, findings: Sequence[Finding]) -> Verdict | None:
+        orders, negated = ordering.sequences(question.choices), keywords.negated(question.text)
+        things = sorted(set().union(*orders)) if orders else question.choices
+        if not (events := ordering.timeline(findings, question.text, things)):
             return None
-        if keywords.negated(question.text):
-            step = "The question asks for what is not there, and {} was heard least."
-            return _verdict(question, -np.log(chances + _FLOOR), own, step)
-        step = f"The {call.tool} tool tells these choices apart, and it favours {{}}."
-        verdict = _verdict(question, np.log(chances + 1e-6), [evidence], step)
-        return replace(verdict, settled=bool(chances.max() >= _SOME_SUPPORT))
-    return None
+        evidence = [event.evidence for event in events]
+        if orders:
+            scores = np.array([ordering.agreement(events, parts) for parts in orders])
+            step = f"Taken in turn, the {len(events)} things heard agree best with the order {{}}."
+            return _verdict(question, -scores if negated else scores, evidence, step)
+        if negated or not ordering.are_things(question.choices):
+            return None
+        table = np.array([association.support(event.kind, question.choices) for event in events])
+        place = ordering.position_asked(events, question.text)
+        # Where several choices were heard, only their order can tell them apart.
+        if place is None and (table.max(axis=0) > 0.5).sum() > 1 and not events[0].spoken:
+            place = ordering.position_meant(len(events), question.text, self._read)
+        if place is None:
+            return None
+        step = f"The question points at number {place + 1} of the {len(events)} things heard."
+        scores = np.log(table[place] + _FLOOR)
+        return _verdict(question, scores, [evidence[place]], f"{step} It matches {{}} best.")
 
+    def _by_number(self, question: Question, findings: Sequence[Finding]) -> Verdict | None:
+        """The reader says which measurement is asked for, if any is. The nearest choice wins."""
+        if not (covered := quantities.ranges(question.choices)):
+            return None
+        offered = quantities.offered(question, covered, findings)[:_MOST_FINDINGS]
+        fits = [
+            self._read(str(quantity), question.text, (f"{quantity.amount:g}", _UNSAID))[0]
+            for quantity, _ in offered
+        ]
+        if max(fits, default=-np.inf) < np.log(0.5):
+            return None
+        quantity, found = offered[np.argmax(fits)]
+        scores = np.log(quantities.nearness(quantity.amount, covered))
+        step = (
+            f"The figure that the question asks for is {quantity.amount:g}, which fits {{}} best."
+        )
+        return _verdict(question, scores, [found], step)
 
-def _by_number(reader: Reader, question: Question, calls: Sequence[ToolCall]) -> Verdict | None:
-    covered = quantities.ranges(question.choices)
-    if not covered:
-        return None
-    read = _excerpt(question, calls)
-    offered: dict[str, tuple[float, Evidence]] = {}
-    for found in sorted(read, key=lambda each: -_relevance(question, calls, each)):
-        for value, phrase in quantities.measurements(found.statement):
-            offered.setdefault(phrase, (value, found))
-    asked = " ".join((question.text, *question.choices))
-    phrases = [p for p in offered if quantities.could_answer(p, asked)][:_MEASUREMENTS_OFFERED]
-    if not phrases:
-        return None
-    scores = np.array([10 * _relevance(question, calls, offered[p][1]) for p in phrases])
-    if len(phrases) > 1:
-        scores += reader.scores(_text(read), question.text, phrases)
-    # A number far from every choice is likely the answer to some other question.
-    scores -= [2 * quantities.relative_distance(offered[p][0], covered) for p in phrases]
-    value, found = offered[phrases[scores.argmax()]]
-    step = f"The figure that the question asks for is {value:g}, which fits {{}} best."
-    return _verdict(question, np.log(quantities.nearness(value, covered)), [found], step)
+    def _by_category(self, question: Question, findings: Sequence[Finding]) -> Verdict | None:
+        """The question is about which of its labels a tool heard."""
+        near = [f for f in leading(findings) if not isinstance(f.evidence.value, Quantity | Series)]
+        if not near or near[0].tool not in {f.tool for f in near if f.evidence.rivals}:
+            return None
+        unsettled = None
+        for finding in [f for f in near if f.evidence.rivals][:_MOST_FINDINGS]:
+            if (verdict := self._by_labels(question, finding, findings)) and verdict.settled:
+                return verdict
+            unsettled = unsettled or verdict
+        return unsettled
 
+    def _by_labels(
+        self, question: Question, best: Finding, findings: Sequence[Finding]
+    ) -> Verdict | None:
+        own = {
+            found: found.value
+            for _, tool, found, _ in findings
+            if tool == best.tool and isinstance(found.value, Category)
+            if found == best.evidence or found.statement in best.evidence.rivals
+        }
+        heard, negated = own[best.evidence], keywords.negated(question.text)
+        table = np.array([association.support(each, question.choices) for each in own.values()])
+        support, named = table.max(axis=0), association.are_all_labels(heard, question.choices)
+        hints = np.log(support + (1e-6 if named and not negated else _FLOOR)) * (1 - 2 * negated)
+        certain = best.relevance >= CERTAIN or is_named(best.tool, question)
+        if named and (negated or support.max() >= _SOME_SUPPORT):
+            scores, settled = hints, True
+        elif _stated(question, findings).any():
+            return None
+        elif named:
+            scores, settled = hints, False
+        elif len(heard.chances) <= _FEW_LABELS:
+            scores, sway = self._contrasted(question, heard)
+            settled = certain or sway >= _MUCH_SWAY
+            if not settled and sway < _SOME_SWAY:
+                return None
+        else:
+            scores = _READER_WEIGHT * self._read(_text(list(own)), question.text, question.choices)
+            settled = (certain or best.relevance >= CLEAR) and heard.label not in NO_SOURCE
+            settled = settled and not quantities.ranges(question.choices)
+            if not any(map(keywords.is_yes_or_no, question.choices)):
+                # Less than by name, since a choice may belong with several labels at once.
+                scores, settled = scores + hints, settled and support.max() >= _SOME_SUPPORT / 5
+        found = list(own)[table.max(axis=1).argmax()]
+        step = f"What bears most on the question is {_braced(found)} Given that, {{}} fits best."
+        return replace(_verdict(question, scores, [found], step), settled=bool(settled))
 
-def _by_reading(reader: Reader, question: Question, calls: Sequence[ToolCall]) -> Verdict:
-    read = _excerpt(question, calls)
-    scores = _READER_WEIGHT * reader.scores(_text(read), question.text, question.choices)
-    evidence = max(read, key=lambda found: _relevance(question, calls, found))
-    settled = True
-    if not any(map(keywords.is_yes_or_no, question.choices)):
-        stated = _stated(question, calls)
-        # The reader picks a choice whatever it reads, even if nothing there is about any.
-        related = similarity(question.choices, [e.statement for e in read])
-        settled = bool(stated.any() or related.max() >= _RELATED)
-        hints = _STATED_BONUS * stated / max(stated.max(), _FLOOR)
+    def _contrasted(self, question: Question, heard: Category) -> tuple[Scores, float]:
+        """Read the question with each label in turn, and see which choice the true one helps.
+
+        A reader leans towards yes, or to a likely answer, whatever it is told. That cancels here.
+        The second result is how far the labels sway it: not at all, if they are beside the point.
+        """
+        said = [heard.sentence(label) for label in heard.chances]
+        table = np.array([self._read(each, question.text, question.choices) for each in said])
+        sway = float(np.ptp(np.exp(table), axis=0).max())
+        if ordering.are_things(question.choices):
+            table = table + _AFFINITY_WEIGHT * association.affinity(heard, question.choices).T
+        table = log_softmax(table - logsumexp(table, axis=0), axis=1)
+        return logsumexp(table, axis=0, b=np.array([*heard.chances.values()])[:, None]), sway
+
+    def _by_reading(self, question: Question, findings: Sequence[Finding]) -> Verdict:
+        """The reader is shown the words and what else is related, which may be nothing."""
+        read = _excerpt(question, findings)
+        evidence = [finding.evidence for finding in read]
+        scores = _READER_WEIGHT * self._read(_text(evidence), question.text, question.choices)
+        if not read:
+            return Verdict(dict(zip(question.choices, softmax(scores).tolist(), strict=True)))
+        stated = _stated(question, read)
         # Of "I don't like tea", "What doesn't he like?" wants the very thing that is said.
-        if keywords.negated(question.text) and keywords.denies(_text(read)):
-            hints *= 0
-        near = (call for call in calls if call.relevance >= calls[0].relevance / 2)
-        if call := next((c for c in near if any(e.rivals for e in c.evidence)), None):
-            chances, best = _support(question, [e for e in call.evidence if e.rivals])
-            if stated.max() <= _override_threshold(call, chances):
-                hints, evidence = np.log(chances + _FLOOR), best
-                # Less than by name, since a choice may belong with several classes at once.
-                settled = bool(chances.max() >= _SOME_SUPPORT / 5)
-        scores += -hints if keywords.negated(question.text) else hints
-    finding = quoted(evidence.statement).replace("{}", "{ }")
-    step = f"What bears most on the question is {finding} Given that, {{}} scores highest."
-    return replace(_verdict(question, scores, [evidence], step), settled=settled)
+        if not keywords.negated(question.text):
+            scores += _STATED_BONUS * stated
+        elif not keywords.denies(_text(evidence)):
+            scores -= _STATED_BONUS * stated
+        # The reader picks a choice whatever it reads, even if nothing there is about any.
+        settled = stated.any() or (
+            read[0].relevance >= (RELATED if read[0].costly else CLEAR)
+            and not quantities.ranges(question.choices)
+        )
+        step = (
+            f"What bears most on the question is {_braced(evidence[0])} Given that, {{}} fits best."
+        )
+        return replace(_verdict(question, scores, evidence, step), settled=bool(settled))
 
 
-def _support(question: Question, heard: Sequence[Evidence]) -> tuple[Scores, Evidence]:
-    """Each choice's best support from any of these findings, and the one that gave most."""
-    table = np.array([association.support(e, question.choices) for e in heard])
-    return table.max(axis=0), heard[table.max(axis=1).argmax()]
-
-
-def _stated(question: Question, calls: Sequence[ToolCall]) -> Scores:
-    """For each choice, the relevance of the best tool that says it in so many words."""
-    said = [(c.relevance, e.statement) for c in calls for e in c.evidence if not e.rivals]
-    weights = ([w for w, text in said if keywords.mentions(c, text)] for c in question.choices)
-    return np.array([max(own, default=0.0) for own in weights])
-
-
-def _relevance(question: Question, calls: Sequence[ToolCall], found: Evidence) -> float:
-    """How much a finding has to do with the question, by its words and by its tool."""
-    relevance = next(call.relevance for call in calls if found in call.evidence)
-    asked = f"{question.text} {', '.join(question.choices)}"
-    return float(similarity([asked], [found.statement])[0, 0] + 0.2 * relevance)
-
-
-def _excerpt(question: Question, calls: Sequence[ToolCall]) -> list[Evidence]:
-    """What the reader has time for: of each tool, the findings that bear most, in order."""
-    read: list[Evidence] = []
-    for call in calls:
-        long = call is calls[0] or call.tool == planning.GENERAL_TOOLS[0]
-        room = _WORDS_OF_THE_BEST_TOOL if long else _WORDS_OF_ANOTHER
-        kept = []
-        for found in sorted(call.evidence, key=lambda e: -_relevance(question, [call], e)):
-            if room > 0:
-                kept.append(found)
-                room -= len(found.statement.split())
-        read += (found for found in call.evidence if found in kept)
+def _excerpt(question: Question, findings: Sequence[Finding]) -> list[Finding]:
+    """What the reader has time for. A number that no tool measures is not read from another."""
+    numeric = quantities.ranges(question.choices)
+    measured = (
+        [] if numeric else [f for f in leading(findings) if f.relevance >= CLEAR][:_MOST_FINDINGS]
+    )
+    read, room = [], _MOST_WORDS
+    for finding in findings:
+        told = finding.costly and isinstance(finding.evidence.value, Speech | None)
+        if room > 0 and (told or finding in measured):
+            read.append(finding)
+            room -= len(finding.evidence.statement.split())
     return read
 
 
-def _override_threshold(call: ToolCall, chances: Scores) -> float:
-    """The relevance above which a tool that states a choice outright counts for more than this."""
-    return 0.4 * call.relevance if chances.max() >= _SOME_SUPPORT else 0.0
+def _stated(question: Question, findings: Sequence[Finding]) -> Scores:
+    """For each choice, 1 if the words or a related remark hold it."""
+    said = [
+        quantities.in_digits(found.value.text if found.value else found.statement)
+        for score, _, found, costly in findings
+        if isinstance(found.value, Speech | None) and (costly or score >= CLEAR)
+    ]
+    choices = map(quantities.in_digits, question.choices)
+    held = [any(keywords.mentions(choice, text) for text in said) for choice in choices]
+    return np.array(
+        [0] * len(held) if any(map(keywords.is_yes_or_no, question.choices)) else held, float
+    )
 
 
 def _text(read: Sequence[Evidence]) -> str:
-    """The reader sees no times, so a classifier's findings in a row say which came first."""
-    said = [found.statement for found in read]
-    for place, (found, following) in enumerate(pairwise(read), 1):
-        if found.rivals and following.statement in found.rivals and found.end <= following.start:
-            said[place] = f"Then: {said[place]}"
-    return " ".join(said)
+    """The reader sees no times, so it is told things in the order in which they were heard."""
+    return " ".join(e.statement for e in sorted(read, key=lambda e: e.start)) or "Nothing."
+
+
+def _braced(found: Evidence) -> str:
+    return quoted(found.statement).replace("{}", "{ }")
 
 
 def _verdict(

@@ -1,21 +1,17 @@
 """Questions of order, which small models get wrong even with the answer in front of them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from podium.listeners.agent.association import support
-from podium.listeners.agent.embeddings import similarity
-from podium.listeners.agent.keywords import words
-from podium.listeners.agent.reasoner import Question, ToolCall
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.whisper import SAYS
-
-Timeline = tuple[Evidence, ...]
-"""Things heard one after another, each with the rivals that it was told from."""
+from podium.listeners.agent.embeddings import Scores, similarity
+from podium.listeners.agent.keywords import is_yes_or_no, words
+from podium.listeners.agent.relevance import Finding, leading
+from podium.listeners.evidence import Category, Evidence, Series, Speech
 
 _SEPARATOR = re.compile(
     r"[,;→>]|->|\s[-–]\s|\b(?:then|followed by|and|before|finally|lastly)\b", re.I
@@ -37,6 +33,18 @@ _ABOUT_SAYING = re.compile(r"\b(says?|said|spoken|mention\w*|named?|lists?|liste
 _FLOOR = 0.01
 _FITS = 0.3
 _A_REAL_RIVAL = 0.1
+_PARTS = ("the beginning", "the middle", "the end")
+
+
+class Event(NamedTuple):
+    """One of several things heard in turn, with the others that it was told from."""
+
+    kind: Category
+    evidence: Evidence
+    spoken: bool = False
+
+
+Timeline = Sequence[Event]
 
 
 def sequences(choices: Sequence[str]) -> list[list[str]] | None:
@@ -55,16 +63,23 @@ def sequences(choices: Sequence[str]) -> list[list[str]] | None:
     return found if any(len(a & b) > 1 for a, b in combinations(things, 2)) else None
 
 
-def timeline(calls: Sequence[ToolCall], question: str, things: Sequence[str]) -> Timeline:
+def timeline(findings: Sequence[Finding], question: str, things: Sequence[str]) -> Timeline:
     """Of the orders that the tools heard, the one that is most about these things, if any is."""
 
     def fit(events: Timeline, least: float) -> float:
-        said = {event.statement for event in events}
-        said |= {text for event in events for text, p in event.rivals.items() if p >= least}
+        said = {
+            kind.sentence(label)
+            for kind, _, _ in events
+            for label, chance in kind.chances.items()
+            if chance >= least or label == kind.label
+        }
         return float(similarity(things, sorted(said)).max(axis=1).mean())
 
-    heard = [each for call in calls for each in _timelines(call)]
-    if spoken := _spoken_order(calls, question, things):
+    # If a leading tool heard an order, any tool's may be the one that is meant.
+    tools = {finding.tool for finding in leading(findings)}
+    wanted = any(_timelines([finding for finding in findings if finding.tool in tools]))
+    heard = list(_timelines(findings)) if wanted else []
+    if spoken := _spoken_order(findings, question, things):
         heard.append(spoken)
     # A tool that knows of such things, and heard none of them, has not heard their order.
     best = max(heard, key=lambda events: fit(events, _A_REAL_RIVAL), default=())
@@ -73,7 +88,7 @@ def timeline(calls: Sequence[ToolCall], question: str, things: Sequence[str]) ->
 
 def agreement(events: Timeline, parts: Sequence[str]) -> float:
     """The log-chance of the best way to pair these parts, in order, with what was heard."""
-    table = np.log(np.array([support(event, parts) for event in events]) + _FLOOR)
+    table = np.log(np.array([support(event.kind, parts) for event in events]) + _FLOOR)
     if len(events) >= len(parts):
         table = table.T
     # Each row is paired with a column, to the right of the one that the row before it took.
@@ -83,12 +98,15 @@ def agreement(events: Timeline, parts: Sequence[str]) -> float:
     return float(best.max() + np.log(_FLOOR) * abs(len(events) - len(parts)) / 2)
 
 
-def asks_for_a_position(question: Question) -> bool:
-    """Whether it asks what stands at a place. "The first or the second?" asks for the place."""
-    if any(_POSITION_WORD.search(choice) for choice in question.choices):
-        return False
-    text = question.text
-    return bool(_positions(text) or _MIDDLE.search(text) or _NEIGHBOUR.search(text))
+def are_things(choices: Sequence[str]) -> bool:
+    """Whether they name what was heard, unlike "yes" or "the first"."""
+    return not any(is_yes_or_no(choice) or _POSITION_WORD.search(choice) for choice in choices)
+
+
+def position_meant(events: int, question: str, read: Callable[..., Scores]) -> int:
+    """The reader's view of which event is meant, where no ordinal says."""
+    asked = f'Which part of the recording does this ask about: "{question}"'
+    return (0, events // 2, events - 1)[read("Several sounds.", asked, _PARTS).argmax()]
 
 
 def position_asked(events: Timeline, question: str) -> int | None:
@@ -100,11 +118,11 @@ def position_asked(events: Timeline, question: str) -> int | None:
         if places := _positions(neighbour[2]):
             anchor = places[0] % len(events)
         else:
-            said = [event.statement for event in events]
+            said = [str(event.kind) for event in events]
             if similarity([neighbour[2]], said).max() < _FITS / 2:
                 continue
             thing = re.sub(r"\bthe word\b", "", neighbour[2])
-            anchor = int(np.argmax([support(event, [thing])[0] for event in events]))
+            anchor = int(np.argmax([support(event.kind, [thing])[0] for event in events]))
         return anchor + step if 0 <= anchor + step < len(events) else None
     if _MIDDLE.search(question):
         return len(events) // 2
@@ -122,28 +140,31 @@ def _positions(text: str) -> list[int]:
     return [place for _, place in sorted(found)]
 
 
-def _timelines(call: ToolCall) -> Iterator[Timeline]:
-    events = sorted((found for found in call.evidence if found.rivals), key=lambda e: e.start)
-    if len(events) > 1 and all(a.end <= b.start + 0.01 for a, b in pairwise(events)):
-        yield tuple(events)
-        return
-    for found in call.evidence:
-        parts = found.statement.rpartition(": ")[2].rstrip(".").split(", then ")
-        if len(parts) > 1:
-            yield tuple(
-                replace(found, statement=part, rivals={p: 0.0 for p in parts if p != part})
-                for part in parts
-            )
+def _timelines(findings: Sequence[Finding]) -> Iterator[Timeline]:
+    runs: dict[tuple[str, str], list[Event]] = {}
+    for _, tool, found, _ in sorted(findings, key=lambda finding: finding.evidence.start):
+        if isinstance(found.value, Category):
+            runs.setdefault((tool, found.value.lead), []).append(Event(found.value, found))
+        elif isinstance(found.value, Series):
+            yield [Event(_among(item, found.value.items), found) for item in found.value.items]
+    for run in runs.values():
+        if len(run) > 1 and all(
+            a.evidence.end <= b.evidence.start + 0.01 for a, b in pairwise(run)
+        ):
+            yield run
 
 
-def _spoken_order(calls: Sequence[ToolCall], question: str, things: Sequence[str]) -> Timeline:
+def _among(item: str, items: Sequence[str]) -> Category:
+    return Category("", {each: float(each == item) for each in items})
+
+
+def _spoken_order(findings: Sequence[Finding], question: str, things: Sequence[str]) -> Timeline:
     """The order in which things were said: every word if it asks for a word, or else these."""
     said = [
         (word, found)
-        for call in calls
-        for found in call.evidence
-        if found.statement.startswith(SAYS)
-        for word in re.findall(r"[\w'’]+", found.statement.removeprefix(SAYS).casefold())
+        for _, _, found, _ in sorted(findings, key=lambda finding: finding.evidence.start)
+        if isinstance(found.value, Speech)
+        for word in re.findall(r"[\w'’]+", found.value.text.casefold())
     ]
     wanted = frozenset().union(*map(words, things))
     if not _ABOUT_SAYING.search(question) or len(wanted & {word for word, _ in said}) < 2:
@@ -152,7 +173,4 @@ def _spoken_order(calls: Sequence[ToolCall], question: str, things: Sequence[str
         wanted = wanted.union(*(words(near[2]) for near in _NEIGHBOUR.finditer(question)))
         said = [(word, found) for word, found in said if word in wanted]
     every = sorted(wanted.union(word for word, _ in said))
-    return tuple(
-        replace(found, statement=word, rivals={other: 0.0 for other in every if other != word})
-        for word, found in said
-    )
+    return [Event(_among(word, every), found, spoken=True) for word, found in said]

@@ -2,16 +2,20 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from podium.listeners.agent.embeddings import Scores
+from podium.listeners.agent.embeddings import Scores, similarity
+from podium.listeners.agent.reasoner import Question
+from podium.listeners.agent.relevance import CLEAR, RELATED, Finding
+from podium.listeners.evidence import Evidence, Quantity, Speech
 
 # Not the 4 of `C4`, of `4/4` or of `4th`.
 _NUMBER = r"(?<![\w#/.:])(\d+(?:\.\d+)?)(?![\d/:]|\.\d|st\b|nd\b|rd\b|th\b)"
-_MEASUREMENT = re.compile(rf"{_NUMBER}((?: [^\W\d]+\b){{0,3}})")
+_MEASUREMENT = re.compile(rf"{_NUMBER} ?([^\W\d]*)")
+_QUOTED = re.compile(r"(?<!\w)[\"'“‘](.+?)[\"'”’](?!\w)")
 _REPEATED = re.compile(r"\b(\d+) \(\1\)")
 _SCALED = re.compile(rf"{_NUMBER} ?(khz|minute)s?\b")
 _SCALES = {"khz": (1_000, "hz"), "minute": (60, "seconds")}
@@ -25,11 +29,7 @@ _ABOVE = re.compile(r"\b((more|greater|faster|higher|longer) than|over|above)\b|
 _BELOW = re.compile(r"\b((less|fewer|slower|lower|shorter) than|under|below)\b|<")
 _AT_LEAST = re.compile(r"\b(at least|or more|(or|and) (above|over))\b|\+")
 _AT_MOST = re.compile(r"\b(at most|up to|or (less|fewer)|(or|and) (below|under))\b")
-_COUNTING = re.compile(r"\b(how many|number of|count)\b", re.I)
-_MEASURES = tuple(
-    re.compile(rf"\b({units})\b", re.I)
-    for units in (r"seconds?|minutes?|(?<=\d )s", "hz|hertz", "db|decibels?", "bpm|(per|a) minute")
-)
+_NAMES_A_MEASURE = 0.33
 _LONGEST_CHOICE = 8
 _EPSILON = 1e-3
 
@@ -39,29 +39,50 @@ class Range(NamedTuple):
     high: float
 
 
-class Measurement(NamedTuple):
-    value: float
-    phrase: str
-    """The number and the words after it."""
-
-
 def ranges(choices: Sequence[str]) -> list[Range] | None:
     """What each choice covers, if they are all quantities and differ as such."""
     found = [each for each in map(_range, choices) if each]
     # By its first letter, which `s`, `second` and `seconds` share, and `dogs` and `cats` do not.
-    units = {unit for choice in choices for unit in _UNIT.findall(_in_digits(choice))}
+    units = {unit for choice in choices for unit in _UNIT.findall(in_digits(choice))}
     return found if len(set(found)) == len(choices) > 1 and len(units) <= 1 else None
 
 
-def measurements(statement: str) -> list[Measurement]:
-    found = _MEASUREMENT.findall(_in_digits(statement))
-    return [Measurement(float(number), f"{number}{unit}") for number, unit in found]
+def offered(
+    question: Question, covered: Sequence[Range], findings: Sequence[Finding]
+) -> list[tuple[Quantity, Evidence]]:
+    """The measurements that could be asked for, the nearest in meaning first."""
+    asked = [question.text, f"{question.text} {question.choices[0]}"]
+    scored = []
+    for quantity, found in (each for finding in findings for each in _quantities(finding)):
+        score = similarity(asked, [f"{quantity.subject} {quantity.unit}"]).max()
+        # A number far from every choice is the answer to some other question.
+        near = _gaps(quantity.amount, covered).min() <= max(2, 0.75 * quantity.amount)
+        if near and score >= (_NAMES_A_MEASURE if quantity.unit else RELATED):
+            scored.append((score, quantity, found))
+    scored.sort(key=lambda each: -each[0])
+    repeats = _repeats(question.text, [finding.evidence for finding in findings])
+    return repeats + [(quantity, found) for _, quantity, found in scored]
 
 
-def could_answer(phrase: str, asked: str) -> bool:
-    """A count of things is never a time, a pitch, a level or a tempo, unless that is named."""
-    own = [measure for measure in _MEASURES if measure.search(phrase)]
-    return not (own and _COUNTING.search(asked)) or any(each.search(asked) for each in own)
+def _quantities(finding: Finding) -> Iterator[tuple[Quantity, Evidence]]:
+    if isinstance((found := finding.evidence).value, Quantity):
+        yield found.value, found
+    elif found.value is None and finding.relevance >= CLEAR and not finding.costly:
+        # A tool may give only a sentence, with its numbers in it.
+        for number, unit in _MEASUREMENT.findall(in_digits(found.statement)):
+            yield Quantity(f"{found.statement} So it", float(number), unit), found
+
+
+def _repeats(question: str, heard: Sequence[Evidence]) -> list[tuple[Quantity, Evidence]]:
+    """How often each phrase that the question quotes was said, if it was."""
+    lines = {found: found.value.text for found in heard if isinstance(found.value, Speech)}
+    counted = []
+    for phrase in _QUOTED.findall(question):
+        said = re.compile(rf"(?<!\w){re.escape(phrase.strip('.,!? '))}(?!\w)", re.I)
+        if places := [found for found, text in lines.items() for _ in said.findall(text)]:
+            subject = f'the number of times that "{phrase}" is said'
+            counted.append((Quantity(subject, len(places)), places[0]))
+    return counted
 
 
 def nearness(value: float, covered: Sequence[Range]) -> Scores:
@@ -72,17 +93,12 @@ def nearness(value: float, covered: Sequence[Range]) -> Scores:
     return shares
 
 
-def relative_distance(value: float, covered: Sequence[Range]) -> float:
-    """How far it is from the nearest range: 0 inside it, and 1 when off by its own size or more."""
-    return float(min(1, _gaps(value, covered).min() / max(value, 1)))
-
-
 def _gaps(value: float, covered: Sequence[Range]) -> Scores:
     return np.array([max(low - value, value - high, 0) for low, high in covered])
 
 
 def _range(choice: str) -> Range | None:
-    text = _in_digits(choice)
+    text = in_digits(choice)
     numbers = [float(number) for number in re.findall(_NUMBER, text)]
     if len(text.split()) > _LONGEST_CHOICE:
         return None
@@ -102,7 +118,7 @@ def _range(choice: str) -> Range | None:
     return Range(number, number)
 
 
-def _in_digits(text: str) -> str:
+def in_digits(text: str) -> str:
     from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
     text = _PRONOUN.sub(r"\1", _THOUSANDS.sub("", text.casefold()))

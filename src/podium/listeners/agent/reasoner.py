@@ -1,10 +1,11 @@
-"""What a reasoner is: it plans the tool calls, and weighs their evidence."""
+"""What a reasoner is: it calls tools, and weighs their evidence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from podium.listeners.evidence import Evidence, Tool
+from podium.listeners.agent.calls import Hearing
+from podium.listeners.evidence import Evidence
 
 
 @dataclass(frozen=True)
@@ -16,35 +17,19 @@ class Question:
 
 
 @dataclass(frozen=True)
-class ToolCall:
-    """One tool's work on one clip."""
-
-    tool: str
-    relevance: float
-    """From 0 to 1, where 1 is the tool that suits the question best."""
-
-    evidence: tuple[Evidence, ...] = ()
-    seconds: float = 0.0
-    error: str | None = None
-
-
-@dataclass(frozen=True)
 class Verdict:
-    """The chance of each choice. With none, the evidence did not bear on the question."""
+    """The chance of each choice."""
 
     chances: Mapping[str, float] = field(default_factory=dict)
     evidence: tuple[Evidence, ...] = ()
-    """The evidence that counted most."""
+    """The evidence that decided. With none, the answer is a guess."""
 
     steps: tuple[str, ...] = ()
     """How it leads to the answer, in sentences."""
 
     settled: bool = True
-    """False where no choice has much support, so that more tools are worth their time."""
+    """False where the evidence may be about something else, so that more is worth its time."""
 
 
 class Reasoner(Protocol):
-    def plan(self, question: Question, tools: Sequence[Tool]) -> Sequence[Mapping[str, float]]:
-        """Rounds of tools' names, with the relevance of each. A later round is a fallback."""
-
-    def weigh(self, question: Question, calls: Sequence[ToolCall]) -> Verdict: ...
+    def reason(self, question: Question, hearing: Hearing) -> Verdict: ...

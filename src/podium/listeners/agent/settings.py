@@ -1,8 +1,11 @@
 """The agent's models and tools, as the `[agent]` table of a TOML file."""
 
 from pathlib import Path
+from typing import Self
 
-from podium.listeners.model_settings import ModelSettings, Name, Timeout
+from pydantic import model_validator
+
+from podium.listeners.model_settings import ModelSettings, Name, Timeout, Url
 
 
 class AgentSettings(ModelSettings):
@@ -22,5 +25,17 @@ class AgentSettings(ModelSettings):
     tagger: Name | None = None
     """An audio classifier, such as AST, to name sounds in place of the trained head."""
 
+    audio_model: Name | None = None
+    """An endpoint's name for an audio language model, which becomes one more tool."""
+
+    audio_url: Url | None = None
+    """That model's endpoint, if it is not the one at `url`."""
+
     without: tuple[Name, ...] = ()
     """Tools that are never called."""
+
+    @model_validator(mode="after")
+    def _locates_the_audio_model(self) -> Self:
+        if bool(self.audio_model) != bool(self.audio_url or (self.audio_model and self.url)):
+            raise ValueError("an audio model needs its name in `audio_model`, and an `audio_url`")
+        return self

@@ -9,12 +9,17 @@ from podium.listeners.agent.settings import AgentSettings
 from podium.listeners.evidence import Tool
 from podium.listeners.heads.encoder import Encoder
 from podium.listeners.heads.store import SHIPPED, SOUNDS, Heads
+from podium.listeners.model_settings import KEY_VARIABLE
+from podium.listeners.single.served import ServedModel
 from podium.listeners.tools import signals
+from podium.listeners.tools.audio_model import AudioModel
 from podium.listeners.tools.classifiers import Sounds, VoiceTrait
 from podium.listeners.tools.tagger import Tagger
 from podium.listeners.tools.whisper import Language, Transcript, Whisper
 
 ENTRY_POINTS = "podium.listeners.tools"
+AUDIO_KEY_VARIABLE = "PODIUM_AUDIO_ENDPOINT_KEY"
+_AUDIO_MODEL_TOKENS = 1_024
 
 
 def toolbox(settings: AgentSettings) -> list[Tool]:
@@ -41,6 +46,11 @@ def _own(settings: AgentSettings) -> Iterator[Tool]:
         yield Sounds(encoder, head) if head.name == SOUNDS else VoiceTrait(encoder, head)
     if settings.tagger:
         yield Tagger(settings.tagger)
+    if settings.audio_model:
+        # One server's key must not go to another.
+        key = AUDIO_KEY_VARIABLE if settings.audio_url else KEY_VARIABLE
+        endpoint = settings.open_endpoint(settings.audio_url, settings.audio_model, key)
+        yield AudioModel(ServedModel(endpoint, _AUDIO_MODEL_TOKENS, None))
     yield from (kind() for kind in signals.TOOLS)
 
 

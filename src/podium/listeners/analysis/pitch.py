@@ -16,7 +16,6 @@ VOICED = 0.65
 """How well a frame must correlate with itself one period later, to have a pitch."""
 FRAME = 1024
 SIZE = 8192
-hertz_of = librosa.midi_to_hz
 
 
 @per_clip

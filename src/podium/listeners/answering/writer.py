@@ -169,6 +169,7 @@ def _fingerprint(item: Item) -> str:
 def _loggable(settings: Mapping[str, object]) -> dict[str, object]:
     """A server's address stays out of a log that is handed in, and may change between starts."""
     described = {name: value for name, value in settings.items() if name not in _SPEED_SETTINGS}
+    described.pop("audio_url", None)
     if "url" in described:
         described["endpoint"] = described.pop("url") is not None
     return described

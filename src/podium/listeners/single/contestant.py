@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
@@ -23,9 +23,10 @@ _FEWEST_SAMPLES = RATE // 5
 class SingleModel:
     model: LocalModel | ServedModel
     prompt: str
+    identity: Mapping[str, object]
 
     def answer(self, clip: Clip, question: str, choices: Sequence[str]) -> Reply:
-        parts = _parts(clip, self.model.part_seconds)
+        parts = parts_of(clip, self.model.part_seconds)
         prompt = _filled(self.prompt, question, choices)
         if len(parts) > 1:
             prompt = f"These {len(parts)} parts are one recording, in order.\n\n{prompt}"
@@ -35,7 +36,7 @@ class SingleModel:
         halves = split_reply(whole)
         thinking, answer = halves or (written.reasoning or written.text, written.text)
         log = {
-            **self.model.identity,
+            **self.identity,
             "parts": len(parts),
             "reply": whole,
             "split": halves is not None,
@@ -45,11 +46,15 @@ class SingleModel:
 
 
 def open_single(settings: SingleSettings) -> SingleModel:
-    model = ServedModel(settings) if settings.url else LocalModel(settings)
-    return SingleModel(model, settings.prompt)
+    identity = {"model": settings.model, "revision": settings.revision}
+    if settings.url:
+        served = ServedModel(settings.open_endpoint(), settings.max_tokens, settings.part_seconds)
+        return SingleModel(served, settings.prompt, identity)
+    local = LocalModel(settings)
+    return SingleModel(local, settings.prompt, identity | local.identity)
 
 
-def _parts(clip: Clip, seconds: float) -> list[Samples]:
+def parts_of(clip: Clip, seconds: float) -> list[Samples]:
     """Models silently drop what lies past their window, so a long clip goes in equal parts."""
     samples = np.pad(clip.mono, (0, max(0, _FEWEST_SAMPLES - len(clip.mono))))
     return np.array_split(samples, math.ceil(len(samples) / int(seconds * RATE)))

@@ -30,7 +30,7 @@ class LocalModel:
         self._max_tokens = settings.max_tokens
         window = self._processor.feature_extractor.n_samples / RATE
         self.part_seconds: float = min(window, settings.part_seconds or window)
-        self.identity = {"model": settings.model, "revision": checkpoint.commit, "device": device}
+        self.identity = {"revision": checkpoint.commit, "device": device}
 
     def complete(self, parts: Sequence[Samples], prompt: str) -> Completion:
         tokenizer = self._processor.tokenizer

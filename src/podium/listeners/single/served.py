@@ -8,19 +8,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from podium.listeners.clips import RATE, Samples
-from podium.listeners.single.settings import SingleSettings
-from podium.models import Completion
+from podium.models import Completion, Endpoint
 
 # The window of Whisper's encoder, on which most open audio models are built.
 _PART_SECONDS = 30
 
 
 class ServedModel:
-    def __init__(self, settings: SingleSettings) -> None:
-        self._endpoint = settings.open_endpoint()
-        self._max_tokens = settings.max_tokens
-        self.part_seconds = settings.part_seconds or _PART_SECONDS
-        self.identity = {"model": settings.model, "revision": settings.revision}
+    def __init__(self, endpoint: Endpoint, max_tokens: int, part_seconds: float | None) -> None:
+        self._endpoint, self._max_tokens = endpoint, max_tokens
+        self.part_seconds = part_seconds or _PART_SECONDS
 
     def complete(self, parts: Sequence[Samples], prompt: str) -> Completion:
         audio = [
@@ -28,7 +25,7 @@ class ServedModel:
             for part in parts
         ]
         message = {"role": "user", "content": [*audio, {"type": "text", "text": prompt}]}
-        return self._endpoint.chat([message], temperature=0, max_tokens=self._max_tokens)
+        return self._endpoint.greedy_chat([message], max_tokens=self._max_tokens)
 
 
 def _wav(samples: Samples) -> str:

@@ -8,25 +8,21 @@ import numpy as np
 from scipy.special import log_softmax, softmax
 
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence, likeliest
+from podium.listeners.evidence import Category, Evidence, Quantity
 from podium.listeners.heads.encoder import Encoder, Floats, Segment, loudness_weights, pooled
 from podium.listeners.heads.store import SOUNDS, SPEECH, Head
 
 _SWITCH = 7.0
 """What a change of sound without a pause must gain, in log-chance."""
 
-_UNKNOWN = "The sound is none of those that this tool knows."
+_UNKNOWN = "none of those that this tool knows"
+NO_SOURCE = (SPEECH, _UNKNOWN)
+"""The labels from which nothing follows about what made a sound."""
+
 _SURE_OF_A_CHANGE = 0.75
 
-SOUNDS_DESCRIPTION = (
-    "What is making the sound? Which animal, machine, object or natural event can be heard? "
-    "The animal in the recording: its kind, body, food, behaviour and relatives. "
-    "In what order are the sounds heard, and which comes first, next or last?"
-)
-
-
-def made_by(label: str) -> str:
-    return f"The sound is made by {_noun(label)}."
+SOUNDS_DESCRIPTION = "Names the source of each sound, such as an animal, a machine or the weather."
+MADE_BY = "the sound is made by"
 
 
 def _noun(label: str) -> str:
@@ -50,14 +46,10 @@ class Sounds:
         return f"{SOUNDS_DESCRIPTION} It knows {known or SPEECH}."
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
-        said = ["The sound is speech." if n == SPEECH else made_by(n) for n in self.head.labels]
+        labels = [*(n if n == SPEECH else _noun(n) for n in self.head.labels), _UNKNOWN]
         parts = [part for whole in self.encoder.segments(clip) for part in self._split(whole)]
-        heard = [_evidence(self.head, [*said, _UNKNOWN], run) for run in _runs(self.head, parts)]
-        kinds = {found.statement for found in heard}
-        if len(kinds) < 2 or _UNKNOWN in kinds:
-            return heard
-        whole = heard[0].start, heard[-1].end, min(found.confidence for found in heard)
-        return [*heard, Evidence(f"There are {len(kinds)} different kinds of sound.", *whole)]
+        heard = [_evidence(self.head, MADE_BY, labels, run) for run in _runs(self.head, parts)]
+        return [*heard, *_summary(heard)]
 
     def _split(self, segment: Segment) -> Iterator[Segment]:
         """Where one sound gives way to another."""
@@ -81,19 +73,17 @@ class VoiceTrait:
 
     @property
     def description(self) -> str:
-        labels = ", ".join(self.head.labels)
-        return f"What is the speaker's {self.name}? Whether the voice is {labels}."
+        return f"Classifies the speaker's {self.name}, from the sound of the voice."
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
-        said = [f"The speaker's {self.name} is {label}." for label in self.head.labels]
-        said.append(f"The speaker's {self.name} is none of those that this tool knows.")
-        voiced = [p for p in self.encoder.segments(clip) if _class(self.head, [p]) < len(said) - 1]
+        lead, labels = f"the speaker's {self.name} is", self.head.labels
+        voiced = [p for p in self.encoder.segments(clip) if _class(self.head, [p]) < len(labels)]
         if not voiced:
             return []
-        each = [_evidence(self.head, said, run) for run in _runs(self.head, voiced)]
+        each = [_evidence(self.head, lead, labels, run) for run in _runs(self.head, voiced)]
         if len(each) > 1 and all(found.confidence >= _SURE_OF_A_CHANGE for found in each):
             return each
-        return [_evidence(self.head, said, voiced)]
+        return [_evidence(self.head, lead, labels, voiced)]
 
 
 def _class(head: Head, segments: Sequence[Segment]) -> int:
@@ -104,10 +94,22 @@ def _runs(head: Head, parts: Sequence[Segment]) -> list[list[Segment]]:
     return [list(run) for _, run in groupby(parts, key=lambda part: _class(head, [part]))]
 
 
-def _evidence(head: Head, statements: Sequence[str], run: Sequence[Segment]) -> Evidence:
+def _evidence(head: Head, lead: str, labels: Sequence[str], run: Sequence[Segment]) -> Evidence:
     chances = softmax(head.logits(pooled(run)).astype(float)).tolist()
     start, end = float(run[0].edges[0]), float(run[-1].edges[-1])
-    return likeliest(dict(zip(statements, chances, strict=True)), start, end)
+    named = dict(zip(labels, chances, strict=False))
+    return Evidence.of(Category(lead, named), start, end)
+
+
+def _summary(heard: Sequence[Evidence]) -> Iterator[Evidence]:
+    """How many kinds of sound there are, and when each is first heard."""
+    firsts = {e.value.label: e for e in reversed(heard) if isinstance(e.value, Category)}
+    if len(firsts) > 1 and _UNKNOWN not in firsts:
+        whole = heard[0].start, heard[-1].end, min(found.confidence for found in heard)
+        yield Evidence.of(Quantity("the number of different kinds of sound", len(firsts)), *whole)
+        for label, found in firsts.items():
+            time = Quantity(f"the time at which {label} is first heard", found.start, "seconds")
+            yield Evidence.of(time, found.start, found.end, found.confidence)
 
 
 def _best_path(scores: Floats) -> list[int]:

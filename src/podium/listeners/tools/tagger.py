@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from podium.listeners.clips import RATE, Clip
-from podium.listeners.evidence import Evidence, likeliest
+from podium.listeners.evidence import Category, Evidence
 from podium.listeners.heads.encoder import Floats, non_silent
 from podium.listeners.heads.store import SOUNDS
 from podium.listeners.tools.classifiers import SOUNDS_DESCRIPTION
@@ -34,7 +34,7 @@ class Tagger:
         self._model = checkpoint.load_model(
             "AutoModelForAudioClassification", unused="masked_spec_embed"
         )
-        self._said = [f"The sound is: {label}." for _, label in sorted(config.id2label.items())]
+        self._labels = [label for _, label in sorted(config.id2label.items())]
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
         heard = [(span, self._chances(clip.cut(*span).mono)) for span in non_silent(clip)]
@@ -42,8 +42,8 @@ class Tagger:
         for _, alike in groupby(heard, key=lambda each: each[1].argmax()):
             spans, chances = zip(*alike, strict=True)
             mean = np.mean(chances, axis=0)
-            best = {self._said[n]: float(mean[n]) for n in np.argsort(-mean)[: _RIVALS + 1]}
-            found.append(likeliest(best, spans[0][0], spans[-1][1]))
+            best = {self._labels[n]: float(mean[n]) for n in np.argsort(-mean)[: _RIVALS + 1]}
+            found.append(Evidence.of(Category("the sound is:", best), spans[0][0], spans[-1][1]))
         return found
 
     def _chances(self, samples: Floats) -> Floats:

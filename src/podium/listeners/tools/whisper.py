@@ -11,19 +11,18 @@ from typing import Any
 
 import numpy as np
 
-from podium.listeners.analysis.frames import Span
+from podium.listeners.analysis.frames import Span, per_clip
 from podium.listeners.analysis.speech import voice_spans
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence, likeliest
+from podium.listeners.evidence import Category, Evidence, Quantity, Speech
 from podium.listeners.heads.encoder import whisper_checkpoint
 from podium.models import int8_folder
-
-SAYS = "The speaker says: "
-"""How each line of a transcript starts."""
 
 _WORD = re.compile(r"\w+(?:['’-]\w+)*")
 _SHORTEST_STRETCH = 5.0
 _WINDOW = 30.0
+_ENOUGH_TO_TELL = 8.0
+"""The seconds of each stretch that its language is told from."""
 _SURE_OF_A_SWITCH = 0.8
 _REPEATS_TOLD = 4
 _COMMON_LANGUAGES = 20
@@ -34,22 +33,32 @@ class Whisper:
 
     def __init__(self, source: str) -> None:
         self._checkpoint = whisper_checkpoint(source)
+        self.stretches = per_clip(self._stretches)
 
     @cached_property
     def model(self) -> Any:
         from faster_whisper import WhisperModel
 
         folder = int8_folder(self._checkpoint, copy=("tokenizer.json", "preprocessor_config.json"))
-        return WhisperModel(folder, compute_type="int8")
+        # Left to choose, it takes any GPU, even one that has no CUDA libraries to run it.
+        return WhisperModel(folder, device="cpu", compute_type="int8")
+
+    def _stretches(self, clip: Clip) -> list[tuple[Span, dict[str, float]]]:
+        """Each stretch of speech, with the chance of each language."""
+        return [
+            (
+                span,
+                self.languages(clip.cut(span.start, min(span.end, span.start + _ENOUGH_TO_TELL))),
+            )
+            for span in _stretches(voice_spans(clip))
+        ]
 
     def languages(self, clip: Clip) -> dict[str, float]:
-        """The chance of each language, by its code, for at most 30 s of speech."""
+        """The chance of each language, by its code, for under 30 s of speech."""
         if not self.model.model.is_multilingual:
             return {"en": 1.0}
         # Unpadded, a short clip costs a fraction of the window.
-        mel = self.model.feature_extractor(clip.mono)[
-            :, : self.model.feature_extractor.nb_max_frames
-        ]
+        mel = self.model.feature_extractor(clip.mono)
         found = self.model.model.detect_language(self.model.encode(mel))[0]
         return {token.strip("<|>"): chance for token, chance in found}
 
@@ -58,22 +67,21 @@ class Whisper:
 class Transcript:
     whisper: Whisper
     name: str = "transcript"
-    description: str = (
-        "What does the speaker say? Which thing, name or number is mentioned? "
-        "Which word is spoken first or last? How many words are said? "
-        "What is the conversation about, where does it take place, and what do the people want?"
-    )
+    description: str = "Writes down what the speaker says: the words that are spoken or sung."
+    costly = True
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
-        if not voice_spans(clip):
+        if not (heard := self.whisper.stretches(clip)):
             return []
-        said, language = self._segments(clip, None)
+        # Told the language, Whisper encodes the clip once and not twice.
+        chances = _mean(heard)
+        said = self._segments(clip, language := max(chances, key=chances.__getitem__))
         # A strong accent or a synthetic voice can pass for a language in which it makes no sense.
         if not said and language != "en":
-            said, _ = self._segments(clip, "en")
+            said = self._segments(clip, "en")
         lines = [
-            Evidence(
-                f'{SAYS}"{segment.text.strip()}"',
+            Evidence.of(
+                Speech(segment.text.strip()),
                 min(segment.start, clip.seconds),
                 min(segment.end, clip.seconds),
                 math.exp(segment.avg_logprob),
@@ -84,10 +92,10 @@ class Transcript:
             return []
         words = _WORD.findall(" ".join(segment.text for segment in said).casefold())
         whole = lines[0].start, lines[-1].end, min(line.confidence for line in lines)
-        return [*lines, *(Evidence(statement, *whole) for statement in _word_counts(words))]
+        return [*lines, *(Evidence.of(count, *whole) for count in _word_counts(words))]
 
-    def _segments(self, clip: Clip, language: str | None) -> tuple[list[Any], str]:
-        segments, found = self.whisper.model.transcribe(
+    def _segments(self, clip: Clip, language: str) -> list[Any]:
+        segments, _ = self.whisper.model.transcribe(
             clip.mono,
             language=language,
             vad_filter=True,
@@ -96,7 +104,7 @@ class Transcript:
             temperature=0,
             condition_on_previous_text=False,
         )
-        return [s for s in segments if _WORD.search(s.text) and _reliable(s)], found.language
+        return [s for s in segments if _WORD.search(s.text) and _reliable(s)]
 
 
 def _reliable(segment: Any) -> bool:
@@ -104,36 +112,33 @@ def _reliable(segment: Any) -> bool:
     return bool(segment.avg_logprob > -1.2 and segment.compression_ratio < 4)
 
 
-def _word_counts(words: Sequence[str]) -> Iterator[str]:
-    yield f'The first word said is "{words[0]}", and the last word is "{words[-1]}".'
-    yield f"The number of words said is {len(words)}."
+def _word_counts(words: Sequence[str]) -> Iterator[Quantity]:
+    yield Quantity("the number of words said", len(words))
     for word, count in Counter(words).most_common(_REPEATS_TOLD):
         if count > 1:
-            yield f'The word "{word}" is said {count} times.'
+            yield Quantity(f'the number of times that "{word}" is said', count)
 
 
 @dataclass(frozen=True)
 class Language:
     whisper: Whisper
     name: str = "language"
-    description: str = (
-        "Which language is spoken? In which country or culture is it used? "
-        "English, Spanish, French, German, Chinese, Japanese, Arabic or another language."
-    )
+    description: str = "Identifies the language that is spoken, and where it changes."
 
     def listen(self, clip: Clip) -> Sequence[Evidence]:
-        spans = list(_stretches(voice_spans(clip)))
-        if not spans:
+        if not (heard := self.whisper.stretches(clip)):
             return []
-        heard = [self.whisper.languages(clip.cut(span.start, span.end)) for span in spans]
-        each = [_spoken(chances, span) for span, chances in zip(spans, heard, strict=True)]
+        each = [_spoken(chances, span) for span, chances in heard]
         sure = [found for found in each if found.confidence >= _SURE_OF_A_SWITCH]
         if len({found.statement for found in sure}) > 1:
             runs = [list(run) for _, run in groupby(sure, key=lambda found: found.statement)]
             return [replace(run[0], end=run[-1].end) for run in runs]
-        lengths = [span.seconds for span in spans]
-        mean = {c: float(np.average([h[c] for h in heard], weights=lengths)) for c in heard[0]}
-        return [_spoken(mean, Span(spans[0].start, spans[-1].end))]
+        return [_spoken(_mean(heard), Span(heard[0][0].start, heard[-1][0].end))]
+
+
+def _mean(heard: Sequence[tuple[Span, dict[str, float]]]) -> dict[str, float]:
+    seconds = sum(span.seconds for span, _ in heard)
+    return {c: sum(span.seconds * own[c] for span, own in heard) / seconds for c in heard[0][1]}
 
 
 def _spoken(chances: dict[str, float], span: Span) -> Evidence:
@@ -142,11 +147,11 @@ def _spoken(chances: dict[str, float], span: Span) -> Evidence:
     # Whisper lists its languages from the best known down. The rest are rivals only when heard.
     common = list(LANGUAGES)[:_COMMON_LANGUAGES]
     said = {
-        f"The language spoken is {LANGUAGES[code].title()}.": chance
+        LANGUAGES[code].title(): chance
         for code, chance in chances.items()
         if code in common or chance >= 1 / len(chances)
     }
-    return likeliest(said, span.start, span.end)
+    return Evidence.of(Category("the language spoken is", said), span.start, span.end)
 
 
 def _stretches(spans: Sequence[Span]) -> Iterator[Span]:

@@ -24,7 +24,9 @@ def test_an_arpeggio_is_a_chord(hear, play):
 
 
 def test_a_chord_out_of_tune_keeps_its_quality(hear):
-    assert "a minor chord" in hear(Harmony, sum(tone(452 * 2 ** (n / 12), 1) for n in (0, 3, 7)))
+    assert "The chord is minor" in hear(
+        Harmony, sum(tone(452 * 2 ** (n / 12), 1) for n in (0, 3, 7))
+    )
 
 
 def test_one_note_is_no_major_chord(hear, play):
@@ -36,4 +38,4 @@ def test_a_cadence_has_a_key_and_a_progression(hear, play):
     notes = [note for start, pitches in enumerate(cadence) for note in chord(pitches, start, 0.9)]
     said = hear(Harmony, play(notes))
     assert "key of G major" in said
-    assert "G major, C major, D major, G major" in said
+    assert "G major, then C major, then D major, then G major" in said

@@ -15,7 +15,9 @@ from podium.listeners.tools.signals.melody import Melody
     ],
 )
 def test_notes_are_named_on_any_instrument(hear, play, patch, pitches, names):
-    assert f"The notes are {names}." in hear(Melody, play(tune(pitches, held=1), patch))
+    assert f"order: {names.replace(' ', ', then ')}." in hear(
+        Melody, play(tune(pitches, held=1), patch)
+    )
 
 
 @pytest.mark.parametrize(
@@ -37,11 +39,11 @@ def test_the_contour_passes_over_ornament(hear, play, pitches, shape):
 def test_a_glide_has_a_direction_and_no_notes(hear, start, end, way):
     said = hear(Melody, tone(start, 2, to=end))
     assert said.startswith(f"The pitch {way}:")
-    assert "glides" in said
+    assert "glide" in said
 
 
 def test_a_steady_tone_has_a_name_and_a_frequency(hear):
-    assert "A4, at 440 Hz" in hear(Melody, tone(440, 1))
+    assert "The note is A4. The frequency is 440 Hz." in hear(Melody, tone(440, 1))
 
 
 def test_two_tones_far_apart_in_time_make_an_interval(hear):

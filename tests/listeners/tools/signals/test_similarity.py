@@ -15,10 +15,10 @@ ROCK = {KICK: (0, 4), SNARE: (2, 6), HAT: range(8)}
     ("second", "expected"),
     [
         (tune(TUNE, 0.3), "identical note for note"),
-        (tune(TUNE - 5, 0.3), "transposed to another key, down five (5) semitones"),
-        (tune(TUNE + 12, 0.22), "transposed to another key, up twelve (12) semitones"),
-        (tune(ODD, 0.3), "second melody has a wrong, out-of-key note, Ab4"),
-        (tune(OTHER, 0.3), "different melodies"),
+        (tune(TUNE - 5, 0.3), "higher or lower. The transposition down is 5 semitones"),
+        (tune(TUNE + 12, 0.22), "The transposition up is 12 semitones"),
+        (tune(ODD, 0.3), "out of key, Ab4, is in the second melody"),
+        (tune(OTHER, 0.3), "different tunes"),
     ],
 )
 def test_melodies_are_compared_note_by_note(hear, play, second, expected):
@@ -27,7 +27,7 @@ def test_melodies_are_compared_note_by_note(hear, play, second, expected):
 
 def test_each_later_section_is_compared_with_the_first(hear, play):
     said = hear(Similarity, joined([play(tune(each, 0.25)) for each in (TUNE, OTHER, TUNE)], 1))
-    assert "first and second sections are different" in said
+    assert "first and second melodies are different" in said
     assert "first and third melodies are the same" in said
 
 

@@ -16,7 +16,7 @@ def clicks(tempi):
 
 
 def tempo(said):
-    return int(re.search(r"about (\d+) beats per minute", said)[1])
+    return int(re.search(r"tempo is (\d+) beats per minute", said)[1])
 
 
 @pytest.mark.parametrize(("bpm", "word"), [(45, "slow"), (108, "moderate"), (200, "fast")])

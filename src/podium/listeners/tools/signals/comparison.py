@@ -14,16 +14,12 @@ from podium.listeners.analysis.segments import MOST_SECTIONS, events, extent, se
 from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
 from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import ORDINALS, say
+from podium.listeners.tools.signals.phrases import ORDINALS, one_of
 
 
 class Comparison:
     name = "comparison"
-    description = (
-        "Which is higher or lower in pitch, the first or the second? Which of the two is faster "
-        "or slower? Which sound is louder, quieter, longer or shorter? Which rhythm is more "
-        "syncopated, with more accents off the beat?"
-    )
+    description = "Ranks the sections of a clip by pitch, speed, syncopation, loudness and length."
 
     def listen(self, clip: Clip) -> list[Evidence]:
         parts, noun = sections(clip), "section"
@@ -37,8 +33,11 @@ class Comparison:
             if (spread := np.ptp(values) / scale.least) >= 1:
                 more, less = scale.of_two if len(parts) == 2 else scale.of_more
                 top, bottom = ORDINALS[np.argmax(values)], ORDINALS[np.argmin(values)]
-                statement = f"the {top} {noun} is {more}, and the {bottom} is {less}"
-                found.append(say(statement, extent(clip), min(0.9, 0.45 + 0.15 * spread)))
+                ways = [
+                    f"{a} {noun} is {more}, and the {b} is {less}"
+                    for a, b in ((top, bottom), (bottom, top))
+                ]
+                found.append(one_of("the", ways, 0, extent(clip), min(0.9, 0.45 + 0.15 * spread)))
         return found
 
 
@@ -85,7 +84,7 @@ SCALES = (
     Scale(
         _syncopation,
         0.03,
-        ("more syncopated", "less syncopated"),
+        ("more syncopated, with more accents off the beat", "straighter, more on the beat"),
         ("the most syncopated", "the least syncopated"),
     ),
     Scale(_volume, 2.5, ("louder", "quieter"), ("the loudest", "the quietest")),

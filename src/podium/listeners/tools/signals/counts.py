@@ -13,35 +13,35 @@ from podium.listeners.analysis.pitch import fine_spectrum
 from podium.listeners.analysis.segments import extent
 from podium.listeners.analysis.sound_kinds import Kind, Sound, sounds
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import counted, say
+from podium.listeners.evidence import Evidence, Quantity
+from podium.listeners.tools.signals.phrases import measured
 
 NOUNS = {
-    Kind.TONE: ("beep", "tone"),
-    Kind.NOTE: ("note", "tone"),
-    Kind.HIT: ("knock", "hit"),
-    Kind.NOISE: ("burst", "noise"),
+    Kind.TONE: "beeps or tones",
+    Kind.NOTE: "notes or tones",
+    Kind.HIT: "knocking sounds",
+    Kind.NOISE: "bursts of noise",
 }
 PITCHED = {Kind.TONE, Kind.NOTE}
 
 
 class Counts:
     name = "counts"
-    description = (
-        "How many times does the sound occur? Count the beeps, tones, knocks, claps, barks or "
-        "drum hits. How many notes are played?"
-    )
+    description = "Counts separate sounds, and repeats of a sound."
 
     def listen(self, clip: Clip) -> list[Evidence]:
         groups = _groups(clip)
         found = [fact for kind, group in groups.items() for fact in _count(clip, kind, group)]
         if Kind.SPEECH in groups and len(over := beeps(clip)) > len(groups.get(Kind.TONE, ())):
             span = Span(over[0].start, over[-1].end)
-            return [say(f"there are {counted(len(over), 'beep')} over the speech", span, 0.7)]
+            return [_number("beeps over the speech", len(over), span, 0.7)]
         if len(groups) > 1 and Kind.SPEECH not in groups:
-            total = counted(len(sounds(clip)), "separate sound")
-            found.append(say(f"there are {total} in all", extent(clip), 0.5))
+            found.append(_number("separate sounds in all", len(sounds(clip)), extent(clip), 0.5))
         return found
+
+
+def _number(things: str, count: int, span: Span, confidence: float) -> Evidence:
+    return measured(Quantity(f"the number of {things}", count), span, confidence)
 
 
 def _groups(clip: Clip) -> dict[Kind, list[Sound]]:
@@ -69,8 +69,7 @@ def _count(clip: Clip, kind: Kind, group: Sequence[Sound]) -> Iterator[Evidence]
     span = Span(group[0].start, group[-1].end)
     if kind is Kind.SPEECH:
         if pauses := sum(after.start - before.end > 0.26 for before, after in pairwise(group)):
-            utterances = counted(pauses + 1, "separate utterance")
-            yield say(f"the speech comes in {utterances}", span, 0.5)
+            yield _number("separate utterances", pauses + 1, span, 0.5)
         return
     line = melody(clip, extent(clip)) if kind in PITCHED else []
     played = [note for note in line if any(sound.holds(note.start) for sound in group)]
@@ -79,11 +78,8 @@ def _count(clip: Clip, kind: Kind, group: Sequence[Sound]) -> Iterator[Evidence]
     # Barks and other calls fall now in one kind and now in another, so they go unnamed.
     akin = PITCHED if kind in PITCHED else {kind}
     named = kind in NOUNS and np.mean([sound.kind in akin for sound in group]) > 0.7
-    things = counted(count, "separate sound")
-    if named:
-        things = f"{counted(count, NOUNS[kind][0])} or {NOUNS[kind][1]}{'s' * (count > 1)}"
     confidence = 0.85 if named and count <= 15 else 0.55
-    yield say(f"there {'is' if count == 1 else 'are'} {things}", span, confidence)
+    yield _number(NOUNS[kind] if named else "separate sounds", count, span, confidence)
     yield from _high_and_low(played, span)
 
 
@@ -93,4 +89,4 @@ def _high_and_low(played: Sequence[Note], span: Span) -> Iterator[Evidence]:
     if len(pitches) > 2 and len(steps) == 1:
         low = int(steps[0]) + 1
         for count, height in ((len(pitches) - low, "high"), (low, "low")):
-            yield say(f"they include {counted(count, f'{height}-pitched one')}", span, 0.7)
+            yield _number(f"{height}-pitched ones", count, span, 0.7)

@@ -6,16 +6,18 @@ from podium.listeners.analysis.chords import Chord, name_chord, name_key, progre
 from podium.listeners.analysis.frames import Span
 from podium.listeners.analysis.segments import sections
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import PITCH_CLASSES, counted, listed, say, with_labels
+from podium.listeners.evidence import Evidence, Quantity, Series
+from podium.listeners.tools.signals.phrases import PITCH_CLASSES, measured, one_of, say, with_labels
+
+MODES = {
+    "major": "major, which sounds bright and happy",
+    "minor": "minor, which sounds dark and sad",
+}
 
 
 class Harmony:
     name = "harmony"
-    description = (
-        "Is the chord or triad major or minor? What is the harmony or chord progression? What key "
-        "or mode is the music in?"
-    )
+    description = "Names the chords, their quality and their progression, and the key of the music."
 
     def listen(self, clip: Clip) -> list[Evidence]:
         parts = sections(clip)
@@ -39,17 +41,23 @@ def _one_chord(clip: Clip, span: Span) -> Chord | None:
 
 def _describe(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
     if chord := _one_chord(clip, span):
-        article = "an" if chord.quality == "augmented" else "a"
-        statement = f"the chord{where} is {article} {chord.quality} chord, {_name(chord)}"
-        yield say(statement, span, min(chord.fit, 0.9))
+        sure = min(chord.fit, 0.9)
+        yield from _mode(f"the chord{where} is", chord.quality, span, sure)
+        yield say(f"the chord{where} is {_name(chord)}", span, sure)
         return
     heard = slices_in(clip, span)
     if key := name_key(heard):
         statement = f"the music{where} is in the key of {PITCH_CLASSES[key.tonic]} {key.mode}"
         yield say(statement, span, 0.8 * key.fit)
+        yield from _mode(f"the key{where} is", key.mode, span, 0.8 * key.fit)
     if len(chords := progression(heard)) > 1:
-        names = listed(map(_name, chords), most=8)
-        yield say(f"there are {counted(len(chords), 'chord')}{where}: {names}", span, 0.6)
+        yield measured(Quantity(f"the number of chords{where}", len(chords)), span, 0.6)
+        yield measured(Series(f"the chords{where}", tuple(map(_name, chords[:8]))), span, 0.6)
+
+
+def _mode(lead: str, mode: str, span: Span, confidence: float) -> Iterator[Evidence]:
+    if mode in MODES:
+        yield one_of(lead, list(MODES.values()), list(MODES).index(mode), span, confidence)
 
 
 def _name(chord: Chord) -> str:

@@ -10,8 +10,8 @@ from podium.listeners.analysis.segments import sections
 from podium.listeners.analysis.speech import is_speech
 from podium.listeners.analysis.timbre import instruments, is_drums
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import likeliest_of, with_labels
+from podium.listeners.evidence import Category, Evidence
+from podium.listeners.tools.signals.phrases import measured, with_labels
 
 NAMES = {
     "piano": "a piano (keyboard)",
@@ -34,10 +34,7 @@ TRUST = 0.8
 
 class Instrument:
     name = "instrument"
-    description = (
-        "Which musical instrument is playing? What is the music played on? "
-        "Piano, guitar, bass, drums, violin, flute, trumpet or another instrument."
-    )
+    description = "Names the musical instrument that is played, by its timbre."
 
     def listen(self, clip: Clip) -> list[Evidence]:
         return [
@@ -53,8 +50,5 @@ def _name(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
     else:
         musical = bool(slices_in(clip, span) or len(melody(clip, span)) >= 4)
     if musical:
-        sentences = {
-            f"the instrument{where} sounds like {NAMES[name]}": TRUST * chance
-            for name, chance in chances.items()
-        }
-        yield likeliest_of(sentences, span)
+        named = {NAMES[name]: TRUST * chance for name, chance in chances.items()}
+        yield measured(Category(f"the instrument{where} sounds like", named), span)

@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 
 import numpy as np
+from librosa import midi_to_hz
 from scipy import ndimage
 
 from podium.listeners.analysis.frames import Floats, Span
 from podium.listeners.analysis.melody import melody
 from podium.listeners.analysis.onsets import onsets_in
-from podium.listeners.analysis.pitch import hertz_of, track
+from podium.listeners.analysis.pitch import track
 from podium.listeners.analysis.segments import sections
 from podium.listeners.analysis.speech import is_speech
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import listed, note_name, say, with_labels
+from podium.listeners.evidence import Evidence, Quantity, Series
+from podium.listeners.tools.signals.phrases import measured, note_name, one_of, say, with_labels
 
 INTERVALS = (
     *("a minor second", "a major second", "a minor third", "a major third", "a perfect fourth"),
@@ -21,26 +22,18 @@ INTERVALS = (
     *("a major seventh", "an octave"),
 )
 SHAPES = {
-    (): ("stays the same: it is level and constant, going neither up nor down",),
-    (1,): ("rises: it only goes up, ascending and getting higher", "is highest at the end"),
-    (-1,): ("falls: it only goes down, descending and getting lower", "is lowest at the end"),
-    (1, -1): (
-        "rises and then falls: first up, then down, like an arch or a hill",
-        "is highest in the middle, at a peak",
-    ),
-    (-1, 1): (
-        "falls and then rises: first down, then up, like a valley or an inverted arch",
-        "is lowest in the middle, in a U-shaped dip",
-    ),
+    (): "stays the same: it is level, going neither up nor down",
+    (1,): "rises: it only goes up, from low to high",
+    (-1,): "falls: it only goes down, from high to low",
+    (1, -1): "rises and then falls: first up, then down, like an arch, highest in the middle",
+    (-1, 1): "falls and then rises: first down, then up, like a valley, lowest in the middle",
 }
 
 
 class Melody:
     name = "melody"
     description = (
-        "Does the pitch rise or fall, go up or down? Does the sound get higher or lower? "
-        "What is the shape or contour of the melody? "
-        "Which notes or interval are played? What is the frequency of the tone, in hertz?"
+        "Follows the pitch of a tune or tone: its contour, notes, intervals and frequency."
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:
@@ -53,23 +46,27 @@ class Melody:
 
 def _describe(clip: Clip, span: Span, where: str) -> Iterator[Evidence]:
     if (slide := _glide(clip, span)) is not None:
-        yield from (say(f"the pitch{where} {fact}", span, 0.9) for fact in _shape(slide))
-        first, last = hertz_of(slide[[0, -1]])
-        yield say(f"it glides from {first:.0f} Hz to {last:.0f} Hz", span, 0.8)
+        yield _contour(slide, span, where, 0.9)
+        for when, pitch in (("start", slide[0]), ("end", slide[-1])):
+            yield measured(_frequency(f" at the {when} of the glide", pitch), span, 0.8)
         return
     pitches = np.array([note.pitch for note in melody(clip, span)])
     if not len(pitches) or is_speech(clip, span):
         return
-    for fact in _shape(_without_octave_errors(pitches)):
-        yield say(f"the pitch{where} {fact}", span, 0.85)
+    yield _contour(_without_octave_errors(pitches), span, where, 0.85)
     step = round(abs(pitches[-1] - pitches[0]))
     if np.ptp(pitches) < 0.6:
         pitch = float(np.median(pitches))
-        yield say(f"the note{where} is {note_name(pitch)}, at {hertz_of(pitch):.0f} Hz", span, 0.85)
+        yield say(f"the note{where} is {note_name(pitch)}", span, 0.85)
+        yield measured(_frequency(where, pitch), span, 0.85)
     elif not where:
-        yield say(f"the notes are {listed(map(note_name, pitches), ' ', 16)}", span, 0.65)
+        yield measured(Series("the notes", tuple(map(note_name, pitches[:16]))), span, 0.65)
         if len(pitches) == 2 and 1 <= step <= len(INTERVALS):
             yield say(f"the interval between them is {INTERVALS[step - 1]}", span, 0.8)
+
+
+def _frequency(where: str, pitch: float) -> Quantity:
+    return Quantity(f"the frequency{where}", round(midi_to_hz(pitch)), "Hz")
 
 
 def _glide(clip: Clip, span: Span) -> Floats | None:
@@ -92,7 +89,7 @@ def _without_octave_errors(pitches: Floats) -> Floats:
     return pitches[np.abs(pitches - around) < max(7, 2.5 * usual)]
 
 
-def _shape(pitches: Floats) -> tuple[str, ...]:
+def _contour(pitches: Floats, span: Span, where: str, confidence: float) -> Evidence:
     """By the moves that cover a good part of the range. Smaller ones are ornament."""
     least = max(0.8, 0.45 * float(np.ptp(pitches)))
     moves: list[int] = []
@@ -104,4 +101,8 @@ def _shape(pitches: Floats) -> tuple[str, ...]:
                 moves.append(way)
                 low = high = pitch
                 break
-    return SHAPES.get(tuple(moves), ("wanders up and down several times",))
+    if tuple(moves) not in SHAPES:
+        return say(f"the pitch{where} wanders up and down several times", span, confidence)
+    # A level pitch is told from the simple shapes, and any other from the rest that move.
+    rivals = [shape for way, shape in SHAPES.items() if (way if moves else len(way) < 2)]
+    return one_of(f"the pitch{where}", rivals, rivals.index(SHAPES[tuple(moves)]), span, confidence)

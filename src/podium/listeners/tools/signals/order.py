@@ -8,8 +8,8 @@ from podium.listeners.analysis.notes import notes_in
 from podium.listeners.analysis.segments import extent
 from podium.listeners.analysis.sound_kinds import Kind, sounds
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import say
+from podium.listeners.evidence import Evidence, Series
+from podium.listeners.tools.signals.phrases import measured
 
 NAMES = {
     Kind.SPEECH: "speech (a voice talking)",
@@ -29,25 +29,15 @@ class Run(Span):
 
 class Order:
     name = "order"
-    description = (
-        "In what order do the sounds come? Which sound is heard first or last? What comes before "
-        "or after another sound? Tones or beeps, noise, knocking, speech and music."
-    )
+    description = "Sorts stretches of sound into tones, noise, knocks, speech and music, in order."
 
     def listen(self, clip: Clip) -> list[Evidence]:
         parts = _runs(clip)
         if not 2 <= len(parts) <= MOST or not _distinct(parts):
             return []
-        names = [NAMES[part.kind] for part in parts]
+        names = tuple(NAMES[part.kind] for part in parts)
         sure = 0.4 if any(part.kind is Kind.OTHER for part in parts) else 0.75
-        found = [
-            say(f"the sounds come in this order: {', then '.join(names)}", extent(clip), sure),
-            say(f"the first sound, at the start, is {names[0]}", parts[0], sure),
-            say(f"the last sound, at the end, is {names[-1]}", parts[-1], sure),
-        ]
-        if len(parts) == 3:
-            found.append(say(f"the second sound, in the middle, is {names[1]}", parts[1], sure))
-        return found
+        return [measured(Series("the sounds", names), extent(clip), sure)]
 
 
 def _distinct(parts: list[Run]) -> bool:

@@ -1,22 +1,18 @@
-"""Numbers, notes and lists in everyday words."""
+"""Findings about a span, and notes and sections in everyday words."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from podium.listeners.analysis.frames import Span
-from podium.listeners.evidence import Category, Evidence, Value, likeliest
+from podium.listeners.evidence import Category, Evidence, Value
 
-NUMBERS = (
-    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen"),
-    *("eighteen", "nineteen", "twenty"),
-)
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 PITCH_CLASSES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
 
 
 def say(statement: str, span: Span, confidence: float) -> Evidence:
-    start, end = round(span.start, 2), round(span.end, 2)
-    return Evidence(_sentence(statement), start, end, round(float(confidence), 2))
+    """A remark that has no value to weigh."""
+    return replace(measured(Category("", {statement: 1}), span, confidence), value=None)
 
 
 def measured(value: Value, span: Span, confidence: float | None = None) -> Evidence:
@@ -31,30 +27,9 @@ def one_of(lead: str, labels: Sequence[str], place: int, span: Span, confidence:
     return measured(Category(lead, chances), span, confidence)
 
 
-def likeliest_of(chances: Mapping[str, float], span: Span) -> Evidence:
-    """The likeliest statement, with the others as its rivals."""
-    sentences = {_sentence(statement): chance for statement, chance in chances.items()}
-    return likeliest(sentences, round(span.start, 2), round(span.end, 2))
-
-
-def _sentence(statement: str) -> str:
-    return f"{statement[0].upper()}{statement[1:]}."
-
-
-def counted(count: int, noun: str) -> str:
-    """Both "three" and "3", since a question may use either."""
-    number = f"{NUMBERS[count]} ({count})" if count < len(NUMBERS) else str(count)
-    return f"{number} {noun}{'' if count == 1 else 's'}"
-
-
 def note_name(pitch: float) -> str:
     octave, pitch_class = divmod(round(pitch), 12)
     return f"{PITCH_CLASSES[pitch_class]}{octave - 1}"
-
-
-def listed(words: Iterable[str], joint: str = ", ", most: int = 12) -> str:
-    every = list(words)
-    return joint.join(every[:most]) + (" and more" if len(every) > most else "")
 
 
 def with_labels(parts: Sequence[Span]) -> list[tuple[Span, str]]:

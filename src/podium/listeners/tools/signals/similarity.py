@@ -11,22 +11,27 @@ from podium.listeners.analysis.melody import melody
 from podium.listeners.analysis.notes import Note
 from podium.listeners.analysis.segments import sections
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import ORDINALS, counted, note_name, say
+from podium.listeners.evidence import Evidence, Quantity
+from podium.listeners.tools.signals.phrases import ORDINALS, measured, note_name, one_of
 
 LONGEST = 60
 """Seconds of each section that are compared note by note."""
 SAME_MELODY = 0.68
 SAME_RHYTHM = 0.87
 SCALE = np.array([0, 2, 4, 5, 7, 9, 11])
+MELODIES = (
+    "are the same, identical note for note, with no wrong note",
+    "are the same tune, transposed to another key, higher or lower",
+    "differ by a mistake: one of them has a wrong note, which is out of key",
+    "are different tunes, not the same melody",
+)
+RHYTHMS = ("have the same rhythm: the beat is repeated", "have different rhythms: the beat changes")
 
 
 class Similarity:
     name = "similarity"
     description = (
-        "Are the two excerpts the same or different? Is the second melody the same tune, "
-        "transposed to another key? Does one melody have a wrong, changed or out-of-key note? Do "
-        "the two drum patterns have the same rhythm?"
+        "Compares the sections of a clip, to tell a repeat of a melody or rhythm from a change."
     )
 
     def listen(self, clip: Clip) -> list[Evidence]:
@@ -44,13 +49,18 @@ def _compare(clip: Clip, ours: Span, theirs: Span, place: int, parts: int) -> It
     first, second = melody(clip, ours), melody(clip, theirs)
     if _tuneful(first) and _tuneful(second):
         match = match_melodies(first, second)
-        yield say(f"{both} {_relation(match)}", span, 0.8)
-        if _edited(match):
+        same = match.agreement >= SAME_MELODY
+        relation = 2 if _edited(match) else int(bool(match.shift)) if same else 3
+        yield one_of(f"{both} melodies", MELODIES, relation, span, 0.8)
+        if relation == 1:
+            way = f"the transposition {'up' if match.shift > 0 else 'down'}"
+            yield measured(Quantity(way, abs(match.shift), "semitones"), span, 0.8)
+        if relation == 2:
+            yield measured(Quantity("the number of changed notes", len(match.changed)), span, 0.7)
             yield from _out_of_key(first, second, match, place)
     elif (struck := hits(clip, ours)) and (again := hits(clip, theirs)):
         same = match_rhythms(struck, again) >= SAME_RHYTHM
-        relation = "the same rhythm: they are identical" if same else "different rhythms"
-        yield say(f"{both} patterns have {relation}", span, 0.8)
+        yield one_of(f"{both} drum patterns", RHYTHMS, int(not same), span, 0.8)
 
 
 def _tuneful(line: Sequence[Note]) -> bool:
@@ -60,19 +70,6 @@ def _tuneful(line: Sequence[Note]) -> bool:
 def _edited(match: MelodyMatch) -> bool:
     """In one key, with most notes alike. By chance that is rarer than in some key of twelve."""
     return bool(match.changed) and not match.shift and match.agreement >= 0.5
-
-
-def _relation(match: MelodyMatch) -> str:
-    if _edited(match):
-        count = len(match.changed)
-        many = "one note is" if count == 1 else f"{counted(count, 'note')} are"
-        return f"melodies are different: {many} changed"
-    if match.agreement < SAME_MELODY:
-        return "sections are different melodies, not the same tune"
-    if match.shift:
-        step = f"{'up' if match.shift > 0 else 'down'} {counted(abs(match.shift), 'semitone')}"
-        return f"sections are the same melody, transposed to another key, {step}"
-    return "melodies are the same, identical note for note, with no wrong note"
 
 
 def _out_of_key(
@@ -87,5 +84,7 @@ def _out_of_key(
     if strays[0] != strays[1]:
         odd = int(np.argmax(strays))
         note = match.changed[0][odd]
-        statement = f"the {ORDINALS[odd * place]} melody has a wrong, out-of-key note"
-        yield say(f"{statement}, {note_name(note.pitch)}", note, 0.7)
+        ways = [f"in the {ORDINALS[each * place]} melody" for each in (0, 1)]
+        yield one_of(
+            f"the note that is out of key, {note_name(note.pitch)}, is", ways, odd, note, 0.7
+        )

@@ -6,8 +6,17 @@ from podium.listeners.analysis.beats import Beat, Hits, beat, beats_in_bar, hits
 from podium.listeners.analysis.frames import Span
 from podium.listeners.analysis.segments import sections
 from podium.listeners.clips import Clip
-from podium.listeners.evidence import Evidence
-from podium.listeners.tools.signals.phrases import NUMBERS, say, with_labels
+from podium.listeners.evidence import Evidence, Quantity
+from podium.listeners.tools.signals.phrases import measured, one_of, with_labels
+
+PACES = ("slow", "moderate", "fast")
+TRENDS = (
+    "is steady: it stays the same throughout",
+    "speeds up, getting faster (accelerando)",
+    "slows down, getting slower (ritardando)",
+)
+FEELS = ("straight, with its accents on the beat", "syncopated, with accents off the beat")
+BARS = {3: "three", 4: "four", 5: "five", 7: "seven"}
 
 
 def _beats(clip: Clip) -> Iterator[tuple[Span, str, Hits, Beat]]:
@@ -18,36 +27,28 @@ def _beats(clip: Clip) -> Iterator[tuple[Span, str, Hits, Beat]]:
 
 class Tempo:
     name = "tempo"
-    description = (
-        "What is the tempo, in beats per minute (BPM)? Is the beat fast or slow? Does the pace "
-        "speed up, slow down or stay steady?"
-    )
+    description = "Measures the speed of the beat, in beats per minute (BPM), and any change in it."
 
     def listen(self, clip: Clip) -> list[Evidence]:
         found = []
         for span, where, _, pulse in _beats(clip):
+            lead, trend, tempi = f"the tempo{where}", 0, {"": pulse.tempo}
             if pulse.steady:
-                pace = "slow" if pulse.tempo < 92 else "moderate" if pulse.tempo < 126 else "fast"
-                facts = [f"is {pace}, about {pulse.tempo:.0f} beats per minute (BPM)"]
-                facts += [] if where else ["is steady: it stays the same throughout"]
+                pace = int(pulse.tempo >= 92) + int(pulse.tempo >= 126)
+                found.append(one_of(f"{lead} is", PACES, pace, span, pulse.clarity))
             else:
-                first, last = pulse.tempo / pulse.change**0.5, pulse.tempo * pulse.change**0.5
-                trend = (
-                    "speeds up, getting faster (accelerando)"
-                    if last > first
-                    else "slows down, getting slower (ritardando)"
-                )
-                facts = [f"{trend}, from {first:.0f} to {last:.0f} beats per minute"]
-            found += [say(f"the tempo{where} {fact}", span, pulse.clarity) for fact in facts]
+                trend, half = 1 if pulse.change > 1 else 2, pulse.change**0.5
+                tempi = {" at the start": pulse.tempo / half, " at the end": pulse.tempo * half}
+            found.append(one_of(lead, TRENDS, trend, span, pulse.clarity))
+            for when, tempo in tempi.items():
+                rate = Quantity(lead + when, round(tempo), "beats per minute")
+                found.append(measured(rate, span, pulse.clarity))
         return found
 
 
 class Rhythm:
     name = "rhythm"
-    description = (
-        "What is the time signature or metre? How many beats are in a bar? Is the rhythm straight "
-        "or syncopated?"
-    )
+    description = "Measures the metre or time signature, and how syncopated the rhythm is."
 
     def listen(self, clip: Clip) -> list[Evidence]:
         found = []
@@ -55,13 +56,13 @@ class Rhythm:
             if not pulse.steady:
                 continue
             if bar := beats_in_bar(struck, pulse.period):
-                count, closeness = bar
-                metre = f"is {count}/4, with {NUMBERS[count]} beats in a bar"
-                found.append(
-                    say(f"the time signature{where} {metre}", span, pulse.clarity * closeness)
-                )
-            feel = "straight, with its accents on the beat"
-            if syncopation(struck, pulse.period) > 0.25:
-                feel = "syncopated, with accents off the beat"
-            found.append(say(f"the rhythm{where} is {feel}", span, 0.8 * pulse.clarity))
+                count, sure = bar[0], bar[1] * pulse.clarity
+                metres = [f"{n}/4, with {word} beats in a bar" for n, word in BARS.items()]
+                lead = f"the time signature{where} is"
+                found.append(one_of(lead, metres, list(BARS).index(count), span, sure))
+                beats = Quantity(f"the number of beats in a bar{where}", count)
+                found.append(measured(beats, span, sure))
+            if not where:  # Sections are set against each other by `comparison`.
+                feel = int(syncopation(struck, pulse.period) > 0.25)
+                found.append(one_of("the rhythm is", FEELS, feel, span, 0.8 * pulse.clarity))
         return found

@@ -1,0 +1,74 @@
+"""How much each finding has to do with a question, by the similarity of sentence embeddings."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from podium.listeners.agent.calls import Hearing
+from podium.listeners.agent.embeddings import similarity
+from podium.listeners.agent.keywords import is_yes_or_no, words
+from podium.listeners.agent.reasoner import Question
+from podium.listeners.evidence import Evidence, Tool
+
+RELATED = 0.15
+"""Below this, a measurement is never used."""
+
+CLEAR = 0.3
+"""Below this, a measurement must prove that it bears on the question, or the answer is a guess."""
+
+CERTAIN = 0.48
+"""From here up, the question is plainly about the measurement."""
+
+_MARGIN = 0.1
+_NAMED_BONUS = 0.08
+_DOUBT = 0.08
+"""What a finding loses for being unsure, and again for covering little of the clip."""
+
+
+class Finding(NamedTuple):
+    relevance: float
+    tool: str
+    evidence: Evidence
+    costly: bool
+
+
+def ranked(question: Question, hearing: Hearing) -> list[Finding]:
+    """All that the tools have found, the most relevant first."""
+    findings = []
+    for call in hearing.calls:
+        tool = hearing.tools[call.tool]
+        for found in call.evidence:
+            score = relevance(question, tool, [found.statement, *found.rivals])
+            covered = min(1, (found.end - found.start) / max(hearing.clip.seconds, 0.01))
+            score -= _DOUBT * (2 - covered - found.confidence)
+            findings.append(Finding(score, call.tool, found, is_costly(tool)))
+    return sorted(findings, key=lambda finding: -finding.relevance)
+
+
+def leading(findings: Sequence[Finding]) -> list[Finding]:
+    """Those that are related to the question, and nearly as much as the best."""
+    return [f for f in findings if f.relevance >= max(RELATED, findings[0].relevance - _MARGIN)]
+
+
+def cheap_ones_lead(question: Question, hearing: Hearing, findings: Sequence[Finding]) -> bool:
+    """Whether some finding has more to do with the question than any costly tool has."""
+    rivals = [relevance(question, tool) for tool in hearing.tools.values() if is_costly(tool)]
+    return any(finding.relevance >= max([RELATED, *rivals]) for finding in findings)
+
+
+def is_named(tool: str, question: Question) -> bool:
+    """A tool is called after what it measures. "Emotional" names `emotion` too."""
+    return any(word.startswith(tool.casefold()) for word in words(question.text))
+
+
+def is_costly(tool: Tool) -> bool:
+    return getattr(tool, "costly", False)
+
+
+def relevance(question: Question, tool: Tool, said: Sequence[str] = ()) -> float:
+    """By what the tool measures, and by the sentences that it said or could have said."""
+    said = said or [tool.description]
+    about = similarity([question.text], [tool.description, *said])[0]
+    asked = 0.3 * about[0] + 0.7 * about[1:].max()
+    if not any(map(is_yes_or_no, question.choices)):
+        asked = 0.6 * asked + 0.4 * similarity(question.choices, said).max(axis=1).mean()
+    return float(asked + _NAMED_BONUS * is_named(tool.name, question))
