@@ -3,6 +3,7 @@
 import json
 import re
 
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.docs.manual import DOCS, read
@@ -35,9 +36,11 @@ def on_the_scoresheet(page):
     return found | {"Total": dict(each.split() for each in totals)}
 
 
-def with_a_leadin_picture(file):
+def with_leadin_pictures(file):
+    """The first bonus gets a picture, and the second a blank card."""
     bonuses = json.loads((path := file.parent / "packet" / "bonus.json").read_text())
-    bonuses[0]["leadin_image"] = "images/1.png"
+    Image.new("RGB", (320, 240), "white").save(path.parent / "images" / "card.png")
+    bonuses[0]["leadin_image"], bonuses[1]["leadin_image"] = "images/1.png", "images/card.png"
     path.write_text(json.dumps(bonuses))
     return file
 
@@ -57,6 +60,13 @@ def open_the_room(host, site):
     return host.page.locator(".link-text").inner_text()
 
 
+def sees_pictures(seat, *captions):
+    shown = seat.page.locator("#pictures figure:visible")
+    expect(shown).to_have_text(list(captions), timeout=PATIENCE)
+    for picture in shown.all():
+        expect(picture).to_be_in_viewport(ratio=1, timeout=PATIENCE)
+
+
 def set_mode(seat, system, mode):
     choice = seat.page.get_by_role("group", name=system).get_by_role("button", name=mode)
     choice.click()
@@ -74,7 +84,7 @@ def draft(host, owls, screen):
 
 def test_a_drafted_match_comes_to_the_totals_in_the_manual(browser, tmp_path):
     with Site(tmp_path / "site") as site:
-        server = site.serve(with_a_leadin_picture(competition(tmp_path / "files")), "--no-worker")
+        server = site.serve(with_leadin_pictures(competition(tmp_path / "files")), "--no-worker")
         systems(site, **SYSTEMS)
         host, screen = Seat(browser, site, 1280, 800), Seat(browser, site, 1920, 1080)
         owls = Seat(browser, site, 375, 667, has_touch=True)
@@ -99,8 +109,10 @@ def test_a_drafted_match_comes_to_the_totals_in_the_manual(browser, tmp_path):
             seat.click("Stand by it" if final is None else "Look")
             if final:
                 seat.page.locator(".suggestion", has_text=final).click()
+                offered = screen.page.locator(".suggestion", has_text=final)
+                expect(offered).to_have_css("opacity", "1", timeout=PATIENCE)
                 snap(f"looked-{final}", host, owls, screen)
-                seat.click("Answer")
+                host.click("Skip ahead")  # It sends what has been typed, on a phone or the laptop.
             elif final == "":
                 seat.click("Abstain")
             host.at("review")
@@ -123,10 +135,8 @@ def test_a_drafted_match_comes_to_the_totals_in_the_manual(browser, tmp_path):
         owls.say("Orion")
         host.at("review")
         snap("rebound", host, owls, screen)
-        part(owls, "Sweden", between=lambda: snap("choice", host, owls, screen))
-        for picture in owls.page.locator("#pictures img").all():
-            expect(picture).to_be_in_viewport(ratio=1)
-        assert owls.page.locator("#pictures figcaption").all_inner_texts()[1] == "This part"
+        part(owls, "Sweden", between=lambda: sees_pictures(owls, "Lead-in", "This part"))
+        sees_pictures(owls, "This part")
         part(owls, "Uppsala", "Stockholm", between=kill_the_server)
         part(owls, "Mars", "")
         host.click("Mute Cedar")
@@ -138,13 +148,16 @@ def test_a_drafted_match_comes_to_the_totals_in_the_manual(browser, tmp_path):
         snap("controlled", host, owls, screen)
         owls.page.get_by_role("button", name="Buzz for Birch").tap()
         host.at("review")
-        part(owls, "nucleus")
+        part(owls, "nucleus", between=lambda: sees_pictures(owls))
         part(owls, "", "")
         part(owls, "Golgi")
 
         host.click("Next")
         owls.page.get_by_role("button", name="Buzz", exact=True).tap()
         owls.say("xylene")
+        host.sees("✗ xylene")
+        host.at("reading")
+        host.click("Skip ahead")
         host.at("review")
         host.click("Next")
         set_mode(host, "Cedar", "Autonomous")

@@ -39,6 +39,8 @@ EVENT = "room,team,qid,part,first_answer,final_answer,system\n" + "".join(
 
 class Seat(Person):
     def __init__(self, browser, site, width, height, **options):
+        if not os.environ.get("SCREENSHOTS"):
+            options["device_scale_factor"] = 0.25  # The same layout, with far less to paint.
         super().__init__(browser, site, viewport={"width": width, "height": height}, **options)
 
     def at(self, stage):

@@ -125,6 +125,14 @@ export function keepInSight() {
   if (room.dataset.stage === "reading") uncover($("question"));
 }
 
+// Packets give a blank card as the picture of a lead-in that has none.
+function isBlank(image) {
+  const canvas = Object.assign(make("canvas"), { width: image.naturalWidth, height: image.naturalHeight });
+  const pen = canvas.getContext("2d");
+  pen.drawImage(image, 0, 0);
+  return pen.getImageData(0, 0, canvas.width, canvas.height).data.every((level) => level > 250);
+}
+
 function picture(view, position) {
   const image = make("img");
   image.alt = "A picture clue";
@@ -135,6 +143,7 @@ function picture(view, position) {
     else setTimeout(() => image.isConnected && (image.src = url), 1000);
   };
   image.onload = () => {
+    image.parentElement.hidden = !!view.pictures && position === 1 && isBlank(image);
     keepInSight();
     if (room.dataset.stage === "review") uncoverResult();
   };
