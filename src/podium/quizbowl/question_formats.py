@@ -267,13 +267,12 @@ def _answer(row: _Row) -> Fields:
 def _origin(row: _Row) -> Fields:
     """What a row says about itself. qbreader names its set, and has numbers as MongoDB does."""
     source = _Row(found if isinstance(found := row.listed("set"), dict) else {"name": found})
-    year = _label(_unwrapped(row.get("year", "setyear") or source.get("year"))) or ""
     noted = _parsed(row.get("metadata"))
     return {
         "category": _label(row.get("category", "subcategory")) or _tagged_category(noted),
         "metadata": noted if isinstance(noted, dict) else None,
         "tournament": _label(row.get("tournament", "setname") or source.get("name")),
-        "year": int(year) if year.isdecimal() and len(year) < 5 else None,
+        "year": _label(_unwrapped(row.get("year", "setyear") or source.get("year"))),
         "level": _label(row.get("level")),
     }
 

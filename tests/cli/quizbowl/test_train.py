@@ -17,11 +17,11 @@ def test_a_trained_folder_can_be_asked_packed_and_played(podium, program, traine
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([ROWS[0], {"question": "Who?"}], "bad.jsonl, line 2: tossup has no `answer`"),
+        ([ROWS[0], {"question": "Who?"}], "bad.jsonl, line 2: tossup bad-t-2 has no `answer`"),
         ([{**ROWS[0], "year": "soon"}], "bad.jsonl, line 1: `year`"),
         ([{"title": "Mars"}], "bad.jsonl, line 1: `text` is missing"),
         ([{"question": "Who?", "answer": ""}], "no question that has both words and an answer"),
-        ([], "bad.jsonl: holds no questions or articles"),
+        ([], "bad.jsonl: holds no questions"),
     ],
 )
 def test_bad_training_data_is_named_by_file_line_and_cause(podium, jsonl, tmp_path, rows, message):
