@@ -16,7 +16,7 @@ from podium.files.folders import check_output_folder
 from podium.models import hub
 from podium.players.building import labels, ocr_models, siglip
 from podium.players.building.cache import cached_stage, cached_vectors, digest
-from podium.players.building.captions import CaptionEncoder
+from podium.players.building.captions import embed_captions
 from podium.players.building.entity_linking import EntityLinker
 from podium.players.building.galleries import GalleryItem, gallery_tables, read_galleries
 from podium.players.building.mentions import mention_tables
@@ -36,7 +36,7 @@ from podium.players.training.recipe import gc_paused
 
 SIGLIP = "google/siglip-base-patch16-224"
 
-_VERSIONS = {"models": "2", "captions": "1", "pictures": "1", "text": "1", "things": "1"}
+_VERSIONS = {"models": "2", "captions": "2", "pictures": "1", "text": "1", "things": "1"}
 """Raise a stage's version with any change to what it makes, or caches will keep the old."""
 _STEP = 0.35
 """Of a standard deviation. A name's vector is stored in whole steps, about 3.6 bits each."""
@@ -128,7 +128,7 @@ def _labels(folder: Path, text: Path, progress: Progress) -> None:
     ]
 
     def embed(captions: list[str]) -> Iterator[tuple[str, Array]]:
-        for done, pair in enumerate(CaptionEncoder(checkpoint()).encode(captions), 1):
+        for done, pair in enumerate(embed_captions(checkpoint(), captions), 1):
             progress("Embedding names", done, len(captions))
             yield pair
 

@@ -5,7 +5,7 @@ SigLIP's tokens are a hundred times the size of the rest, so here each token has
 """
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -90,22 +90,21 @@ class _Graph:
         active = self.quantised(self.op("FastGelu", wide, domain=_FUSED), lowest=-0.17)
         return self.op("Add", x, self.linear(active, *self.layer(f"{name}.fc2")))
 
-    def encoder(self, x: str, recall: Callable[[str], str] = str) -> str:
-        """`recall` may add to each layer's keys, and to its values."""
+    def encoder(self, x: str) -> str:
         for number in range(self.layers):
             name = f"encoder.layers.{number}"
             projections = [self.layer(f"{name}.self_attn.{each}_proj") for each in "qkv"]
             query, key, value = self.after_norm(x, f"{name}.layer_norm1", projections)
-            mixed = self.quantised(self.attend(query, recall(key), recall(value)))
+            mixed = self.quantised(self.attend(query, key, value))
             x = self.op("Add", x, self.linear(mixed, *self.layer(f"{name}.self_attn.out_proj")))
             x = self.feed_forward(x, f"{name}.layer_norm2", f"{name}.mlp")
         return x
 
-    def finished(self, inputs: Sequence[str], x: str, *others: str) -> bytes:
+    def finished(self, source: str, x: str) -> bytes:
         unit = self.op("LpNormalization", self.op("Flatten", x))
         taken, given = (
-            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names]
-            for names in (inputs, [unit, *others])
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None)]
+            for name in (source, unit)
         )
         graph = helper.make_graph(self._nodes, self._tower, taken, given, self._constants)
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
@@ -137,30 +136,16 @@ def vision_tower(checkpoint: Path) -> bytes:
     key, value = graph.after_norm(x, "post_layernorm", list(zip(weights, biases, strict=True))[1:])
     pooled = graph.quantised(graph.attend(query, key, value))
     x = graph.linear(pooled, *graph.layer("head.attention.out_proj"))
-    return graph.finished(["patches"], graph.feed_forward(x, "head.layernorm", "head.mlp"))
+    return graph.finished("patches", graph.feed_forward(x, "head.layernorm", "head.mlp"))
 
 
-def text_tower(checkpoint: Path) -> tuple[bytes, Array, Array]:
-    """The graph, and the embeddings of words and of places.
-
-    Its first input is the embedded tokens, and its first output the unit vectors. The other outputs
-    are each layer's keys and values, and the other inputs those of tokens that are not worked out.
-    """
+def text_tower(checkpoint: Path) -> tuple[bytes, Array]:
+    """From `tokens`, of shape (n, 64, 768), to n unit vectors; and each token's embedding."""
     graph = _Graph(checkpoint, "text")
-    inputs, outputs = ["tokens"], []
-
-    def recall(own: str) -> str:
-        inputs.append(f"recalled{len(inputs)}")
-        outputs.append(own)
-        return graph.op("Concat", own, inputs[-1], axis=1)
-
-    last = graph.op("Gather", graph.encoder("tokens", recall), np.array(-1), axis=1)
-    weight, bias = graph.layer("head")
-    x = graph.op("Gemm", graph.norm(last, "final_layer_norm"), weight, bias, transB=1)
-    words, places = (
-        graph.tensor(f"embeddings.{k}_embedding.weight") for k in ("token", "position")
-    )
-    return graph.finished(inputs, x, *outputs), words, places
+    x = graph.op("Add", "tokens", graph.tensor("embeddings.position_embedding.weight"))
+    last = graph.op("Gather", graph.encoder(x), np.array(-1), axis=1)
+    x = graph.op("Gemm", graph.norm(last, "final_layer_norm"), *graph.layer("head"), transB=1)
+    return graph.finished("tokens", x), graph.tensor("embeddings.token_embedding.weight")
 
 
 def _float(value: float) -> Array:
