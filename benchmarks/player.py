@@ -180,15 +180,15 @@ def place_in_2026(weights: Path, folder: Path) -> None:
 def at_budgets(
     budgets: list[float], weights: Path, questions: quizbowl.Questions, folder: Path
 ) -> list[dict]:
-    """Each budget gets the index that `train --megabytes` would give it, and the same trees."""
+    """Each budget gets the index that `train --megabytes` would give it, and the same policy."""
     from podium.players.training import recipe
 
     corpus, measured = recipe.prepare([DATA / "quizbowl"], lambda *_: None), []
-    trees = Store(weights).raw("trees")
+    trees, card = Store(weights).raw("trees"), {"commit_at": Store(weights).commit_at}
     for budget in budgets:
         here = folder / f"{budget}"
         _, postings, tables = recipe.index_within(corpus, budget)
-        write_store(here / "weights", postings, {**tables, "trees": trees}, {})
+        write_store(here / "weights", postings, {**tables, "trees": trees}, card)
         measured.append(figures(here / "weights", questions, here))
         print(f"Within {budget:g} MB:", *(f"{k} {v:.4g};" for k, v in measured[-1].items()))
     return [*measured, figures(weights, questions, folder / "whole")]

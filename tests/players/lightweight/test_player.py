@@ -29,6 +29,13 @@ def test_it_waits_on_a_vague_opening_and_commits_on_a_plain_clue(shipped):
     assert (reply["answer"], reply["commit"]) == ("Herman Melville", "commit")
 
 
+@pytest.mark.parametrize("opening", ["", "It is rather odd. <img:1> <delay> "])
+@pytest.mark.parametrize("request_", ["For 10 points, name this thing.", "FTP name this school."])
+def test_however_unsure_it_commits_at_the_end_of_a_short_tossup(shipped, opening, request_):
+    reply = shipped.tossup(f"{opening}Its fans wear orange. {request_}")
+    assert (reply["confidence"] < 0.5, reply["commit"]) == (True, "commit")
+
+
 def test_the_kind_asked_for_decides_between_a_book_and_its_author(shipped):
     clue = "Captain Ahab hunts a white whale aboard the Pequod in {}."
     book = shipped.tossup(clue.format("this novel"))["answer"]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from podium.players.lightweight.policy import STATE, Policy
+from podium.players.lightweight.policy import STATE, Calibration
 from podium.players.lightweight.trees import compile_trees
 
 pytest.importorskip("lightgbm")
@@ -18,31 +18,29 @@ def test_compiled_trees_score_as_lightgbm_does():
     assert list(map(score, rows.tolist())) == pytest.approx(booster.predict(rows), abs=2e-3)
 
 
-def test_the_policy_waits_for_a_better_guess_but_never_past_the_end():
-    """At the first of two points it earns 13 with a given chance; at the second, 10 with 0.7."""
-
-    def state(chance, last):
-        known = {"log_odds": np.log(chance / (1 - chance)), "since_giveaway": 5 if last else -1}
-        return np.array([known.get(name, 0) for name in STATE], np.float32)
-
+@pytest.mark.parametrize(("ends_unannounced", "least", "most"), [(0, 0.45, 0.65), (0.5, 0.2, 0.35)])
+def test_it_commits_sooner_where_tossups_may_end_without_notice(ends_unannounced, least, most):
+    """At the first point it earns 13 with a given chance; at the giveaway, 10 with 0.7."""
     plays, draw = PolicyExamples(), np.random.default_rng(0)
     for question in range(2_000):
-        for chance, points in ((draw.uniform(0.05, 0.95), 13), (0.7, 10)):
-            plays.states.append(state(chance, last=points == 10))
+        turns = ((draw.uniform(0.05, 0.95), 13), (0.7, 10))
+        for chance, points in turns[: 1 if draw.random() < ends_unannounced else 2]:
+            state = np.zeros(len(STATE), np.float32)
+            state[0] = np.log(chance / (1 - chance))
+            plays.states.append(state)
             plays.right.append(draw.random() < chance)
             plays.points.append(points)
             plays.question.append(question)
             plays.tournament.append("")
-    policy = Policy(*fit_policy(plays, seed=0))
-    cases = [state(0.35, last=False), state(0.75, last=False), state(0.7, last=True)]
-    assert [policy.commits(each, policy.confidence(each)) for each in cases] == [False, True, True]
+            plays.waiting.append(float(points == 13))
+    _, commit_at = fit_policy(plays, seed=0)
+    assert least <= commit_at <= most
 
 
 def test_a_side_event_on_other_subjects_does_not_lower_its_confidence():
     tournaments = ["Open"] * 300 + ["Trash"] * 200
     right = [name == "Open" and number % 2 == 0 for number, name in enumerate(tournaments)]
     states = list(np.random.default_rng(0).normal(0, 0.01, (500, len(STATE))).astype(np.float32))
-    policy = Policy(
-        *fit_policy(PolicyExamples(states, right, [10] * 500, [*range(500)], tournaments), 0)
-    )
-    assert policy.confidence(states[0]) == pytest.approx(0.5, abs=0.1)
+    plays = PolicyExamples(states, right, [10] * 500, [*range(500)], tournaments, [1.0] * 500)
+    trees, _ = fit_policy(plays, 0)
+    assert Calibration(trees).confidence(states[0]) == pytest.approx(0.5, abs=0.1)

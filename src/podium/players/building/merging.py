@@ -57,7 +57,7 @@ def extend(base: Store, items: Sequence[Item], out: Path, progress: Progress) ->
                 write_store(Path(folder), *build_index(corpus, kept), {})
                 postings, merged = _merged(base, old, Store(Path(folder)))
             tables |= merged
-    write_store(out, postings, tables, {"player": "middleweight"})
+    write_store(out, postings, tables, {"player": "middleweight", "commit_at": base.commit_at})
 
 
 def _merged(base: Store, old: ArrayIndex, more: Store) -> tuple[bytes, dict[str, bytes]]:

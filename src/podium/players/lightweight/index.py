@@ -23,8 +23,8 @@ KINDS_AN_ANSWER = 6
 LIFT_STEPS = 4
 """A kind's lift is stored as its logarithm, in this many steps to the unit."""
 
-CHAMPIONS = 200
-COMMON_IN_A_PAIR = 7_000
+_CHAMPIONS = 200
+_COMMON_IN_A_PAIR = 7_000
 """A pair of two commoner stems says little, and takes the longest to find."""
 _SMALL_INDEX = 10_000
 _CACHED = 1 << 14
@@ -106,13 +106,13 @@ class Index:
         clues: Sequence[int] = ()
         if not follower:
             clues = self.postings(stem).clues
-        elif 0 < min(self.frequency(stem), self.frequency(follower)) <= COMMON_IN_A_PAIR:
+        elif 0 < min(self.frequency(stem), self.frequency(follower)) <= _COMMON_IN_A_PAIR:
             clues = followed_by(self.postings(stem), self.postings(follower), tag_of(follower))
         counts, reach = Counter(map(self.owners.__getitem__, clues)), self._reach
         champions = list(counts)
         lifts = list(map(mul, counts.values(), map(reach.__getitem__, champions)))
-        if len(champions) > CHAMPIONS:
-            best = sorted(range(len(lifts)), key=lifts.__getitem__)[-CHAMPIONS:]
+        if len(champions) > _CHAMPIONS:
+            best = sorted(range(len(lifts)), key=lifts.__getitem__)[-_CHAMPIONS:]
             champions, lifts = [champions[at] for at in best], [lifts[at] for at in best]
         idf = log(1 + (len(self) - len(counts) + 0.5) / (len(counts) + 0.5))
         chance = len(clues) + 2

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypedDict
 from .candidates import Candidates
 from .explanation import explain, reason_for
 from .index import Index
-from .policy import Policy, state_of
+from .policy import Calibration, state_of, worth_of_waiting
 from .reranker import Reranker
 from .store import Store
 from .tracker import QuestionTracker
@@ -73,7 +73,8 @@ class Player:
         self._index = Index(store)
         self._tracker = QuestionTracker(self._index)
         self._reranker = Reranker(trees["reranker"])
-        self._policy = Policy(trees["calibration"], trees["stopping"])
+        self._calibration = Calibration(trees["calibration"])
+        self._commit_at = store.commit_at
 
     def consider(self, question_text: str, images: Sequence[object] = ()) -> Opinion:
         """What it makes of a tossup, as far as that has been read."""
@@ -92,11 +93,11 @@ class Player:
         if not ranked:
             return Opinion((), False, "None of these words is a clue that the player knows.")
         state = state_of(ranked, candidates.query, text)
-        confidence = self._policy.confidence(state)
+        confidence = self._calibration.confidence(state)
         # The others share what calibration leaves, and none overtakes the best.
         scale = (1 - confidence) / max(1 - ranked[0].chance, 1e-9)
         chances = [confidence, *(min(each.chance * scale, confidence) for each in ranked[1:])]
         answers = [self._index.answer(each.answer) for each in ranked[:GUESSES]]
         guesses = tuple(Guess(a.name, round(c, 4)) for a, c in zip(answers, chances, strict=False))
         why = explain(reason_for(candidates.query, answers[0]), guesses) if explained else ""
-        return Opinion(guesses, self._policy.commits(state, confidence), why)
+        return Opinion(guesses, confidence >= self._commit_at * worth_of_waiting(text), why)

@@ -1,6 +1,7 @@
 """A trained player on disk: a folder of three files.
 
-- `player.json`: the format's version, what it was trained on, and the other files' checksums.
+- `player.json`: the format's version, what it was trained on, the confidence at which it commits,
+  and the other files' checksums. Format 1 has no such confidence, and trees that are not read.
 - `postings.bin`: see `postings`.
 - `tables.zip`: flat little-endian arrays, lists of strings, and the trees.
 """
@@ -15,7 +16,9 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2
+COMMIT_AT = 0.85
+"""The confidence at which a player commits, if it has not learnt one."""
 CARD, POSTINGS, TABLES = FILES = "player.json", "postings.bin", "tables.zip"
 
 
@@ -25,7 +28,10 @@ class WeightsError(ValueError):
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        check_files(folder, read_card(folder), [POSTINGS, TABLES])
+        check_files(folder, card := read_card(folder), [POSTINGS, TABLES])
+        self.commit_at: float = card.get("commit_at", COMMIT_AT)
+        if type(self.commit_at) not in (int, float) or not 0 <= self.commit_at <= 1:
+            raise WeightsError(f"{folder / CARD}: `commit_at` should be a number from 0 to 1")
         with (folder / POSTINGS).open("rb") as file:
             self.postings = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         self._tables = folder / TABLES
@@ -58,9 +64,9 @@ def read_card(folder: Path, name: str = CARD, version: int = FORMAT) -> dict[str
         raise WeightsError(f"{path}: is not valid JSON ({error})") from None
     if not isinstance(card, dict) or "format" not in card:
         raise WeightsError(f"{path}: does not describe a trained player")
-    if card["format"] != version:
+    if card["format"] not in range(1, version + 1):
         raise WeightsError(
-            f"{path}: has format {card['format']!r}, and this version reads format {version}; "
+            f"{path}: has format {card['format']!r}, and this version reads up to {version}; "
             "build or train the player again"
         )
     if not isinstance(card.get("checksums"), dict):

@@ -18,7 +18,8 @@ _FUNCTION_WORDS = frozenset(
     whom whose will with would""".split()  # noqa: SIM905
 )
 _ABBREVIATIONS = frozenset("mr mrs ms dr st mt ft jr sr no op vs al gen col rev".split())  # noqa: SIM905
-_DEMONSTRATIVES = ("this", "these")
+DEMONSTRATIVES = ("this", "these")
+_IMPERATIVES = ("name", "identify", "give")
 PRONOUNS = {"he": "he", "his": "he", "she": "she", "her": "she", "it": "it", "its": "it"}
 PRONOUNS |= {"they": "they", "their": "they"}
 
@@ -65,10 +66,23 @@ def words_since_giveaway(text: str) -> int:
     return len(pieces[-1].split()) if len(pieces) > 1 else -1
 
 
+def is_request(sentence: Sentence) -> bool:
+    """Whether it asks for the answer outright, where a clue only describes it."""
+    commands = (is_command(sentence, at) for at in range(len(sentence)))
+    return sentence[-1].written.endswith("?") or any(commands)
+
+
+def is_command(sentence: Sentence, at: int) -> bool:
+    """The verb of "name this poet" opens a clause, as the noun of "this poet's name" does not."""
+    word, before = sentence[at], sentence[at - 1]
+    opening = not at or before.written[-1] in ",:-–—" or before.plain in ("points", "ftp")
+    return word.plain in _IMPERATIVES and opening and not word.ends_phrase
+
+
 def demonstrative_phrases(sentence: Sentence) -> Iterator[list[Word]]:
     """The few words after each `this` or `these`, of which one says what is asked for."""
     for at, word in enumerate(sentence):
-        if word.plain in _DEMONSTRATIVES and not word.ends_phrase:
+        if word.plain in DEMONSTRATIVES and not word.ends_phrase:
             phrase = []
             for follower in sentence[at + 1 : at + 1 + _PHRASE_WORDS]:
                 if not follower.stems:

@@ -10,7 +10,7 @@ from pathlib import Path
 from podium.players.lightweight.candidates import Candidates
 from podium.players.lightweight.explanation import explain, reason_for
 from podium.players.lightweight.player import GUESSES, BonusReply, Guess, Opinion, TossupReply
-from podium.players.lightweight.policy import Policy, timing_of
+from podium.players.lightweight.policy import worth_of_waiting
 from podium.players.lightweight.text import stems_of
 from podium.players.lightweight.tracker import QuestionTracker
 from podium.players.middleweight import answer_type, store
@@ -27,7 +27,7 @@ _POINTED_AT, _IN_PASSING = 0.95, 0.35
 """The chance that a picture leads to the answer, by whether the question points at it."""
 _SAME_IF_AKIN = 0.4
 """The chance that a moderator takes a name, if the right one shares a word with it."""
-_SURE, _WORTH_WAITING = 0.85, 0.6
+_WORTH_WAITING = 0.6
 _TAG = re.compile(r"<img:[^<>]*>")
 
 
@@ -46,7 +46,7 @@ class Player:
         self._mentions = Mentions(self._index, store.read_arrays(folder / store.MENTIONS))
         self._tracker = QuestionTracker(self._index)
         self._guesser = Guesser(self._mentions, trees["reranker"])
-        self._policy = Policy([], trees["stopping"])
+        self._commit_at = stored.commit_at
         self._cache = PictureCache(partial(store.read_model, folder))
 
     def consider(self, question_text: str, images: Sequence[object] = ()) -> Opinion:
@@ -111,11 +111,7 @@ class Player:
         stems = set(stems_of(best.entity.name))
         akin = sum(each.chance for each in rest[:5] if stems & set(stems_of(each.entity.name)))
         confidence = best.chance + _SAME_IF_AKIN * akin
-        others = [*(each.chance for each in rest), 0.0, 0.0][:2]
-        none = 1 - sum(each.chance for each in beliefs)
-        *_, since_giveaway, at_full_stop = timing = timing_of(question.query, text)
-        commit = confidence >= _SURE or (since_giveaway >= 0 and bool(at_full_stop))
-        commit |= self._policy.commits([0.0, *others, none, akin, *timing], confidence)
+        commit = confidence >= self._commit_at * worth_of_waiting(text)
         # A tossup with several pictures nearly always ends on one more, which is its easiest.
         if len(pictures) > 1 and confidence < _WORTH_WAITING and not text.rstrip().endswith(">"):
             commit = False

@@ -69,7 +69,7 @@ def train(
     progress("Indexing", 0, 1)
     kept, postings, tables = index_within(corpus, megabytes)
     folds = split_folds(corpus.items, _FOLDS, rehearsals // _FOLDS, seed)
-    trees = _learn(corpus, kept, folds, seed, progress)
+    trees, commit_at = _learn(corpus, kept, folds, seed, progress)
     items = corpus.items
     card = {
         "player": "lightweight",
@@ -79,6 +79,7 @@ def train(
         "answers": len(np.unique(corpus.clue_answer[kept])),
         "clues": int(kept.sum()),
         "trees": {name: len(each) for name, each in trees.items()},
+        "commit_at": commit_at,
         "settings": {"megabytes": megabytes, "rehearsals": rehearsals, "seed": seed},
     }
     with updating_folder(out) as draft:
@@ -124,7 +125,7 @@ def index_within(corpus: Corpus, megabytes: float) -> tuple[Mask, bytes, dict[st
 
 def _learn(
     corpus: Corpus, kept: Mask, folds: Sequence[Sequence[int]], seed: int, progress: Progress
-) -> dict[str, list[Tree]]:
+) -> tuple[dict[str, list[Tree]], float]:
     """The last fold is kept from the reranker, so that its confidence is judged fairly."""
     examples, plays, sample = RerankerExamples(), PolicyExamples(), Random(seed)
     for number, fold in enumerate(folds[:-1], 1):
@@ -137,8 +138,8 @@ def _learn(
     for index, tracker, item in last:
         plays.add(index, tracker, reranker, item)
     progress("Learning to commit", 0, 1)
-    calibration, stopping = fit_policy(plays, seed)
-    return {"reranker": trees, "calibration": calibration, "stopping": stopping}
+    calibration, commit_at = fit_policy(plays, seed)
+    return {"reranker": trees, "calibration": calibration}, commit_at
 
 
 def _held_out(
