@@ -18,6 +18,8 @@ import typer
 
 from podium import arena, quizbowl, samples
 from podium.cli.app import app
+from tests.players.builders import ROWS, World, write_rows
+from tests.players.drawings import FLAGS, saved, tricolour
 from tests.server.entries import AUDIO, QUIZ, answers, artifact, competition_files, edit
 from tests.server.live import Site, eventually
 from tests.server.rooms.live import Player
@@ -205,6 +207,28 @@ def write_own_run(out, scratch):
     (out / "lightweight-files.txt").write_text("\n".join(files) + "\n")
 
 
+def write_players(out, scratch):
+    """A small trained player in its packed entry, and a built one without its models."""
+    from podium.players.building import build, things
+    from podium.players.packing import pack
+    from podium.players.training import train
+    from tests.players.middleweight.test_whole_player import KINDS, NEW, THINGS
+
+    rows = [*ROWS, *World(9).tournaments(40, 40)]
+    train([write_rows(scratch / "many.jsonl", rows)], scratch / "trained", megabytes=0.32)
+    pack(out / "lightweight-trained.zip", scratch / "trained")
+
+    train([write_rows(scratch / "few.jsonl", [*ROWS, *KINDS])], scratch / "index")
+    for name in FLAGS:
+        saved(tricolour(name), scratch / "gallery" / f"{name}.png")
+    things.LIST = scratch / "things.toml"
+    things.LIST.write_text(THINGS)
+    data, built = write_rows(scratch / "new.jsonl", [NEW]), scratch / "built"
+    build(built, data=[data], gallery=[scratch / "gallery"], index=scratch / "index")
+    (built / "models.npz").unlink()
+    shutil.make_archive(out / "middleweight-built", "zip", built)
+
+
 def write_commands(out):
     flags = {
         name: sorted(flag for each in command.params for flag in each.opts if flag[:2] == "--")
@@ -221,4 +245,5 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         write_run(folder, Path(temporary))
         write_own_run(folder, Path(temporary))
+        write_players(folder, Path(temporary))
         write_site(folder, Path(temporary))
