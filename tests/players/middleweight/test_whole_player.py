@@ -5,6 +5,7 @@ import json
 import logging
 import shutil
 import threading
+import zipfile
 from io import BytesIO
 
 import httpx
@@ -14,9 +15,10 @@ from PIL import Image
 
 from podium import arena, quizbowl
 from podium.players.lightweight.server import PlayerServer
-from podium.players.lightweight.store import WeightsError
+from podium.players.lightweight.store import WeightsError, read_card, write_card
 from tests.players.builders import ROWS, write_rows
 from tests.players.drawings import FLAGS, framed, japanese_flag, saved, sign, tricolour
+from tests.release.test_players import BUILT
 
 pytest.importorskip("onnxruntime")
 pytest.importorskip("lightgbm")
@@ -125,6 +127,33 @@ def test_a_picture_makes_it_commit_sooner(player, flags):
 def test_an_irrelevant_picture_does_not_overturn_a_clear_text(player, flags):
     text = "This planet has the volcano Olympus Mons <img:1> and the moons Phobos and Deimos."
     assert player.tossup(text, [flags["Italy"]])["answer"] == "Mars"
+
+
+@pytest.mark.parametrize("kind", ["blank", "blurred noise"])
+def test_a_picture_that_it_does_not_recognise_adds_nothing(player, flags, tmp_path, kind):
+    noise = np.random.default_rng(0).integers(256, size=(20, 20, 3), dtype=np.uint8)
+    picture = Image.fromarray(noise if kind == "blurred noise" else noise * 0).resize((300, 300))
+    unknown = saved(picture, tmp_path / "unknown.png")
+    for text in ("Name this country, shown here.", "Pasta began in this country <img:1>"):
+        assert player.consider(text, [unknown]) == player.consider(text)
+        assert player.bonus("", text, [unknown]) == player.bonus("", text)
+        known = [flags["Japan"]]
+        beside = player.consider(text, [*known, unknown])
+        assert beside.guesses == player.consider(text, known).guesses
+
+
+def test_a_player_that_the_release_built_still_sees(built, flags, tmp_path):
+    from podium.players.middleweight import Player
+
+    with zipfile.ZipFile(BUILT) as archive:
+        archive.extractall(tmp_path)
+    # The models are too large to keep, and are made as the release made them.
+    shutil.copy(built[0] / "models.npz", tmp_path)
+    card = read_card(tmp_path, "middleweight.json", 1)
+    write_card(tmp_path / "middleweight.json", card, card["checksums"])
+    player = Player(tmp_path)
+    for name in ("Japan", "Freedonia"):
+        assert player.bonus("", WHICH, [flags[name]])["answer"] == name
 
 
 def test_a_picture_that_the_words_do_not_point_at_is_not_enough_to_commit(player, flags):

@@ -5,9 +5,10 @@ from collections import defaultdict
 from podium.players.building.labels import Label, listed_labels
 from podium.players.lightweight.index import Index
 from podium.players.lightweight.text import stems_of
-from podium.players.middleweight.answer_type import is_about_the_picture
 from podium.players.middleweight.recognition import Entity
 
+_DEPICTIONS = ("flag", "map")
+"""The kinds in a gallery that say how a place is shown, and not what it is."""
 _ON_MAPS = ("country", "state", "place")
 
 
@@ -30,9 +31,9 @@ class EntityLinker:
 
     def link_title(self, title: str, kind: str) -> list[Entity]:
         """A flag of Peru points to Lima, as the listed Peru does."""
-        own = self.find(title, "" if is_about_the_picture(kind) else kind)
+        own = self.find(title, "" if kind in _DEPICTIONS else kind)
         for label in self._listed.get(tuple(stems_of(title)), ()):
-            if kind in ("", label.kind) or (kind in ("flag", "map") and label.kind in _ON_MAPS):
+            if kind in ("", label.kind) or (kind in _DEPICTIONS and label.kind in _ON_MAPS):
                 return self.link_label(label._replace(name=title))
         return [own]
 

@@ -24,8 +24,8 @@ MOST_PICTURES = 20_000
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".avif")
 _THUMBNAILS = (3, THUMBNAIL * THUMBNAIL * 3)
 _LONGEST_TITLE = 200
-_LOWEST_BAR = 0.68
-"""Two photographs of one thing are more alike than this, and two of different things less."""
+_LOWEST_BAR = 0.82
+"""Pictures of different things of one kind, such as two paintings, are often nearly this alike."""
 _LOWEST_MAP_BAR = 0.85
 """Maps of different places are this alike, which a gallery with few of them cannot show."""
 _SERIAL = re.compile(r"(?:(?:img|image|dscn?|pxl|photo|pic)[\W_]*)?[\d\W_]+|[\da-f]{12,}", re.I)

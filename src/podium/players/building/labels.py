@@ -23,7 +23,7 @@ _PICTURED = _BY_STYLE | frozenset(
     weapon""".split()  # noqa: SIM905
 )
 _SAID_OF_THE_PICTURED = "species genus mammal bird painting monument cathedral palace skyscraper"
-_OFTEN_ASKED = 45
+_OFTEN_ASKED = 200
 """In clues. Anything asked this often is embedded, whatever its kind."""
 _LONGEST = 6
 _LISTED_PRIOR = 4.5

@@ -36,7 +36,7 @@ from podium.players.training.recipe import gc_paused
 
 SIGLIP = "google/siglip-base-patch16-224"
 
-_VERSIONS = {"models": "2", "captions": "2", "pictures": "1", "text": "1", "things": "1"}
+_VERSIONS = {"models": "2", "captions": "2", "pictures": "1", "text": "2", "things": "2"}
 """Raise a stage's version with any change to what it makes, or caches will keep the old."""
 _STEP = 0.35
 """Of a standard deviation. A name's vector is stored in whole steps, about 3.6 bits each."""

@@ -1,86 +1,76 @@
-"""The type of answer that a question wants of its picture: the painting, or its painter."""
+"""The type of answer that a question wants of its picture: the painting, or its painter.
 
-import re
-from collections.abc import Mapping
+Grammar finds the request. What its nouns ask for is learnt from the training questions, by
+`benchmarks/answer_types.py`.
+"""
 
-from podium.players.lightweight.text import stems_of
+import json
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
 
-_OF_THE_PICTURE = frozenset(
-    """color colors colour colours common design drawing flag flags here highlighted illustration
-    image images kind map maps marked name names one ones photo photograph photographs picture
-    pictured pictures place places scene seen shown sort thing title titles type view""".split()  # noqa: SIM905
+from podium.players.lightweight.text import (
+    DEMONSTRATIVES,
+    Sentence,
+    Word,
+    is_command,
+    read_sentences,
 )
-_SAME_KIND = {
-    word: kind
-    for kind, words in {
-        "animal": "mammal bird reptile fish insect creature species",
-        "artist": "painter",
-        "body": "waters",
-        "country": "nation",
-        "painting": "canvas artwork",
-        "planet": "world",
-        "structure": "sight attraction landmark monument",
-    }.items()
-    for word in words.split()
-}
-_ASKS = (("what", "which"), ("name", "identify", "give"), ("who",), ("this", "these"))
-_PASSED_OVER = frozenset(["the", "this", "these", "that", "each", "of", "is", "was"])
-_POINTS_AT_IT = re.compile(
-    r"\b(?:shown|pictured|depicted|seen|appears?|marked|highlighted) (?:here|below|above)\b"
-    r"|\b(?:is|are) (?:shown|pictured)\b|\b(?:this|these) (?:picture|image|photo|flag|map)",
-    re.IGNORECASE,
-)
-_REQUEST = re.compile(r"\?|(?:^|[.:,] )(?:name|identify|give)\b", re.IGNORECASE)
-_WORDS = re.compile(r"[^\W_]+|[.,;:?!]")
-_PHRASE = 4
-_ROUTINE = frozenset(
-    stems_of(
-        " ".join([*_OF_THE_PICTURE, *_SAME_KIND, *_SAME_KIND.values()])
-        + " give called made painted stands represents belongs uses flies work city capital 10 ten"
-    )
-)
-_WORDS_OF_A_CLUE = 6
+
+LEARNT = Path(__file__).with_name("answer_types.json")
+"""Nouns from the commonest, each with the kinds of answer that it asks for."""
+
+WHO = "who"
+_INTERROGATIVES = ("what", "which")
+_REACH = 8
 
 
-def kind_wanted(text: str, kinds: Mapping[str, int]) -> int | None:
-    """In "the painter of this work" it is the painter, though `this` points at the work."""
-    words = _WORDS.findall(text.lower())
-    for asks in _ASKS:
-        for at in (at for at, word in enumerate(words) if word in asks):
-            nouns = ["person"] if words[at] == "who" else _phrase(words[at + 1 : at + 9])
-            if known := [kinds[form] for noun in nouns if (form := _form(noun, kinds))]:
-                return min(known)
-    return None
+def kinds_wanted(text: str, kinds: Mapping[str, int]) -> list[int]:
+    """In "name the painter of this work" it is the painter, since `this` may be the picture."""
+    learnt, found = _learnt(), dict[bool, list[str]]()
+    for sentence in read_sentences(text):
+        for direct, phrases in requests(sentence):
+            known = ([word.plain for word in each if word.plain in learnt] for each in phrases)
+            if nouns := next(filter(None, known), None):
+                _, wanted = min(map(learnt.__getitem__, nouns))
+                found.setdefault(direct, []).extend(wanted)
+    return [kinds[each] for each in found.get(True) or found.get(False, []) if each in kinds]
 
 
-def _phrase(words: list[str]) -> list[str]:
-    """The noun phrase that these words begin. In "this flag's country" it is the country."""
-    phrase: list[str] = []
-    for at, word in enumerate(words):
-        if word == "s":
-            return _phrase(words[at + 1 :]) or phrase
-        if phrase or not (word in _PASSED_OVER or word in _OF_THE_PICTURE):
-            if len(phrase) == _PHRASE or not stems_of(word) or word in _OF_THE_PICTURE:
-                break
-            phrase.append(word)
-    return phrase
+def requests(sentence: Sentence) -> Iterator[tuple[bool, list[list[Word]]]]:
+    """Whether each request is direct or only a `this`, and the phrases that may say its type."""
+    question = "?" in sentence[-1].written
+    for at, word in enumerate(sentence):
+        # Elsewhere these words begin a relative clause.
+        asking = not at or question
+        if word.plain == WHO and asking:
+            yield True, [[word]]
+        elif not word.ends_phrase:
+            direct = (word.plain in _INTERROGATIVES and asking) or is_command(sentence, at)
+            if direct or word.plain in DEMONSTRATIVES:
+                yield direct, _phrases(sentence[at + 1 : at + 1 + _REACH])
 
 
-def _form(noun: str, kinds: Mapping[str, int]) -> str | None:
-    forms = noun.removesuffix("s"), re.sub("ies$", "y", noun), noun
-    named = (_SAME_KIND.get(form, form) for form in forms)
-    return next((form for form in named if form in kinds), None)
+def _phrases(words: Sentence) -> list[list[Word]]:
+    """The runs between function words, up to a pause.
+
+    "Which country's flag" asks for the country, but "what is this country's flag" does not.
+    """
+    phrases: list[list[Word]] = [[]]
+    for word in words:
+        if len(phrases) > 1 and word.written.endswith(("'s", "’s")):
+            phrases[-1] = []
+            continue
+        if word.stems:
+            phrases[-1].append(word)
+        else:
+            phrases.append([])
+        if word.ends_phrase:
+            break
+    return [phrase for phrase in phrases if phrase]
 
 
-def is_about_the_picture(kind: str) -> bool:
-    return kind in _OF_THE_PICTURE
-
-
-def points_at_a_picture(text: str) -> bool:
-    """It says so, or it asks for something and gives no other clue."""
-    return bool(_POINTS_AT_IT.search(text) or (clue_strength(text) < 1 and _REQUEST.search(text)))
-
-
-def clue_strength(text: str) -> float:
-    """From 0 for "Name the country shown here" to 1 for words that are a clue in themselves."""
-    return min(max(len(set(stems_of(text)) - _ROUTINE) - 1, 0) / _WORDS_OF_A_CLUE, 1) ** 2
+@cache
+def _learnt() -> dict[str, tuple[int, list[str]]]:
+    listed = json.loads(LEARNT.read_bytes())
+    return {noun: (place, kinds) for place, (noun, kinds) in enumerate(listed.items())}

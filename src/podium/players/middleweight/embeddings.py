@@ -22,6 +22,10 @@ class ImageFeatures(NamedTuple):
     thumbnails: Array
     """Of the whole picture, and of what is inside each of its plain margins."""
 
+    @property
+    def blank(self) -> bool:
+        return bool(np.ptp(self.thumbnails[0].reshape(-1, 3), axis=0).max() <= _FAINT)
+
 
 class ImageEncoder:
     def __init__(self, model: bytes, threads: int | None = None) -> None:

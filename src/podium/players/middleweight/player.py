@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
@@ -11,9 +12,10 @@ from podium.players.lightweight.candidates import Candidates
 from podium.players.lightweight.explanation import explain, reason_for
 from podium.players.lightweight.player import GUESSES, BonusReply, Guess, Opinion, TossupReply
 from podium.players.lightweight.policy import worth_of_waiting
-from podium.players.lightweight.text import stems_of
+from podium.players.lightweight.text import is_request, read_sentences, stems_of
 from podium.players.lightweight.tracker import QuestionTracker
-from podium.players.middleweight import answer_type, store
+from podium.players.middleweight import store
+from podium.players.middleweight.answer_type import kinds_wanted
 from podium.players.middleweight.array_index import ArrayIndex
 from podium.players.middleweight.fusion import Belief, fuse
 from podium.players.middleweight.guesser import Guesser
@@ -23,8 +25,15 @@ from podium.players.middleweight.recognition import ImageClassifier
 
 _MOST_PICTURES = 12
 """Of more, only the last are seen, so that no call can run out of time."""
-_POINTED_AT, _IN_PASSING = 0.95, 0.35
+_POINTED_AT, _ONE_OF_SEVERAL, _IN_PASSING = 0.95, 0.6, 0.35
 """The chance that a picture leads to the answer, by whether the question points at it."""
+_POINTS_AT_IT = re.compile(
+    r"\bhere\b|\b(?:shown|pictured|depicted)(?: below| above|[,.?])|\b(?:is|are) pictured\b"
+    r"|\bth(?:is|ese) (?:picture|image|photo)",
+    re.IGNORECASE,
+)
+_REQUEST_STEMS, _CLUE_STEMS = 3, 9
+"""A text of few stems only asks about the picture, and one of many is a clue in itself."""
 _SAME_IF_AKIN = 0.4
 """The chance that a moderator takes a name, if the right one shares a word with it."""
 _WORTH_WAITING = 0.6
@@ -51,28 +60,30 @@ class Player:
 
     def consider(self, question_text: str, images: Sequence[object] = ()) -> Opinion:
         """What it makes of a tossup, as far as that has been read."""
-        pictures = self._open(images)
-        question = self._tracker.tossup(_with_ocr_text(question_text, pictures))
-        names = list(self._index.kinds)
-        kinds = [k for k in question.query.kinds if not answer_type.is_about_the_picture(names[k])]
-        weight = answer_type.clue_strength(question_text)
-        if pictures and (weight < 1 or not kinds):
-            kinds = self._wanted(question_text) or kinds
-        pointed = answer_type.points_at_a_picture(question_text)
-        return self._opinion(question, question_text, pictures, kinds, weight, pointed)
+        text, pictures = self._look(question_text, opened := self._open(images))
+        relevance = _IN_PASSING
+        if _POINTS_AT_IT.search(question_text) or _only_asks(question_text):
+            relevance = _POINTED_AT if len(pictures) == 1 else _ONE_OF_SEVERAL
+        kinds = kinds_wanted(question_text, self._index.kinds) if pictures else []
+        opinion = self._opinion(self._tracker.tossup(text), text, pictures, kinds, relevance)
+        needed = self._commit_at * worth_of_waiting(question_text)
+        # A tossup with several pictures nearly always ends on one more, which is its easiest.
+        if len(opened) > 1 and not question_text.rstrip().endswith(">"):
+            needed = max(needed, min(self._commit_at, _WORTH_WAITING))
+        return replace(opinion, commit=bool(opinion.guesses) and opinion.best.confidence >= needed)
 
     def tossup(self, question_text: str, images: Sequence[object] = ()) -> TossupReply:
         return self.consider(question_text, images).tossup_reply()
 
     def bonus(self, leadin: str, part: str, images: Sequence[object] = ()) -> BonusReply:
         """Ask a bonus's parts in order. The last picture is the part's, or else the lead-in's."""
-        pictures = self._open(images[-1:])
-        question = self._tracker.part(leadin, _with_ocr_text(part, pictures))
-        kinds = self._wanted(part) or self._wanted(leadin) if pictures else []
-        weight = answer_type.clue_strength(part)
+        text, pictures = self._look(part, self._open(images[-1:]))
+        kinds = kinds_wanted(part, self._index.kinds) or kinds_wanted(leadin, self._index.kinds)
         # A lone picture may be the lead-in's, so a real clue outweighs it.
-        pointed = len(images) > 1 or weight < 1 or answer_type.points_at_a_picture(part)
-        return self._opinion(question, part, pictures, kinds, weight, pointed).bonus_reply()
+        pointed = len(images) > 1 or _clue_strength(part) < 1 or _POINTS_AT_IT.search(part)
+        relevance = _POINTED_AT if pointed else _IN_PASSING
+        question = self._tracker.part(leadin, text)
+        return self._opinion(question, text, pictures, kinds, relevance).bonus_reply()
 
     @cached_property
     def _classifier(self) -> ImageClassifier:
@@ -83,9 +94,10 @@ class Player:
         opened = map(self._cache.get, images[-_MOST_PICTURES:])
         return list({id(each): each for each in opened if each}.values())
 
-    def _wanted(self, text: str) -> list[int]:
-        kind = answer_type.kind_wanted(text, self._index.kinds)
-        return [] if kind is None else [kind]
+    def _look(self, text: str, pictures: Sequence[Picture]) -> tuple[str, list[Picture]]:
+        """The text with the words in the pictures, and those of them that it recognises."""
+        recognised = [each for each in pictures if self._classifier.labels_of(each)]
+        return _with_ocr_text(text, pictures), recognised
 
     def _opinion(
         self,
@@ -93,17 +105,15 @@ class Player:
         text: str,
         pictures: Sequence[Picture],
         kinds: Sequence[int],
-        weight: float,
-        pointed: bool,
+        relevance: float,
     ) -> Opinion:
-        """`weight` is how far the words are a clue, and not only a request to look."""
         beliefs = self._guesser.beliefs(question)
         if pictures:
-            weight = max(weight, 0.01, *(answer_type.clue_strength(each.text) for each in pictures))
+            weight = max(_clue_strength(text), 0.01)
             beliefs = fuse(
                 (each._replace(chance=each.chance * weight) for each in beliefs),
                 [self._classifier.suggest(each, kinds) for each in pictures],
-                (_POINTED_AT if len(pictures) == 1 else 0.6) if pointed else _IN_PASSING,
+                relevance,
             )
         if not beliefs:
             return Opinion((), False, "None of this is a clue that the player knows.")
@@ -111,15 +121,11 @@ class Player:
         stems = set(stems_of(best.entity.name))
         akin = sum(each.chance for each in rest[:5] if stems & set(stems_of(each.entity.name)))
         confidence = best.chance + _SAME_IF_AKIN * akin
-        commit = confidence >= self._commit_at * worth_of_waiting(text)
-        # A tossup with several pictures nearly always ends on one more, which is its easiest.
-        if len(pictures) > 1 and confidence < _WORTH_WAITING and not text.rstrip().endswith(">"):
-            commit = False
         guesses = tuple(
             Guess(each.entity.name, round(confidence if each is best else each.chance, 4))
             for each in beliefs[:GUESSES]
         )
-        return Opinion(guesses, commit, explain(self._reason(best, question), guesses))
+        return Opinion(guesses, False, explain(self._reason(best, question), guesses))
 
     def _reason(self, best: Belief, question: Candidates) -> str:
         name, answer, _ = best.entity
@@ -131,12 +137,20 @@ class Player:
         return f"Clues much like this one mention {name}"
 
 
+def _only_asks(text: str) -> bool:
+    """It makes a direct request, and gives no other clue."""
+    return _clue_strength(text) < 1 and any(map(is_request, read_sentences(text)))
+
+
+def _clue_strength(text: str) -> float:
+    """From 0 for "Name the country shown here" to 1 for words that are a clue in themselves."""
+    stems = len(set(stems_of(_TAG.sub("", text))))
+    return min(max(stems - _REQUEST_STEMS, 0) / (_CLUE_STEMS - _REQUEST_STEMS), 1) ** 2
+
+
 def _with_ocr_text(text: str, pictures: Sequence[Picture]) -> str:
-    """The text with each picture's words, in its tag's place if the tags and pictures pair up."""
-    printed = [f"{each.text}." if each.text else "" for each in pictures]
-    pieces = _TAG.split(text)
-    if len(pieces) != len(pictures) + 1:
-        return " ".join(filter(None, [text, *printed]))
-    return " ".join(
-        filter(None, (s for pair in zip(pieces, [*printed, ""], strict=True) for s in pair))
-    )
+    """The text with each picture's words, before its tag if the tags and pictures pair up."""
+    printed = [f"{each.text}. " if each.text else "" for each in pictures]
+    if len(_TAG.findall(text)) != len(pictures):
+        return f"{text} {''.join(printed)}".rstrip()
+    return _TAG.sub(lambda tag: printed.pop(0) + tag[0], text)

@@ -17,8 +17,10 @@ _SCALE, _BIAS = 117.3, -12.9
 _PRIOR_WEIGHT = 0.7
 _NOTHING_KNOWN = -3.5
 _MOST_LABELS = 40
+_RECOGNISED = 0.1
 _CONFIDENT = 0.03
 _POINTER, _RELATED, _UNEXPLAINED = 0.4, 0.08, 0.02
+_MISREAD = 0.05
 _RELATIVES = 8
 _WRITTEN, _LONGEST_NAME = 0.5, 5
 
@@ -58,25 +60,31 @@ class ImageClassifier:
         self._priors = _BIAS + _PRIOR_WEIGHT * (labels["fame"] - labels["fame"].max(initial=0))
         self._gallery = Gallery(gallery)
 
-    def suggest(self, picture: Picture, kinds: Sequence[int]) -> list[Suggestion]:
-        """The best first. What the chances leave is that the picture is of nothing known."""
+    def labels_of(self, picture: Picture) -> list[tuple[Label, float]]:
+        """What it may show or name, with the chances. A faint likeness to anything gives none."""
         features = picture.features
         named = _SCALE * (self._vectors @ features.vector) + self._priors
         odds = np.exp(np.concatenate([named, self._gallery.odds(features)]), dtype=np.float64)
         chances = odds / (odds.sum() + np.exp(_NOTHING_KNOWN))
-        shown = [(self._labels[at], chances[at]) for at in np.argsort(-chances)[:_MOST_LABELS]]
+        recognised = chances.max(initial=0) >= _RECOGNISED and not features.blank
+        best = np.argsort(-chances)[: _MOST_LABELS if recognised else 0]
         written = list(self._named_in_text(picture.text))
-        shown += [(label, _WRITTEN / len(written) ** 2) for label in written]
+        return [(self._labels[at], float(chances[at])) for at in best] + [
+            (label, _WRITTEN / len(written) ** 2) for label in written
+        ]
 
+    def suggest(self, picture: Picture, kinds: Sequence[int]) -> list[Suggestion]:
+        """The best first. What the chances leave is that the picture is of nothing known."""
+        shown = self.labels_of(picture)
         found: dict[int | str, Suggestion] = {}
         for label, chance in shown:
             for entity, weight in self._entities_of(label, kinds, chance >= _CONFIDENT):
                 first = Suggestion(entity, 0, label.entity.name)
                 so_far = found.get(key := entity_key(entity), first)
-                found[key] = so_far._replace(chance=so_far.chance + float(chance * weight))
+                found[key] = so_far._replace(chance=so_far.chance + chance * weight)
         # Labels of the wrong kind give way to the rest, but cannot make a faint likeness sure.
         total = sum(each.chance for each in found.values())
-        total += _UNEXPLAINED + 0.3 * float(1 - chances.sum())
+        total += _UNEXPLAINED + 0.3 * max(1 - sum(chance for _, chance in shown), 0)
         scaled = (each._replace(chance=each.chance / total) for each in found.values())
         return sorted(scaled, key=lambda each: -each.chance)
 
@@ -84,7 +92,8 @@ class ImageClassifier:
         self, label: Label, kinds: Sequence[int], far: bool
     ) -> Iterator[tuple[Entity, float]]:
         own = self._fit(label.entity, kinds)
-        yield label.entity, own
+        # The noun may name the picture and not the answer, as in "this image".
+        yield label.entity, max(own, _MISREAD)
         left = 1 - own
         for pointer in label.pointers:
             fit = self._fit(pointer, kinds)
@@ -101,10 +110,14 @@ class ImageClassifier:
             return 1.0
         lifts = []
         if (kind := self._index.kinds.get(entity.kind)) is not None:
-            lifts.append(np.log(self._index.lifts[list(kinds), kind]).mean())
+            lifts.append(np.log(self._index.lifts[list(kinds), kind].mean()))
         if entity.answer >= 0:
-            lifts.append(self._mentions.lifts(kinds, np.array([entity.answer])).mean())
+            lifts.append(self._lifts(kinds, np.array([entity.answer]))[0])
         return float(_type_fit(np.array(max(lifts, default=1.0))))
+
+    def _lifts(self, kinds: Sequence[int], answers: Array) -> Array:
+        """Any one of the kinds will do, since some may be of the picture and not of the answer."""
+        return np.asarray(np.log(np.exp(self._mentions.lifts(kinds, answers)).mean(axis=1)))
 
     def _relatives(self, answer: int, kinds: Sequence[int]) -> Iterator[tuple[int, float]]:
         """Answers whose clues mention it, or that its clues mention: a painting's painter."""
@@ -114,7 +127,7 @@ class ImageClassifier:
         others, counts = np.unique(
             linked[(linked < len(index)) & (linked != answer)], return_counts=True
         )
-        links = counts * _type_fit(mentions.lifts(kinds, others).mean(axis=1)) ** 2
+        links = counts * _type_fit(self._lifts(kinds, others)) ** 2
         links = (links / (mentions.name_clues.sizes(others) + 30) ** 0.2) ** 1.5
         for at in np.argsort(-links)[:_RELATIVES]:
             yield int(others[at]), links[at] / (links.sum() + 1)

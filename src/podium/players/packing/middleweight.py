@@ -23,6 +23,7 @@ _CODE = (
     "players/lightweight/*.py",
     "players/middleweight/*.py",
     "players/middleweight/*.npz",
+    "players/middleweight/*.json",
 )
 _EMPTIED = ("podium/__init__.py", "podium/files/__init__.py", "podium/players/__init__.py")
 _RETIRED_MODULES = ("asking.py", "knowledge.py", "lists.py", "sessions.py", "sight.py")
