@@ -37,7 +37,7 @@ TARGETS = (
 )
 
 
-def build(folder: Path, teams: int) -> None:
+def build(folder: Path, teams: int, each: int) -> None:
     """The runs are scored together, so that each guess is matched once, and saved as ever."""
     from podium import quizbowl
     from podium.server.jobs.evaluation import evaluate
@@ -45,14 +45,14 @@ def build(folder: Path, teams: int) -> None:
     from tests.server.quizbowl.adjudication.event import Event
 
     event = Event(folder / "files", QUESTIONS)
-    entries = [event.enter(f"team{number}") for number in range(teams)]
+    entries = [event.enter(f"entry{n}", f"team{n % teams}") for n in range(teams * each)]
     runs = quizbowl.read_runs(event.questions, event.folder / "runs")
     with mock.patch.object(KIND, "_results", return_value=quizbowl.score(event.questions, runs)):
         for entry in entries:
             evaluate(str(entry.pk), entry.turn)
 
 
-def measure(folder: Path, teams: int) -> dict[str, Any]:
+def measure(folder: Path, teams: int, entries: int) -> dict[str, Any]:
     from podium.server.operations import startup
 
     startup.start(folder / "site", new=True)
@@ -68,7 +68,7 @@ def measure(folder: Path, teams: int) -> dict[str, Any]:
     from tests.server.quizbowl.adjudication.steps import differences_from_export
 
     if not Phase.objects.exists():
-        build(folder, teams)
+        build(folder, teams, entries)
     phase, clock = Phase.objects.get(), time.process_time
     if connection.vendor == "postgresql":
         clock = time.perf_counter
@@ -116,16 +116,19 @@ def measure(folder: Path, teams: int) -> dict[str, Any]:
 def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--postgresql", action="store_true")
+    parser.add_argument("--entries", type=int, default=1, help="of each team")
     parser.add_argument("--measure", nargs=2, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.measure:
-        print(json.dumps(measure(Path(options.measure[0]), int(options.measure[1]))))
+        folder, teams = options.measure
+        print(json.dumps(measure(Path(folder), int(teams), options.entries)))
         return True
     results = []
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         cluster = options.postgresql and stack.enter_context(Cluster(shutil.which("pg_config")))
         for teams in TEAMS:
             command = [sys.executable, __file__, "--measure", f"{folder}/{teams}", str(teams)]
+            command += ["--entries", str(options.entries)]
             env = {k: v for k, v in os.environ.items() if not k.startswith("PODIUM_")}
             env["PODIUM_DATABASE_URL"] = cluster.database() if cluster else ""
             results.append(found := json.loads(subprocess.check_output(command, env=env)))

@@ -48,7 +48,7 @@ from podium.server.services import storage
 _COLUMNS = (
     Column("overall_human", "Overall (human)"),
     Column("overall", "Overall (automatic)"),
-    Column("points_per_question", "Points a question", "points"),
+    Column("points_per_question", "Points a question (automatic)", "points"),
     Column("raw_accuracy", "Raw accuracy", "share"),
     Column("calibrated_accuracy", "Calibrated accuracy", "share"),
     Column("bonus_accuracy", "Bonus accuracy", "share"),

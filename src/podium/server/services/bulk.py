@@ -33,14 +33,16 @@ def update_rows(
     fields = [cast(Any, model._meta.get_field(name)) for name in (*changed, *keys)]
     terms = [f"{quoted(field.column)} = %s" for field in fields]
     values, match = ", ".join(terms[: len(changed)]), " AND ".join(terms[len(changed) :])
-    prepared = [
-        [
-            field.get_db_prep_save(value, connection)
-            for field, value in zip(fields, row, strict=True)
-        ]
-        for row in rows
-    ]
+    columns = zip(fields, zip(*rows, strict=True), strict=False)  # There may be no rows.
+    prepared = list(zip(*(_prepared(*column, connection) for column in columns), strict=True))
     with connection.cursor() as cursor:
         cursor.executemany(
             f"UPDATE {quoted(model._meta.db_table)} SET {values} WHERE {match}", prepared
         )
+
+
+def _prepared(field: Any, values: Sequence[Any], connection: Any) -> list[Any]:
+    """Rows share many of their values, and each is converted once."""
+    distinct = {id(value): value for value in values}
+    ready = {key: field.get_db_prep_save(value, connection) for key, value in distinct.items()}
+    return [ready[id(value)] for value in values]

@@ -16,4 +16,7 @@ class AnyText(models.TextField[str, str]):
         return None if value is None else json.dumps(value)
 
     def from_db_value(self, value: str | None, *_: object) -> Any:
-        return None if value is None else json.loads(value)
+        if value is None:
+            return None
+        # Most need no parsing, and a review reads millions.
+        return value[1:-1] if value[0] == '"' and "\\" not in value else json.loads(value)

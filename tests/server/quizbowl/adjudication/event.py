@@ -68,15 +68,13 @@ class Event:
     def phase(self):
         return Phase.objects.get(competition__slug="event")
 
-    def enter(self, name):
-        """A new team's submission, played and waiting to be scored."""
-        phase, account = (
-            self.phase,
-            Account.objects.create(email=f"{name}@example.org", confirmed=True),
-        )
-        team = Team.objects.create(account=account, name=name, division="other")
-        enrolment = team.enrolments.create(
-            competition=phase.competition, tracks=["systems"], approved=True
+    def enter(self, name, team=None):
+        """A submission, played and waiting to be scored. Its team is new, unless one is named."""
+        phase, team = self.phase, team or name
+        account, _ = Account.objects.get_or_create(email=f"{team}@example.org", confirmed=True)
+        team, _ = Team.objects.get_or_create(account=account, name=team, division="other")
+        enrolment, _ = team.enrolments.get_or_create(
+            competition=phase.competition, defaults={"tracks": ["systems"], "approved": True}
         )
         return Submission.objects.create(
             enrolment=enrolment,

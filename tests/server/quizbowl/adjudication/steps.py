@@ -35,16 +35,21 @@ def recomputed(organiser, phase, track, folder):
 
 
 def differences_from_export(organiser, phase, folder):
-    """The figures on which the boards and the command line disagree, with one entry a team."""
+    """The figures on which the boards and the command line disagree."""
     systems = recomputed(organiser, phase, "systems", folder)["systems"]
-    by_team = {each["name"].split("-", 1)[1]: each for each in systems}
     found = []
     for board in systems[0]["adjusted"]:
         rows = organiser.get(f"/api{path(phase)}leaderboards", {"board": board}).json()["rows"]
-        assert len(rows) == sum(each["ranks"][board] is not None for each in systems)
+        fitting = (each for each in systems if each["ranks"][board])
+        best = {}
+        for each in sorted(fitting, key=lambda each: (each["ranks"][board], each["name"])):
+            best.setdefault(each["name"].split("-", 1)[1], each)
+        places = [each["ranks"][board] for each in best.values()]
+        assert len(rows) == len(best)
         for row in rows:
-            own = by_team[row["team"]]
-            pairs = [(row["rank"], own["ranks"][board]), (row["score"], own["adjusted"][board])]
+            own = best[row["team"]]
+            rank = 1 + places.index(own["ranks"][board])
+            pairs = [(row["rank"], rank), (row["score"], own["adjusted"][board])]
             pairs += [(value, own[column]) for column, value in row["columns"].items()]
             pairs += [(row["interval"], own["interval"])] if board == "heavyweight" else []
             found += [(board, row["team"], *pair) for pair in pairs if pair[0] != pair[1]]

@@ -91,13 +91,14 @@ def _overrule(phase: Phase, cases: Collection[str]) -> dict[UUID, list[tuple[str
     swings, changed = defaultdict(list), defaultdict(list)
     for batch in batches(cases):
         lines = standing_decisions(phase).filter(case__in=batch)
-        index = AdjudicationIndex(map(as_adjudication, lines))
+        decided = {line.case: (line.qid, line.part, line.guess) for line in lines}
+        find = cache(AdjudicationIndex(map(as_adjudication, lines)).find)
         guesses = ScoredGuess.objects.filter(phase=phase, case__in=batch).values_list(
             *("pk", "submission", "points", "verdict", "matcher_verdict"),
-            *("qid", "part", "guess", "position"),
+            *("qid", "part", "case", "position"),
         )
-        for pk, submission, points, before, matcher, qid, part, guess, position in guesses:
-            decision = index.find(qid, part, guess, position)
+        for pk, submission, points, before, matcher, qid, part, case, position in guesses:
+            decision = find(*decided[case], position) if case in decided else None
             verdict = decision.verdict.value if decision else matcher
             changed[verdict, decision is not None].append(pk)
             if gain := points * ((verdict == Verdict.ACCEPT) - (before == Verdict.ACCEPT)):
