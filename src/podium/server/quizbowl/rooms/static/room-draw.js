@@ -89,6 +89,9 @@ function suggestions(view) {
   });
 }
 
+const beforeRemoving = (side) => (side.systems?.some((system) => system.mode === "controlled")
+  ? `With no phone in ${side.name}, the moderator's screen shows its controlled system's confidence. Remove its phones?` : "");
+
 function scores(view) {
   const active = view.stage === "answering" ? lastBuzz(view)?.side : view.playing;
   const cut = screen ? view.sides.filter((side) => side.system).slice(SYSTEMS_ON_A_PROJECTOR) : [];
@@ -96,7 +99,7 @@ function scores(view) {
   return view.sides.filter((side) => !cut.includes(side)).map((side) => make("tr", side.side === active ? "buzzed" : side.side === view.you ? "ours" : "",
     make("th", "text", name(side.name),
       make("small", "devices", side.system ? !humanRules && "system" : humanRules && !side.devices ? "no phone " : `${side.devices} playing `,
-        removable(side) && button("Remove", { action: "remove", target: side.side }, "quiet small")),
+        removable(side) && button("Remove", { action: "remove", target: side.side, confirm: beforeRemoving(side) }, "quiet small")),
       ...teammates(view, side)),
     make("td", "score", side.points.replace("-", "−"))));
 }
