@@ -1,8 +1,22 @@
 import pytest
 
+from podium.server.submissions.lanes import lane_for
+from podium.server.submissions.models import Status, Submission
 from tests.server.conftest import AFTERWARDS, IN_FINALS, work
 from tests.server.entries import PLAYER, QUIZ, artifact
 from tests.server.quizbowl.adjudication.event import Event
+
+_RECORDS = {}
+
+
+def _enter(team, script):
+    """Each program is played once in a test run. After that, its stored run is scored again."""
+    entry = Submission.objects.filter(pk=team.submit(QUIZ, artifact(script=script)).json()["id"])
+    if script in _RECORDS:
+        lane = lane_for(entry.get().phase, Status.QUEUED)
+        entry.update(record=_RECORDS[script], status=Status.QUEUED, lane=lane)
+    work()
+    _RECORDS[script] = entry.get(status=Status.SCORED).record
 
 
 @pytest.fixture
@@ -10,9 +24,9 @@ def final(team, clock, sandbox):
     """Owls lead Larks by a bonus part, and Larks have a tossup that only a person can give them."""
     clock.set(IN_FINALS)
     owls, larks = team("Owls"), team("Larks", "secondary")
-    owls.entered(QUIZ, artifact(script=PLAYER.replace("Lima city of the viceroys", "Quito")))
+    _enter(owls, PLAYER.replace("Lima city of the viceroys", "Quito"))
     rival = PLAYER.replace("Lima city of the viceroys", "Rimaq").replace("helium", "neon")
-    larks.entered(QUIZ, artifact(script=rival))
+    _enter(larks, rival)
     clock.set(AFTERWARDS)
     return owls, larks
 
