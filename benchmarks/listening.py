@@ -1,10 +1,15 @@
 """The audio agent on real recordings: its speed, its accuracy, and the choice of its reasoner.
 
     python benchmarks/listening.py                  # speed and memory, in about three minutes
-    python benchmarks/listening.py accuracy         # dev.jsonl: as it is, and in silence
-    python benchmarks/listening.py wordings [FILE]  # dev.jsonl in the words of data/wordings.toml
+    python benchmarks/listening.py accuracy [N]     # dev.jsonl, or a seeded sample of it
+    python benchmarks/listening.py silence [N]      # its SAKURA questions, with silence for audio
+    python benchmarks/listening.py wordings [FILE [CATEGORY ...]]
+    python benchmarks/listening.py unrelated        # questions that no tool bears on
     python benchmarks/listening.py mmar             # whether it has, and picks, what MMAR needs
     python benchmarks/listening.py reasoners        # four readers on train.jsonl, told the class
+
+`wordings` asks dev.jsonl in the words of FILE, by default `data/wordings.toml`, whose first lines
+give the format. With the category `Music` it takes about five minutes.
 
 It needs `shared/data/listening`. With OMP_NUM_THREADS=1, processor seconds are what one core takes.
 """
@@ -27,8 +32,7 @@ import numpy as np
 from measure import DATA, check
 
 from podium.listeners.agent import AgentSettings, open_agent
-from podium.listeners.agent.agent import Agent
-from podium.listeners.agent.factory import open_reasoner
+from podium.listeners.agent.agent import Agent, open_reasoner
 from podium.listeners.agent.readers import open_reader
 from podium.listeners.agent.toolbox import toolbox
 from podium.listeners.clips import Clip, load_clip
@@ -47,6 +51,20 @@ READERS = (
 )
 A_TRACK = 15
 OPEN_QUESTION = "Where does this take place?", ["On the telephone", "In a meeting", "At a concert"]
+UNRELATED = {
+    "How many goals were scored?": ["1", "2", "3", "4"],
+    "How many goals did the home team score in this match?": ["Ten", "Fifteen", "Four", "Twenty"],
+    "How old is the performer?": ["20", "40", "80", "120"],
+    "How many people are in the audience?": ["About 20", "About 80", "About 140"],
+    "What did the tickets cost?": ["$15", "$80", "$140"],
+    "Which team won the match?": ["The home team", "The away team"],
+    "In which city was this recorded?": ["Paris", "Tokyo", "Lagos"],
+    "Is it raining in London today?": ["Yes", "No"],
+    "What colour is the car?": ["Red", "Blue", "Green"],
+    "How fast was the car going?": ["80 km/h", "120 km/h", "140 km/h"],
+    "What is the score at half time?": ["1-0", "2-1", "0-0"],
+    "Is the musician married?": ["Yes", "No"],
+}
 OWN_DATA = Path(__file__).parent / "data"
 TOOL_FOR = {
     "words": ("transcript", "Gender"),
@@ -124,28 +142,48 @@ def within(label: str, value: float, low: float = -1, high: float = 1) -> bool:
     return low <= value <= high
 
 
-def accuracy() -> bool:
-    agent, items = open_agent(), rows("dev.jsonl")
-    heard = marks(agent, items)
-    single, multi = over_sakura(heard, "single-hop"), over_sakura(heard, "multi-hop")
+def sample(size: str | None) -> list[Row]:
+    items = rows("dev.jsonl")
+    random.Random(0).shuffle(items)
+    return items[: int(size) if size else None]
 
+
+def accuracy(size: str | None = None) -> bool:
+    heard = marks(open_agent(), sample(size))
     met = [
-        within("Single-hop", single, 0.87),
-        within("Multi-hop", multi, 0.68),
+        within("Single-hop", over_sakura(heard, "single-hop"), 0.87),
+        within("Multi-hop", over_sakura(heard, "multi-hop"), 0.68),
         within("Environment", share(heard, "Environment"), 0.93),
         within("Music", share(heard, "Music"), 0.75),
     ]
-    sakura = [item for item in items if item["category"] in SAKURA]
-    silent, guessing = marks(agent, sakura, silent=True), defaultdict(list)
+    return all(met)
+
+
+def silence(size: str | None = None) -> bool:
+    sakura = [item for item in sample(size) if item["category"] in SAKURA]
+    silent, guessing = marks(open_agent(), sakura, silent=True), defaultdict(list)
     for item in sakura:
         guessing[item["category"], item["sub-category"]].append(1 / len(item["choices"]))
-    above = over_sakura(silent, "single-hop") - over_sakura(guessing, "single-hop")
-    print(
-        "In silence:", *(f"{over_sakura(silent, h):.3f} {h}" for h in ("single-hop", "multi-hop"))
-    )
-    met.append(within("Single-hop in silence, from chance", abs(above), high=0.1))
-    met.append(within("Multi-hop lost in silence", multi - over_sakura(silent, "multi-hop"), 0.15))
+    met = [
+        within(hops, over_sakura(silent, hops), high=round(over_sakura(guessing, hops) + 0.1, 2))
+        for hops in ("single-hop", "multi-hop")
+    ]
     return all(met)
+
+
+def unrelated() -> bool:
+    """Each question is asked of a tune, a drum pattern and an animal."""
+    agent, items, admitted = open_agent(), rows("dev.jsonl"), []
+    for kind in ("contour", "rhythm", "Animal"):
+        clip = example(items, kind)
+        admitted += [agent.answer(clip, *q).thinking.endswith("guess.") for q in UNRELATED.items()]
+    print(f"{sum(admitted)} of {len(admitted)} answers are called guesses")
+    return True
+
+
+def example(items: Iterable[Row], kind: str) -> Clip:
+    item = next(i for i in items if kind in (i["category"], i["sub-category"]))
+    return load_clip(LISTENING / item["audio_path"])
 
 
 def reworded(items: Iterable[Row], path: Path) -> list[Row]:
@@ -179,17 +217,16 @@ def wordings(path: str | Path = OWN_DATA / "wordings.toml", *categories: str) ->
     return "Music" not in shares or within("Music", shares["Music"], 0.75)
 
 
-def mmar(agent: Contestant | None = None) -> bool:
+def mmar() -> bool:
     """MMAR's audio is not to hand, so each question is asked of one of our clips that suits it."""
-    agent, items, halves = agent or open_agent(), rows("dev.jsonl"), defaultdict(list)
+    agent, items, halves = open_agent(), rows("dev.jsonl"), defaultdict(list)
     lines = (DATA / "mmar" / "MMAR-meta.jsonl").read_text(encoding="utf-8").splitlines()
     asked = {row["id"]: (row["question"], row["choices"]) for row in map(json.loads, lines)}
     for row in csv.DictReader((OWN_DATA / "mmar_needs.csv").read_text("utf-8").splitlines()):
         picked = False
         if row["need"] in TOOL_FOR:
             tool, kind = TOOL_FOR[row["need"]]
-            item = next(i for i in items if kind in (i["category"], i["sub-category"]))
-            clip = load_clip(LISTENING / item["audio_path"])
+            clip = example(items, kind)
             clip = Clip(np.stack([clip.mono, clip.mono / 3])) if tool == "stereo" else clip
             # The chain names the tool after each of its findings that was weighed.
             picked = f"({tool}, " in agent.answer(clip, *asked[row["id"]]).thinking
@@ -225,6 +262,7 @@ def reasoners() -> bool:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, accuracy, wordings, mmar, reasoners)}
+    every = (speed, accuracy, silence, wordings, unrelated, mmar, reasoners)
+    parts = {part.__name__: part for part in every}
     name, *arguments = sys.argv[1:] or ["speed"]
     sys.exit(not parts[name](*arguments))

@@ -147,6 +147,32 @@ def test_an_unrelated_measurement_neither_answers_nor_appears(ask, question, cho
     assert reply.log["chances"] == ask([tool(Tempo)], question, *choices).log["chances"]
 
 
+@pytest.mark.parametrize(
+    ("question", "choices"),
+    [
+        ("How fast was the car going?", ["80 km/h", "140 km/h"]),
+        ("What colour is the car?", ["Red", "Blue"]),
+    ],
+)
+def test_an_unrelated_label_neither_answers_nor_appears(ask, question, choices):
+    pace = tool(Tempo, Category("the tempo is", {"slow": 0.1, "fast": 0.9}))
+    reply = ask([pace, sounds(sound(dog=0.9))], question, *choices)
+    assert reply.thinking.endswith("is a guess.")
+    assert "% sure" not in reply.thinking
+
+
+def test_a_choice_that_the_reader_always_likes_goes_to_the_label_that_no_other_fits():
+    class Partial:
+        def scores(self, evidence, question, choices):
+            rows = {"up": [98, 1, 1], "flat": [60, 39, 1], "down": [30, 65, 5]}
+            return np.log(np.array(rows[evidence.split()[-1].strip(".")]) / 100)
+
+    heard = Category("the harmony goes", {"up": 0.05, "flat": 0.9, "down": 0.05})
+    agent = Agent([tool(Harmony, heard)], LocalReasoner(Partial()))
+    choices = ["The first way", "The second way", "The third way"]
+    assert agent.answer(CLIP, "Which way does the harmony go?", choices).answer == choices[1]
+
+
 def test_of_several_numbers_the_one_that_is_asked_for_counts(ask):
     counts = tool(
         Counts, *(Quantity(f"the number of {x}", n) for x, n in [("beeps", 5), ("knocks", 3)])

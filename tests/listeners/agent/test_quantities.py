@@ -18,6 +18,7 @@ from podium.listeners.agent.quantities import nearness, ranges
         (990, ["1 kHz", "440 Hz", "4 kHz"]),
         (70, ["Slow (60 BPM)", "Fast (140 BPM)"]),
         (2.4, ["2.5s", "2s", "25s"]),
+        (3, ["About 3", "Exactly 5"]),
         (28, ["30 seconds", "1 minute", "10 seconds"]),
     ],
 )
@@ -34,6 +35,8 @@ def test_the_first_choice_is_the_nearest(value, choices):
         ["2 dogs", "2 cats"],
         ["2 dogs", "3 cats"],
         ["6:30", "7:15"],
+        ["Part 1", "Part 2"],
+        ["Number one", "Number two"],
         ["Three", "It cannot be told"],
     ],
 )

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 from podium.listeners.agent import AgentSettings
-from podium.listeners.agent.agent import Agent
-from podium.listeners.agent.factory import open_reasoner
+from podium.listeners.agent.agent import Agent, open_reasoner
 from podium.listeners.agent.toolbox import toolbox
 from podium.listeners.answering import run
 from podium.listeners.clips import RATE, Clip

@@ -10,6 +10,8 @@ __all__ = ["AgentSettings", "open_agent"]
 def open_agent(settings: AgentSettings | None = None) -> Contestant:
     """The agent that the settings describe. Each model is loaded when it is first needed."""
     extras.require("listen", "The audio agent")
-    from podium.listeners.agent.factory import build_agent
+    from podium.listeners.agent.agent import Agent, open_reasoner
+    from podium.listeners.agent.toolbox import toolbox
 
-    return build_agent(settings or AgentSettings())
+    settings = settings or AgentSettings()
+    return Agent(toolbox(settings), open_reasoner(settings))

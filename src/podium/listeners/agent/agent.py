@@ -5,7 +5,11 @@ from collections.abc import Sequence
 
 from podium.listeners.agent.calls import Hearing, ToolCall
 from podium.listeners.agent.chain import chain
+from podium.listeners.agent.local import LocalReasoner
+from podium.listeners.agent.readers import open_reader
 from podium.listeners.agent.reasoner import Question, Reasoner
+from podium.listeners.agent.served import ServedReasoner
+from podium.listeners.agent.settings import AgentSettings
 from podium.listeners.clips import Clip
 from podium.listeners.errors import ItemError
 from podium.listeners.evidence import Reply, Tool
@@ -30,6 +34,13 @@ class Agent:
         )
         log = {"calls": list(map(_logged, hearing.calls)), "chances": dict(verdict.chances)}
         return Reply(chain(clip.seconds, hearing.calls, verdict, answer), answer, log)
+
+
+def open_reasoner(settings: AgentSettings) -> Reasoner:
+    if settings.url:
+        return ServedReasoner(settings.open_endpoint())
+    # Its first conversion is the peak of memory, so it comes before any other model is loaded.
+    return LocalReasoner(open_reader(settings.model))
 
 
 def _tie_break(question: str, choice: str) -> bytes:

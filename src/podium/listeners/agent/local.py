@@ -37,6 +37,7 @@ _READER_WEIGHT = 0.6
 _STATED_BONUS = 2.0
 _FEW_LABELS = 4
 _AFFINITY_WEIGHT = 0.5
+_ROUNDS = 10
 _SOME_SWAY = 0.15
 _MUCH_SWAY = 0.4
 _MOST_WORDS = 200
@@ -140,32 +141,35 @@ class LocalReasoner:
         support, named = table.max(axis=0), association.are_all_labels(heard, question.choices)
         hints = np.log(support + (1e-6 if named and not negated else _FLOOR)) * (1 - 2 * negated)
         certain = best.relevance >= CERTAIN or is_named(best.tool, question)
+        clear, numeric = certain or best.relevance >= CLEAR, quantities.ranges(question.choices)
         if named and (negated or support.max() >= _SOME_SUPPORT):
             scores, settled = hints, True
         elif _stated(question, findings).any():
             return None
         elif named:
             scores, settled = hints, False
+        elif numeric and not certain:
+            return None
         elif len(heard.chances) <= _FEW_LABELS:
             scores, sway = self._contrasted(question, heard)
             settled = certain or sway >= _MUCH_SWAY
-            if not settled and sway < _SOME_SWAY:
+            if not (settled or (clear and sway >= _SOME_SWAY)):
                 return None
+        elif not clear:
+            return None
         else:
             scores = _READER_WEIGHT * self._read(_text(list(own)), question.text, question.choices)
-            settled = (certain or best.relevance >= CLEAR) and heard.label not in NO_SOURCE
-            settled = settled and not quantities.ranges(question.choices)
+            settled = not numeric and heard.label not in NO_SOURCE
             if not any(map(keywords.is_yes_or_no, question.choices)):
                 # Less than by name, since a choice may belong with several labels at once.
                 scores, settled = scores + hints, settled and support.max() >= _SOME_SUPPORT / 5
-        found = list(own)[table.max(axis=1).argmax()]
-        step = f"What bears most on the question is {_braced(found)} Given that, {{}} fits best."
-        return replace(_verdict(question, scores, [found], step), settled=bool(settled))
+        return _inferred(question, scores, [list(own)[table.max(axis=1).argmax()]], settled)
 
     def _contrasted(self, question: Question, heard: Category) -> tuple[Scores, float]:
         """Read the question with each label in turn, and see which choice the true one helps.
 
-        A reader leans towards yes, or to a likely answer, whatever it is told. That cancels here.
+        A reader leans towards yes, or to a likely answer, whatever it is told. That cancels when
+        the table is scaled until every choice is as likely as any other over all the labels.
         The second result is how far the labels sway it: not at all, if they are beside the point.
         """
         said = [heard.sentence(label) for label in heard.chances]
@@ -173,7 +177,8 @@ class LocalReasoner:
         sway = float(np.ptp(np.exp(table), axis=0).max())
         if ordering.are_things(question.choices):
             table = table + _AFFINITY_WEIGHT * association.affinity(heard, question.choices).T
-        table = log_softmax(table - logsumexp(table, axis=0), axis=1)
+        for _ in range(_ROUNDS):
+            table = log_softmax(table - logsumexp(table, axis=0), axis=1)
         return logsumexp(table, axis=0, b=np.array([*heard.chances.values()])[:, None]), sway
 
     def _by_reading(self, question: Question, findings: Sequence[Finding]) -> Verdict:
@@ -194,10 +199,7 @@ class LocalReasoner:
             read[0].relevance >= (RELATED if read[0].costly else CLEAR)
             and not quantities.ranges(question.choices)
         )
-        step = (
-            f"What bears most on the question is {_braced(evidence[0])} Given that, {{}} fits best."
-        )
-        return replace(_verdict(question, scores, evidence, step), settled=bool(settled))
+        return _inferred(question, scores, evidence, bool(settled))
 
 
 def _excerpt(question: Question, findings: Sequence[Finding]) -> list[Finding]:
@@ -234,8 +236,11 @@ def _text(read: Sequence[Evidence]) -> str:
     return " ".join(e.statement for e in sorted(read, key=lambda e: e.start)) or "Nothing."
 
 
-def _braced(found: Evidence) -> str:
-    return quoted(found.statement).replace("{}", "{ }")
+def _inferred(question: Question, scores: Scores, read: Sequence[Evidence], sure: bool) -> Verdict:
+    said = quoted(read[0].statement).replace("{}", "{ }")
+    step = f"What bears most on the question is {said} Given that, {{}} fits best."
+    doubt = f"No finding clearly answers the question. The nearest is {said}"
+    return replace(_verdict(question, scores, read, step if sure else doubt), settled=bool(sure))
 
 
 def _verdict(

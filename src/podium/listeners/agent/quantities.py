@@ -29,6 +29,8 @@ _ABOVE = re.compile(r"\b((more|greater|faster|higher|longer) than|over|above)\b|
 _BELOW = re.compile(r"\b((less|fewer|slower|lower|shorter) than|under|below)\b|<")
 _AT_LEAST = re.compile(r"\b(at least|or more|(or|and) (above|over))\b|\+")
 _AT_MOST = re.compile(r"\b(at most|up to|or (less|fewer)|(or|and) (below|under))\b")
+# In "Part 2" or "Number one", the number is a name.
+_NAME = re.compile(r"(?!about|around|over|under|above|below|just|\w+ly )[a-z]{3,} \d\.?")
 _NAMES_A_MEASURE = 0.33
 _LONGEST_CHOICE = 8
 _EPSILON = 1e-3
@@ -100,7 +102,7 @@ def _gaps(value: float, covered: Sequence[Range]) -> Scores:
 def _range(choice: str) -> Range | None:
     text = in_digits(choice)
     numbers = [float(number) for number in re.findall(_NUMBER, text)]
-    if len(text.split()) > _LONGEST_CHOICE:
+    if len(text.split()) > _LONGEST_CHOICE or _NAME.fullmatch(text):
         return None
     if len(numbers) == 2 and _RANGE.search(text):
         return Range(*sorted(numbers))

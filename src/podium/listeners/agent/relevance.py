@@ -69,6 +69,7 @@ def relevance(question: Question, tool: Tool, said: Sequence[str] = ()) -> float
     said = said or [tool.description]
     about = similarity([question.text], [tool.description, *said])[0]
     asked = 0.3 * about[0] + 0.7 * about[1:].max()
+    # Everyday questions are vague ("What is that?"), and their choices say more.
     if not any(map(is_yes_or_no, question.choices)):
-        asked = 0.6 * asked + 0.4 * similarity(question.choices, said).max(axis=1).mean()
+        asked = 0.4 * asked + 0.6 * similarity(question.choices, said).max(axis=1).mean()
     return float(asked + _NAMED_BONUS * is_named(tool.name, question))

@@ -39,12 +39,12 @@ class Similarity:
         return [
             fact
             for place in range(1, len(parts))
-            for fact in _compare(clip, parts[0], parts[place], place, len(parts))
+            for fact in _compare(clip, parts[0], parts[place], place)
         ]
 
 
-def _compare(clip: Clip, ours: Span, theirs: Span, place: int, parts: int) -> Iterator[Evidence]:
-    both = "the two" if parts == 2 else f"the first and {ORDINALS[place]}"
+def _compare(clip: Clip, ours: Span, theirs: Span, place: int) -> Iterator[Evidence]:
+    both = f"the first and {ORDINALS[place]}"
     span = Span(ours.start, theirs.end)
     first, second = melody(clip, ours), melody(clip, theirs)
     if _tuneful(first) and _tuneful(second):
