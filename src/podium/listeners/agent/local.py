@@ -22,6 +22,7 @@ from podium.listeners.agent.relevance import (
     CLEAR,
     RELATED,
     Finding,
+    asks_about,
     cheap_ones_lead,
     is_costly,
     is_named,
@@ -148,14 +149,14 @@ class LocalReasoner:
             return None
         elif named:
             scores, settled = hints, False
-        elif numeric and not certain:
-            return None
         elif len(heard.chances) <= _FEW_LABELS:
+            if numeric and not certain:
+                return None
             scores, sway = self._contrasted(question, heard)
             settled = certain or sway >= _MUCH_SWAY
             if not (settled or (clear and sway >= _SOME_SWAY)):
                 return None
-        elif not clear:
+        elif not (certain or asks_about(question, heard) or (clear and not numeric)):
             return None
         else:
             scores = _READER_WEIGHT * self._read(_text(list(own)), question.text, question.choices)

@@ -7,7 +7,7 @@ from podium.listeners.agent.calls import Hearing
 from podium.listeners.agent.embeddings import similarity
 from podium.listeners.agent.keywords import is_yes_or_no, words
 from podium.listeners.agent.reasoner import Question
-from podium.listeners.evidence import Evidence, Tool
+from podium.listeners.evidence import Category, Evidence, Tool
 
 RELATED = 0.15
 """Below this, a measurement is never used."""
@@ -18,6 +18,7 @@ CLEAR = 0.3
 CERTAIN = 0.48
 """From here up, the question is plainly about the measurement."""
 
+_ASKED = 0.35
 _MARGIN = 0.1
 _NAMED_BONUS = 0.08
 _DOUBT = 0.08
@@ -53,6 +54,11 @@ def cheap_ones_lead(question: Question, hearing: Hearing, findings: Sequence[Fin
     """Whether some finding has more to do with the question than any costly tool has."""
     rivals = [relevance(question, tool) for tool in hearing.tools.values() if is_costly(tool)]
     return any(finding.relevance >= max([RELATED, *rivals]) for finding in findings)
+
+
+def asks_about(question: Question, heard: Category) -> bool:
+    """By the question alone. Choices that take a fact to reach are far from any finding."""
+    return bool(similarity([question.text], [*map(heard.sentence, heard.chances)]).max() >= _ASKED)
 
 
 def is_named(tool: str, question: Question) -> bool:
