@@ -25,7 +25,8 @@ class ScoreRows(models.QuerySet[Any]):
     def best_of_each_team(self) -> models.QuerySet[Any]:
         """For the rows of one board. It costs one step in the index for each team."""
         own = self.standing().filter(enrolment=models.OuterRef("pk")).values("pk")
-        best = Enrolment.objects.values(best=models.Subquery(own[:1]))
+        # Without `distinct`, PostgreSQL folds this into the join and takes each step three times.
+        best = Enrolment.objects.order_by().values(best=models.Subquery(own[:1])).distinct()
         rows: models.QuerySet[Any] = self.model.objects.filter(pk__in=best)
         return rows.order_by(*_BEST_FIRST)
 
