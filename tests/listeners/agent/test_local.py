@@ -8,6 +8,7 @@ from podium.listeners.agent.local import LocalReasoner
 from podium.listeners.evidence import Category, Quantity, Series, likeliest
 from podium.listeners.tools.signals.counts import Counts
 from podium.listeners.tools.signals.harmony import Harmony
+from podium.listeners.tools.signals.loudness import Loudness
 from podium.listeners.tools.signals.order import Order
 from podium.listeners.tools.signals.tempo import Tempo
 from tests.listeners.agent.builders import CLIP, Told, said, sound, sounds, tool, transcript
@@ -179,6 +180,13 @@ def test_of_several_numbers_the_one_that_is_asked_for_counts(ask):
     )
     assert ask([counts, TEMPO], "How many knocks?", "Five", "Three", "One").answer == "Three"
     assert ask([counts, TEMPO], "What is the number of beeps?", "3", "4", "5").answer == "5"
+
+
+def test_a_duration_is_no_count(ask):
+    length = tool(Loudness, Quantity("how long the recording lasts", 4, "seconds"))
+    reply = ask([length], "Listen carefully. How many beeps can be heard in total?", "3", "4")
+    assert reply.thinking.endswith("is a guess.")
+    assert "So the answer is “4”" in ask([length], "How many seconds is it?", "3", "4").thinking
 
 
 def test_a_quoted_phrase_is_counted_in_the_transcript(ask):

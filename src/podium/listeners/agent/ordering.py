@@ -10,7 +10,7 @@ import numpy as np
 from podium.listeners.agent.association import support
 from podium.listeners.agent.embeddings import Scores, similarity
 from podium.listeners.agent.keywords import is_yes_or_no, words
-from podium.listeners.agent.relevance import Finding, leading
+from podium.listeners.agent.relevance import CLEAR, Finding, leading
 from podium.listeners.evidence import Category, Evidence, Series, Speech
 
 _SEPARATOR = re.compile(
@@ -75,8 +75,8 @@ def timeline(findings: Sequence[Finding], question: str, things: Sequence[str]) 
         }
         return float(similarity(things, sorted(said)).max(axis=1).mean())
 
-    # If a leading tool heard an order, any tool's may be the one that is meant.
-    tools = {finding.tool for finding in leading(findings)}
+    # If a relevant tool heard an order, any tool's may be the one that is meant.
+    tools = {f.tool for f in (*leading(findings), *(f for f in findings if f.relevance >= CLEAR))}
     wanted = any(_timelines([finding for finding in findings if finding.tool in tools]))
     heard = list(_timelines(findings)) if wanted else []
     if spoken := _spoken_order(findings, question, things):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from podium.listeners.agent.embeddings import Scores, similarity
+from podium.listeners.agent.keywords import words
 from podium.listeners.agent.reasoner import Question
 from podium.listeners.agent.relevance import CLEAR, RELATED, Finding
 from podium.listeners.evidence import Evidence, Quantity, Speech
@@ -31,6 +32,8 @@ _AT_LEAST = re.compile(r"\b(at least|or more|(or|and) (above|over))\b|\+")
 _AT_MOST = re.compile(r"\b(at most|up to|or (less|fewer)|(or|and) (below|under))\b")
 # In "Part 2" or "Number one", the number is a name.
 _NAME = re.compile(r"(?!about|around|over|under|above|below|just|\w+ly )[a-z]{3,} \d\.?")
+_COUNTED = re.compile(r"\b(?:how many|number of) (\w+)")
+_UNITS = {"bpm": "beats", "hertz": "hz", "decibels": "db", "minutes": "seconds"}
 _NAMES_A_MEASURE = 0.33
 _LONGEST_CHOICE = 8
 _EPSILON = 1e-3
@@ -54,8 +57,12 @@ def offered(
 ) -> list[tuple[Quantity, Evidence]]:
     """The measurements that could be asked for, the nearest in meaning first."""
     asked = [question.text, f"{question.text} {question.choices[0]}"]
+    counted = {_UNITS.get(word, word) for word in _COUNTED.findall(question.text.casefold())}
     scored = []
     for quantity, found in (each for finding in findings for each in _quantities(finding)):
+        # A number of beeps is no number of seconds, whatever the reader thinks.
+        if counted and found.value and quantity.unit and not counted & words(quantity.unit):
+            continue
         score = similarity(asked, [f"{quantity.subject} {quantity.unit}"]).max()
         # A number far from every choice is the answer to some other question.
         near = _gaps(quantity.amount, covered).min() <= max(2, 0.75 * quantity.amount)
