@@ -1,7 +1,7 @@
 """The Middleweight player against its targets, packed and played in the sandbox.
 
 `python benchmarks/middleweight.py` builds it with the training questions and the gallery, and runs
-every measure. Name some of `pictures`, `text` and `speed` to run only those.
+every measure. Name some of `pictures`, `text`, `adversarial` and `speed` to run only those.
 """
 
 import argparse
@@ -79,7 +79,7 @@ def pictures(folder: Path) -> list[bool]:
     blind = played(folder / "entry", withheld(questions), folder / "pictures withheld")
     gain = float(seeing.bonus_accuracy - blind.bonus_accuracy)
     return [
-        holds("Bonus accuracy on pictures", float(seeing.bonus_accuracy), least=0.65),
+        holds("Bonus accuracy on pictures", float(seeing.bonus_accuracy), least=0.8),
         holds("Its gain from the pictures", gain, least=0.25),
         holds(
             "Points a tossup gained from the pictures", points(seeing) - points(blind), least=1.5
@@ -100,6 +100,13 @@ def text(folder: Path) -> list[bool]:
         holds("Bonus accuracy", float(card.bonus_accuracy), least=0.62),
         holds("Middleweight adjusted overall", float(card.adjusted("middleweight")), least=bar),
     ]
+
+
+def adversarial(folder: Path) -> list[bool]:
+    """The pictures of the 2026 packets are not among their files."""
+    questions = quizbowl.read_questions(DATA / "qanta2026" / "packets")
+    played(folder / "entry", questions, folder / "2026")
+    return []
 
 
 def speed(folder: Path) -> list[bool]:
@@ -124,7 +131,7 @@ def speed(folder: Path) -> list[bool]:
 
 
 def main() -> None:
-    measures = {each.__name__: each for each in (pictures, text, speed)}
+    measures = {each.__name__: each for each in (pictures, text, adversarial, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="*", default=list(measures))
     parser.add_argument("--bare", action="store_true", help="build with no data and no gallery")
