@@ -129,10 +129,11 @@ def test_an_irrelevant_picture_does_not_overturn_a_clear_text(player, flags):
     assert player.tossup(text, [flags["Italy"]])["answer"] == "Mars"
 
 
-@pytest.mark.parametrize("kind", ["blank", "blurred noise"])
+@pytest.mark.parametrize("kind", ["blank", "noise", "blurred noise"])
 def test_a_picture_that_it_does_not_recognise_adds_nothing(player, flags, tmp_path, kind):
-    noise = np.random.default_rng(0).integers(256, size=(20, 20, 3), dtype=np.uint8)
-    picture = Image.fromarray(noise if kind == "blurred noise" else noise * 0).resize((300, 300))
+    side = {"blank": 1, "noise": 300, "blurred noise": 20}[kind]
+    noise = np.random.default_rng(0).integers(256, size=(side, side, 3), dtype=np.uint8)
+    picture = Image.fromarray(noise).resize((300, 300))
     unknown = saved(picture, tmp_path / "unknown.png")
     for text in ("Name this country, shown here.", "Pasta began in this country <img:1>"):
         assert player.consider(text, [unknown]) == player.consider(text)

@@ -15,6 +15,7 @@ _SIDE, _PATCH = 224, 16
 _TRIMMED_AT = 512
 _FAINT = 14
 """Of 255. JPEG noise in a plain margin stays below this."""
+_GRAIN = 5
 
 
 class ImageFeatures(NamedTuple):
@@ -24,7 +25,8 @@ class ImageFeatures(NamedTuple):
 
     @property
     def blank(self) -> bool:
-        return bool(np.ptp(self.thumbnails[0].reshape(-1, 3), axis=0).max() <= _FAINT)
+        """Whether it is plain, or only grain, which a thumbnail averages away."""
+        return bool(self.thumbnails[0].reshape(-1, 3).std(axis=0).max() <= _GRAIN)
 
 
 class ImageEncoder:

@@ -18,6 +18,8 @@ _PRIOR_WEIGHT = 0.7
 _NOTHING_KNOWN = -3.5
 _MOST_LABELS = 40
 _RECOGNISED = 0.1
+_LEAST_ODDS, _LEAST_ODDS_OF_AN_ANSWER = -1.5, -0.8
+"""Some label is always the nearest. An answer such as "colors" is near to almost anything."""
 _CONFIDENT = 0.03
 _POINTER, _RELATED, _UNEXPLAINED = 0.4, 0.08, 0.02
 _MISREAD = 0.05
@@ -57,16 +59,20 @@ class ImageClassifier:
         ]
         self._vectors = labels["steps"] * labels["step"] + labels["mean"]
         self._vectors /= np.linalg.norm(self._vectors, axis=1, keepdims=True)
-        self._priors = _BIAS + _PRIOR_WEIGHT * (labels["fame"] - labels["fame"].max(initial=0))
+        self._priors = _PRIOR_WEIGHT * (labels["fame"] - labels["fame"].max(initial=0))
+        listed = [bool(label.entity.kind) for label in self._labels[: len(self._vectors)]]
+        self._least_odds = np.where(listed, _LEAST_ODDS, _LEAST_ODDS_OF_AN_ANSWER)
         self._gallery = Gallery(gallery)
 
     def labels_of(self, picture: Picture) -> list[tuple[Label, float]]:
         """What it may show or name, with the chances. A faint likeness to anything gives none."""
         features = picture.features
-        named = _SCALE * (self._vectors @ features.vector) + self._priors
-        odds = np.exp(np.concatenate([named, self._gallery.odds(features)]), dtype=np.float64)
+        named = _SCALE * (self._vectors @ features.vector) + _BIAS
+        shown = self._gallery.odds(features)
+        odds = np.exp(np.concatenate([named + self._priors, shown]), dtype=np.float64)
         chances = odds / (odds.sum() + np.exp(_NOTHING_KNOWN))
-        recognised = chances.max(initial=0) >= _RECOGNISED and not features.blank
+        alike = np.concatenate([named >= self._least_odds, shown >= _LEAST_ODDS])
+        recognised = chances[alike].max(initial=0) >= _RECOGNISED and not features.blank
         best = np.argsort(-chances)[: _MOST_LABELS if recognised else 0]
         written = list(self._named_in_text(picture.text))
         return [(self._labels[at], float(chances[at])) for at in best] + [
