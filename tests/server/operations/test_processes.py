@@ -140,11 +140,8 @@ def test_real_entries_get_the_numbers_of_the_command_line(data, running, sandbox
         data / "mmar" / "MMAR-meta.jsonl",
         data / "mmar" / "submissions" / "agent-a.jsonl",
     )
-    edit(
-        running[AUDIO],
-        'benchmark.jsonl"\nitems = 8\nsubset_seed = 2026',
-        f'{benchmark}"\npublic = true',
-    )
+    sample = 'benchmark.jsonl"\nallow_missing_clips = true\nitems = 8\nsubset_seed = 2026'
+    edit(running[AUDIO], sample, f'{benchmark}"\nallow_missing_clips = true\npublic = true')
     edit(running[QUIZ], '"packet"', f'"{data / "pictures"}"')
     with Site(tmp_path / "site") as site:
         site.serve(*running.values())
