@@ -14,12 +14,12 @@ from podium.listeners.errors import ItemError, UnavailableError
 from podium.listeners.tools.signals.melody import Melody
 from podium.models import Endpoint
 from tests.judge.servers import Reply, fails, faulty, says, serving
-from tests.listeners.agent.builders import sound, sounds
+from tests.listeners.agent.builders import sound, sounds, transcript
 from tests.listeners.recordings import tone
 
 CLIP = Clip(np.concatenate([tone(1, 440), tone(1, 880)])[None])
 CHOICES = ["Milk", "Eggs"]
-MILK = {"reason": "Cows give milk.", "tools": ["sounds"], "answer": "2", "confidence": 90}
+MILK = {"reason": "Cows give milk.", "tools": ["sounds"], "answer": "Milk", "confidence": 90}
 # SmolLM2 was not taught to call tools. So it is pushed towards the token that opens a call, which
 # no JSON string may hold, and to stop after one. llama.cpp keeps it to the function's schema.
 OPENS_A_CALL, ENDS_A_TURN = 31894, 2
@@ -41,10 +41,10 @@ def calls(name, *each):
 LISTEN, ANSWER = calls("listen", {"tool": "sounds"}), calls("answer", MILK)
 
 
-def ask(url, *more):
+def ask(url, *more, choices=CHOICES):
     tools = [sounds(sound(cow=0.8, dog=0.1)), Melody(), *more]
     reasoner = open_reasoner(AgentSettings(url=url, model="served", retries=0))
-    return run.ask(Agent(tools, reasoner), CLIP, "What does it give us?", CHOICES)
+    return run.ask(Agent(tools, reasoner), CLIP, "What does it give us?", choices)
 
 
 def results(request):
@@ -90,13 +90,26 @@ def test_a_model_that_never_stops_calling_is_made_to_answer(server):
     assert [tool["function"]["name"] for tool in server.requests[5]["tools"]] == ["answer"]
 
 
+@pytest.mark.parametrize("given", [{"answer": "3"}, {"answer": 3, "confidence": None}])
+def test_an_answer_that_is_a_number_is_that_number_and_no_place_in_the_list(server, given):
+    server.script += [LISTEN, calls("answer", MILK | given)]
+    assert ask(server.url, choices=["2", "3", "4", "5"]).answer == "3"
+
+
+def test_the_model_is_told_of_findings_for_which_there_was_no_room(server):
+    server.script += [calls("listen", {"tool": "transcript"}), ANSWER]
+    ask(server.url, transcript(*["Moo. " * 20] * 50))
+    *shown, rest = results(server.requests[1])[0]
+    assert rest["left out"].startswith(f"{50 - len(shown)} findings")
+
+
 def test_an_answer_that_cites_no_tool_is_a_guess(server):
     server.script += [LISTEN, calls("answer", MILK | {"tools": []})]
     assert ask(server.url).thinking.endswith("“Milk” is a guess.")
 
 
 def test_a_server_without_tools_is_given_every_finding_at_once(server):
-    server.script += [fails(400), says('<think>{hm}</think>```json\n{"answer": 2}\n```')]
+    server.script += [fails(400), says('<think>{hm}</think>```json\n{"answer": "milk."}\n```')]
     assert ask(server.url).answer == "Milk"
     assert "made by a cow" in server.requests[1]["messages"][1]["content"]
 

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, BeforeValidator, FiniteFloat, ValidationError
 
 from podium.files.problems import causes
 from podium.listeners.agent.calls import Hearing, ToolCall
@@ -30,7 +30,8 @@ _RIVALS_SHOWN = 3
 
 
 class _Listen(BaseModel):
-    """Run a tool, on the seconds from start to end if given. An audio model takes a question."""
+    """Run a tool, on the seconds from start to end if given. A time that is inside a finding's
+    sentence then counts from start. An audio model takes a question."""
 
     tool: str
     start: FiniteFloat | None = None
@@ -39,12 +40,12 @@ class _Listen(BaseModel):
 
 
 class _Answer(BaseModel):
-    """Give the number of the best choice, the tools that support it, and a confidence to 100."""
+    """Give the best choice word for word, the tools that support it, and a confidence to 100."""
 
     reason: str = ""
     tools: list[str] | None = None
     answer: Annotated[str, BeforeValidator(str)]
-    confidence: float = Field(0, ge=0, le=100)
+    confidence: FiniteFloat | None = None
 
 
 class ServedReasoner:
@@ -52,8 +53,9 @@ class ServedReasoner:
         self._endpoint = endpoint
 
     def reason(self, question: Question, hearing: Hearing) -> Verdict:
-        choices = {str(place): choice for place, choice in enumerate(question.choices, 1)}
-        listen, answer = _functions(list(hearing.tools), list(choices))
+        # They are not numbered or lettered, since "3" and "A" are often choices themselves.
+        choices = question.choices
+        listen, answer = _functions(list(hearing.tools), choices)
         asked = {"question": question.text, "choices": choices}
         about = {name: tool.description for name, tool in hearing.tools.items()}
         messages = _opening({"seconds": round(hearing.clip.seconds, 1), "tools": about, **asked})
@@ -93,7 +95,7 @@ def _opening(task: object) -> list[dict[str, object]]:
     return [{"role": "system", "content": _ROLE}, {"role": "user", "content": asked}]
 
 
-def _functions(tools: Sequence[str], numbers: Sequence[str]) -> list[dict[str, Any]]:
+def _functions(tools: Sequence[str], choices: Sequence[str]) -> list[dict[str, Any]]:
     tool, seconds = {"type": "string", "enum": tools}, {"type": "number"}
     listen: dict[str, object] = {"tool": tool, "start": seconds, "end": seconds}
     if AudioModel.name in tools:
@@ -101,7 +103,7 @@ def _functions(tools: Sequence[str], numbers: Sequence[str]) -> list[dict[str, A
     answer = {
         "reason": {"type": "string", "maxLength": 400},
         "tools": {"type": "array", "items": tool, "maxItems": len(tools)},
-        "answer": {"type": "string", "enum": numbers},
+        "answer": {"type": "string", "enum": choices},
         "confidence": {"type": "integer", "minimum": 0, "maximum": 100},
     }
     return [
@@ -129,7 +131,7 @@ def _listen(arguments: str, hearing: Hearing) -> object:
     return {"error": call.error} if call.error else _shown([call])
 
 
-def _shown(calls: Sequence[ToolCall]) -> list[dict[str, object]]:
+def _shown(calls: Sequence[ToolCall]) -> list[object]:
     """As many findings as there is room for, the surest, in the order in which they came."""
     heard = {found: _finding(call.tool, found) for call in calls for found in call.evidence}
     room, kept = _MOST_CHARACTERS, set()
@@ -137,7 +139,8 @@ def _shown(calls: Sequence[ToolCall]) -> list[dict[str, object]]:
         if room > 0:
             kept.add(found)
             room -= len(json.dumps(heard[found], ensure_ascii=False))
-    return [shown for found, shown in heard.items() if found in kept]
+    more = {"left out": f"{len(heard) - len(kept)} findings; listen to a shorter part for them"}
+    return [heard[found] for found in heard if found in kept] + [more] * (len(kept) < len(heard))
 
 
 def _finding(tool: str, found: Evidence) -> dict[str, object]:
@@ -152,18 +155,22 @@ def _finding(tool: str, found: Evidence) -> dict[str, object]:
     }
 
 
-def _verdict(text: str, choices: Mapping[str, str], calls: Sequence[ToolCall]) -> Verdict | None:
+def _verdict(text: str, choices: Sequence[str], calls: Sequence[ToolCall]) -> Verdict | None:
     inside = re.search(r"\{.*\}", text.rpartition("</think>")[2], re.S)
     try:
         given = _Answer.model_validate_json(inside[0] if inside else "")
     except ValidationError:
         return None
-    if (answer := choices.get(given.answer, given.answer)) not in choices.values():
+    alike = {choice.strip(" .").casefold(): choice for choice in choices}
+    answer = (
+        given.answer if given.answer in choices else alike.get(given.answer.strip(" .").casefold())
+    )
+    if answer is None:
         return None
     # The choice that it made stays ahead, however little it thinks of it.
     others = len(choices) - 1
-    chance = max(given.confidence / 100, 1.05 / len(choices)) if others else 1.0
-    chances = {c: chance if c == answer else (1 - chance) / others for c in choices.values()}
+    chance = max(min((given.confidence or 0) / 100, 1), 1.05 / len(choices)) if others else 1.0
+    chances = {c: chance if c == answer else (1 - chance) / others for c in choices}
     cited = (call for call in calls if given.tools is None or call.tool in given.tools)
     step = f"The language model infers {quoted(answer)}. {' '.join(given.reason.split())}"
     return Verdict(chances, tuple(e for call in cited for e in call.evidence), (step.strip(),))
