@@ -27,15 +27,19 @@ def json_files(folder: Path, stems: Collection[str] | None = None) -> list[Path]
     return [path for path, name in named if name and (stems is None or name[1] in stems)]
 
 
+def check_writable_folder(folder: Path) -> None:
+    nearest = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise InputError(Problem(f"cannot be written: {nearest} is not a writable folder", folder))
+
+
 def check_output_folder(
     folder: Path,
     marker: str | Path | None = None,
     cause: str = "holds other files; give a new or empty folder",
 ) -> None:
     """Refuse a folder unless it is new, is empty, or holds the `marker` of an earlier output."""
-    nearest = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.exists())
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        raise InputError(Problem(f"cannot be written: {nearest} is not a writable folder", folder))
+    check_writable_folder(folder)
     occupied = any(not path.name.startswith(DRAFT_PREFIX) for path in folder.glob("*"))
     if occupied and not (marker and (folder / marker).is_file()):
         raise InputError(Problem(cause, folder))

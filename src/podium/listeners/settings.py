@@ -5,7 +5,6 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, RootModel, ValidationError
 
-from podium import extras
 from podium.files import InputError, Problem, read_settings
 from podium.files.problems import causes
 from podium.listeners.agent import AgentSettings, open_agent
@@ -37,5 +36,4 @@ def track_settings(
 
 def open_contestant(settings: AgentSettings | SingleSettings) -> Contestant:
     """The contestant of the track that these settings are for."""
-    extras.require("listen", "An audio contestant")
     return open_single(settings) if isinstance(settings, SingleSettings) else open_agent(settings)

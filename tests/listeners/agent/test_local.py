@@ -5,7 +5,7 @@ import pytest
 
 from podium.listeners.agent.agent import Agent
 from podium.listeners.agent.local import LocalReasoner
-from podium.listeners.evidence import Category, Quantity, Series, likeliest
+from podium.listeners.evidence import Category, Evidence, Quantity, Series, likeliest
 from podium.listeners.tools.signals.counts import Counts
 from podium.listeners.tools.signals.harmony import Harmony
 from podium.listeners.tools.signals.loudness import Loudness
@@ -160,6 +160,41 @@ def test_an_unrelated_label_neither_answers_nor_appears(ask, question, choices):
     reply = ask([pace, sounds(sound(dog=0.9))], question, *choices)
     assert reply.thinking.endswith("is a guess.")
     assert "% sure" not in reply.thinking
+
+
+class Swayed:
+    """A reader that takes the last choice if it reads `word`, and the first if it does not."""
+
+    def __init__(self, word):
+        self.word = word
+
+    def scores(self, evidence, question, choices):
+        return np.log([0.1, 0.9] if self.word in evidence else [0.9, 0.1])
+
+
+def test_a_far_label_that_happens_to_sway_the_reader_gives_only_a_guess():
+    pace = Category("the first section is", {"faster": 0.9, "slower": 0.1})
+    agent = Agent([tool(Tempo, pace, Quantity("the tempo", 118))], LocalReasoner(Swayed("faster")))
+    reply = agent.answer(CLIP, "Which runner won the race?", ["The first one", "The second one"])
+    assert reply.thinking.endswith("is my best guess.")
+    assert "118" not in reply.thinking
+
+
+def test_choices_that_only_agree_or_disagree_do_not_hide_the_finding():
+    heard = Category("the chord is", {"major": 0.1, "minor": 0.9})
+    agent = Agent([tool(Harmony, heard)], LocalReasoner(Swayed("minor")))
+    reply = agent.answer(CLIP, "Would you say minor, or not?", ["I would not", "I would"])
+    assert "So the answer is" in reply.thinking
+
+
+def test_a_trait_of_the_voice_does_not_answer_for_the_words():
+    sad = Category("the speaker's emotion is", {"sad": 0.9, "happy": 0.1})
+    about = "Classifies the speaker's emotion, from the sound of the voice."
+    tools = [Told("emotion", about, [Evidence.of(sad, 0, 1)]), transcript("I cannot come.")]
+    asked = "How does the speaker respond to the invitation?", ["Accepts", "Declines"]
+    assert (
+        "I cannot come." in Agent(tools, LocalReasoner(Swayed("sad"))).answer(CLIP, *asked).thinking
+    )
 
 
 def test_a_choice_that_the_reader_always_likes_goes_to_the_label_that_no_other_fits():

@@ -152,4 +152,4 @@ def test_bad_data_is_refused_and_nothing_is_written(podium, jsonl, tmp_path, row
 def test_a_file_in_the_way_is_found_before_training(podium, jsonl):
     data = jsonl("data.jsonl", [])
     outcome = podium("audio", "train", "--data", data, "--out", data / "heads")
-    assert (outcome.status, "need a folder" in outcome.err) == (2, True)
+    assert (outcome.status, "not a writable folder" in outcome.err) == (2, True)

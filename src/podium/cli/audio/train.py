@@ -8,6 +8,7 @@ import typer
 from podium import extras
 from podium.cli.audio import options
 from podium.cli.output import print_json, progress_bar, running_warnings, say
+from podium.files.folders import check_writable_folder
 from podium.report.terminal import printable
 
 
@@ -23,9 +24,9 @@ def train(
 ) -> None:
     """Train the agent's heads for sounds and voices on your own labelled clips."""
     extras.require("listen", "Training the agent's heads")
-    from podium.listeners.heads import store, training
+    from podium.listeners.heads import training
 
-    store.check_destination(out)
+    check_writable_folder(out)
     with running_warnings() as warn, progress_bar("Listening") as progress:
         heads = training.train(data, encoder, progress=progress, warn=warn)
     heads.save(out)

@@ -21,8 +21,8 @@ def chain(seconds: float, calls: Sequence[ToolCall], verdict: Verdict, answer: s
     room = LIMIT - sum(len(line) + 1 for line in (*opening, *closing))
     # A measurement that played no part would read as a reason for the answer.
     every = {found: call for call in calls for found in call.evidence}
-    used = {every[found].tool for found in verdict.evidence}
-    heard = [(call, found) for found, call in every.items() if call.tool in used]
+    used = {every[found].tool for found in verdict.evidence if verdict.settled}
+    heard = [(c, e) for e, c in every.items() if c.tool in used or e in verdict.evidence]
 
     def strength(place: int) -> tuple[bool, float]:
         _, found = heard[place]
@@ -68,7 +68,7 @@ def _closing(verdict: Verdict, answer: str) -> Iterator[str]:
     chance = verdict.chances[answer]
     weak = max(found.confidence for found in verdict.evidence) < 0.4
     if chance < _SURE or weak or not verdict.settled:
-        yield f"That does not settle it, so {quoted(answer)}, at {chance:.0%}, is my best guess."
+        yield f"That does not settle it, so {quoted(answer)} is my best guess."
     else:
         yield f"So the answer is {quoted(answer)}, at {chance:.0%}."
 

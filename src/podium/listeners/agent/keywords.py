@@ -10,6 +10,7 @@ _NEGATION = re.compile(
     r"\b(not|never|except|absent|missing|cannot|neither|unlikely|least likely)\b|n['’]t\b", re.I
 )
 _WHICH = re.compile(r"\b(which|what|who|except|select|choose|pick|identify|name)\b", re.I)
+_OPEN = re.compile(r"\b(which|what|who|whose|where|when|why|how)\b", re.I)
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”')
 _YES_OR_NO = re.compile(r"\W*(yes|no|true|false)\s*([,.;:!(–—-]|$)", re.I)
 
@@ -34,6 +35,10 @@ def negated(question: str) -> bool:
 
 def denies(text: str) -> bool:
     return bool(_NEGATION.search(text))
+
+
+def is_open(question: str) -> bool:
+    return bool(_OPEN.search(question))
 
 
 def is_yes_or_no(choice: str) -> bool:

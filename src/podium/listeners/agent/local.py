@@ -20,6 +20,7 @@ from podium.listeners.agent.reasoner import Question, Verdict
 from podium.listeners.agent.relevance import (
     CERTAIN,
     CLEAR,
+    FAIR,
     RELATED,
     Finding,
     asks_about,
@@ -39,6 +40,7 @@ _STATED_BONUS = 2.0
 _FEW_LABELS = 4
 _AFFINITY_WEIGHT = 0.5
 _ROUNDS = 10
+_AS_RELEVANT = 0.03
 _SOME_SWAY = 0.15
 _MUCH_SWAY = 0.4
 _MOST_WORDS = 200
@@ -57,22 +59,25 @@ class LocalReasoner:
                 hearing.call(name)
         findings = ranked(question, hearing)
         if cheap_ones_lead(question, hearing, findings):
-            verdict = self._by_value(question, findings)
+            verdict = self._by_value(question, findings, alone=not costly)
             if verdict and verdict.settled:
                 return verdict
         for name in costly:
             hearing.call(name, ask=f"{question.text} ({' / '.join(question.choices)})")
         findings = ranked(question, hearing)
-        verdict = self._by_value(question, findings)
-        if verdict and (verdict.settled or not any(finding.costly for finding in findings)):
+        alone = not any(finding.costly for finding in findings)
+        if (verdict := self._by_value(question, findings, alone)) and (verdict.settled or alone):
             return verdict
         return self._by_reading(question, findings)
 
-    def _by_value(self, question: Question, findings: Sequence[Finding]) -> Verdict | None:
+    def _by_value(
+        self, question: Question, findings: Sequence[Finding], alone: bool
+    ) -> Verdict | None:
+        """`alone` says that there are no words to read, nor any other costly finding."""
         return (
             self._by_order(question, findings)
             or self._by_number(question, findings)
-            or self._by_category(question, findings)
+            or self._by_category(question, findings, alone)
         )
 
     def _by_order(self, question: Question, findings: Sequence[Finding]) -> Verdict | None:
@@ -116,20 +121,25 @@ class LocalReasoner:
         )
         return _verdict(question, scores, [found], step)
 
-    def _by_category(self, question: Question, findings: Sequence[Finding]) -> Verdict | None:
+    def _by_category(
+        self, question: Question, findings: Sequence[Finding], alone: bool
+    ) -> Verdict | None:
         """The question is about which of its labels a tool heard."""
         near = [f for f in leading(findings) if not isinstance(f.evidence.value, Quantity | Series)]
-        if not near or near[0].tool not in {f.tool for f in near if f.evidence.rivals}:
+        labelled = [f for f in near if f.evidence.rivals]
+        if not near or near[0].tool not in {f.tool for f in labelled}:
             return None
         unsettled = None
-        for finding in [f for f in near if f.evidence.rivals][:_MOST_FINDINGS]:
-            if (verdict := self._by_labels(question, finding, findings)) and verdict.settled:
+        for finding in labelled[:_MOST_FINDINGS]:
+            if unsettled and finding.relevance < near[0].relevance - _AS_RELEVANT:
+                break
+            if (verdict := self._by_labels(question, finding, findings, alone)) and verdict.settled:
                 return verdict
             unsettled = unsettled or verdict
         return unsettled
 
     def _by_labels(
-        self, question: Question, best: Finding, findings: Sequence[Finding]
+        self, question: Question, best: Finding, findings: Sequence[Finding], alone: bool
     ) -> Verdict | None:
         own = {
             found: found.value
@@ -153,9 +163,9 @@ class LocalReasoner:
             if numeric and not certain:
                 return None
             scores, sway = self._contrasted(question, heard)
-            settled = certain or sway >= _MUCH_SWAY
-            if not (settled or (clear and sway >= _SOME_SWAY)):
+            if not certain and sway < (_SOME_SWAY if clear else _MUCH_SWAY):
                 return None
+            settled = certain or (sway >= _MUCH_SWAY and best.relevance >= FAIR)
         elif not (certain or asks_about(question, heard) or (clear and not numeric)):
             return None
         else:
@@ -164,6 +174,8 @@ class LocalReasoner:
             if not any(map(keywords.is_yes_or_no, question.choices)):
                 # Less than by name, since a choice may belong with several labels at once.
                 scores, settled = scores + hints, settled and support.max() >= _SOME_SUPPORT / 5
+        # A voice's traits share the speaker with every question about what is said.
+        settled = settled and (named or certain or alone)
         return _inferred(question, scores, [list(own)[table.max(axis=1).argmax()]], settled)
 
     def _contrasted(self, question: Question, heard: Category) -> tuple[Scores, float]:

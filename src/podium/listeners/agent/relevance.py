@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 from podium.listeners.agent.calls import Hearing
 from podium.listeners.agent.embeddings import similarity
-from podium.listeners.agent.keywords import is_yes_or_no, words
+from podium.listeners.agent.keywords import is_open, is_yes_or_no, words
 from podium.listeners.agent.reasoner import Question
 from podium.listeners.evidence import Category, Evidence, Tool
 
 RELATED = 0.15
 """Below this, a measurement is never used."""
+
+FAIR = 0.25
+"""Below this, an answer that is inferred from a measurement is called a guess."""
 
 CLEAR = 0.3
 """Below this, a measurement must prove that it bears on the question, or the answer is a guess."""
@@ -19,6 +22,7 @@ CERTAIN = 0.48
 """From here up, the question is plainly about the measurement."""
 
 _ASKED = 0.35
+_TELLING = 0.2
 _MARGIN = 0.1
 _NAMED_BONUS = 0.08
 _DOUBT = 0.08
@@ -34,14 +38,13 @@ class Finding(NamedTuple):
 
 def ranked(question: Question, hearing: Hearing) -> list[Finding]:
     """All that the tools have found, the most relevant first."""
-    findings = []
-    for call in hearing.calls:
-        tool = hearing.tools[call.tool]
-        for found in call.evidence:
-            score = relevance(question, tool, [found.statement, *found.rivals])
-            covered = min(1, (found.end - found.start) / max(hearing.clip.seconds, 0.01))
-            score -= _DOUBT * (2 - covered - found.confidence)
-            findings.append(Finding(score, call.tool, found, is_costly(tool)))
+    heard = [(hearing.tools[call.tool], found) for call in hearing.calls for found in call.evidence]
+    findings, question = [], _telling(question, hearing)
+    for tool, found in heard:
+        score = _relevance(question, tool, [found.statement, *found.rivals])
+        covered = min(1, (found.end - found.start) / max(hearing.clip.seconds, 0.01))
+        score -= _DOUBT * (2 - covered - found.confidence)
+        findings.append(Finding(score, tool.name, found, is_costly(tool)))
     return sorted(findings, key=lambda finding: -finding.relevance)
 
 
@@ -52,7 +55,8 @@ def leading(findings: Sequence[Finding]) -> list[Finding]:
 
 def cheap_ones_lead(question: Question, hearing: Hearing, findings: Sequence[Finding]) -> bool:
     """Whether some finding has more to do with the question than any costly tool has."""
-    rivals = [relevance(question, tool) for tool in hearing.tools.values() if is_costly(tool)]
+    asked, costly = _telling(question, hearing), filter(is_costly, hearing.tools.values())
+    rivals = [_relevance(asked, tool, [tool.description]) for tool in costly]
     return any(finding.relevance >= max([RELATED, *rivals]) for finding in findings)
 
 
@@ -70,12 +74,20 @@ def is_costly(tool: Tool) -> bool:
     return getattr(tool, "costly", False)
 
 
-def relevance(question: Question, tool: Tool, said: Sequence[str] = ()) -> float:
+def _telling(question: Question, hearing: Hearing) -> Question:
+    """Without choices that only agree or disagree. "It is" and "Nope" are like no finding."""
+    said = [text for c in hearing.calls for e in c.evidence for text in (e.statement, *e.rivals)]
+    polar = any(map(is_yes_or_no, question.choices))
+    if said and len(question.choices) == 2 and not is_open(question.text):
+        polar |= similarity(question.choices, said).max(axis=1).mean() < _TELLING
+    return Question(question.text, ()) if polar else question
+
+
+def _relevance(question: Question, tool: Tool, said: Sequence[str]) -> float:
     """By what the tool measures, and by the sentences that it said or could have said."""
-    said = said or [tool.description]
     about = similarity([question.text], [tool.description, *said])[0]
     asked = 0.3 * about[0] + 0.7 * about[1:].max()
     # Everyday questions are vague ("What is that?"), and their choices say more.
-    if not any(map(is_yes_or_no, question.choices)):
+    if question.choices:
         asked = 0.4 * asked + 0.6 * similarity(question.choices, said).max(axis=1).mean()
     return float(asked + _NAMED_BONUS * is_named(tool.name, question))

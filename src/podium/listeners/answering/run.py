@@ -55,7 +55,7 @@ class Run:
         return self.open_contestant()
 
     def answer(self, items: Sequence[Item], progress: Callable[[int, int], object]) -> Counts:
-        due = [item for item in items if not self._answered(item)]
+        due = [item for item in items if not self.writer.answered(item, self._digest)]
         counts, streak = Counts(kept=len(items) - len(due)), 0
         # Those that failed before come last, or they could stop every start at the same place.
         for done, item in enumerate(sorted(due, key=self.writer.tried), counts.kept):
@@ -80,9 +80,6 @@ class Run:
                 raise UnavailableError(f"{streak} items in a row failed, the last with: {failure}")
         progress(len(items), len(items))
         return counts
-
-    def _answered(self, item: Item) -> bool:
-        return self.writer.tried(item) and self.writer.answered(item, self._digest(item))
 
     def _path(self, item: Item) -> Path:
         """A benchmark that was written on Windows may have backslashes for slashes."""

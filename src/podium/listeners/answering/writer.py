@@ -7,7 +7,7 @@ last line there is the one that counts.
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -86,10 +86,10 @@ class SubmissionWriter:
     def tried(self, item: Item) -> bool:
         return item.id in self._answers
 
-    def answered(self, item: Item, audio_sha256: str | None) -> bool:
+    def answered(self, item: Item, digest: Callable[[Item], str | None]) -> bool:
         """Whether the contestant answered this audio. A clip that has gone changes nothing."""
         attempt = self._attempts.get(item.id) if self.tried(item) else None
-        return bool(attempt and not attempt.error and audio_sha256 in (None, attempt.audio_sha256))
+        return bool(attempt and not attempt.error and digest(item) in (None, attempt.audio_sha256))
 
     def record(self, item: Item, reply: Reply, facts: Mapping[str, object]) -> None:
         """Enter an attempt. `facts` has at least its `audio_sha256` and its `error`."""

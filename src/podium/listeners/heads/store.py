@@ -1,6 +1,5 @@
 """Trained heads, and the folder that they are kept in."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -92,15 +91,6 @@ class Heads:
                 raise InputError(Problem(cause, folder / WEIGHTS))
             heads.append(Head(entry.name, entry.labels, weights.astype(np.float32), bias))
         return cls(card, tuple(heads))
-
-
-def check_destination(out: Path) -> None:
-    """Refuse a folder that `Heads.save` could not write, before the long wait and not after it."""
-    nearest = next(path for path in (out.absolute(), *out.absolute().parents) if path.exists())
-    if not nearest.is_dir():
-        raise InputError(Problem("is a file, and the heads need a folder", nearest))
-    if not os.access(nearest, os.W_OK):
-        raise InputError(Problem("cannot be written to", nearest))
 
 
 def _card(folder: Path) -> Card:

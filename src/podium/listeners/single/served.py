@@ -2,7 +2,6 @@
 
 import base64
 import io
-import wave
 from collections.abc import Sequence
 
 import numpy as np
@@ -29,8 +28,7 @@ class ServedModel:
 
 
 def _wav(samples: Samples) -> str:
-    file = io.BytesIO()
-    with wave.open(file, "wb") as writer:
-        writer.setparams((1, 2, RATE, len(samples), "NONE", ""))
-        writer.writeframes(np.rint(samples.clip(-1, 1) * 32_767).astype(np.int16).tobytes())
+    from scipy.io import wavfile
+
+    wavfile.write(file := io.BytesIO(), RATE, np.rint(samples.clip(-1, 1) * 32_767).astype("<i2"))
     return base64.b64encode(file.getvalue()).decode()
