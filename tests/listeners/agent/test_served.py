@@ -84,6 +84,12 @@ def test_a_wrong_call_is_explained_and_may_be_put_right(server, wrong):
     assert results(server.requests[1])[0]["error"]
 
 
+def test_a_tool_that_is_called_as_a_function_may_be_put_right(server):
+    server.script += [calls("sounds", {}), LISTEN, ANSWER]
+    assert [call["tool"] for call in ask(server.url).log["calls"]] == ["sounds"]
+    assert "`listen`" in results(server.requests[1])[0]["error"]
+
+
 def test_a_model_that_never_stops_calling_is_made_to_answer(server):
     server.script += [LISTEN] * 5 + [ANSWER]
     assert ask(server.url).answer == "Milk"

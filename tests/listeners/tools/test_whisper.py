@@ -66,7 +66,7 @@ def test_speech_that_gives_nothing_in_the_language_guessed_is_heard_as_english(
             return [], None
         return transcribe(samples, language=language, **options)
 
-    monkeypatch.setattr(whisper, "languages", lambda _: {"cy": 1.0})
+    monkeypatch.setattr(whisper, "_languages", lambda *_: {"cy": 1.0})
     monkeypatch.setattr(whisper.model, "transcribe", misled)
     heard = Transcript(whisper).listen(Clip(spoken("Good morning, my friend.")[None]))
     assert "morning" in heard[0].statement

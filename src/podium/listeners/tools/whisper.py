@@ -45,20 +45,15 @@ class Whisper:
 
     def _stretches(self, clip: Clip) -> list[tuple[Span, dict[str, float]]]:
         """Each stretch of speech, with the chance of each language."""
-        return [
-            (
-                span,
-                self.languages(clip.cut(span.start, min(span.end, span.start + _ENOUGH_TO_TELL))),
-            )
-            for span in _stretches(voice_spans(clip))
-        ]
+        return [(span, self._languages(clip, span)) for span in _stretches(voice_spans(clip))]
 
-    def languages(self, clip: Clip) -> dict[str, float]:
-        """The chance of each language, by its code, for under 30 s of speech."""
+    def _languages(self, clip: Clip, span: Span) -> dict[str, float]:
+        """The chance of each language, by its code."""
         if not self.model.model.is_multilingual:
             return {"en": 1.0}
         # Unpadded, a short clip costs a fraction of the window.
-        mel = self.model.feature_extractor(clip.mono)
+        end = min(span.end, span.start + _ENOUGH_TO_TELL)
+        mel = self.model.feature_extractor(clip.cut(span.start, end).mono)
         found = self.model.model.detect_language(self.model.encode(mel))[0]
         return {token.strip("<|>"): chance for token, chance in found}
 
