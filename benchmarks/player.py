@@ -21,7 +21,8 @@ from measure import DATA, check
 from podium import arena, quizbowl
 from podium.players import Player
 from podium.players.lightweight.candidates import SHORTLIST
-from podium.players.lightweight.index import K1, B, Index
+from podium.players.lightweight.evidence import K1, B
+from podium.players.lightweight.index import Index
 from podium.players.lightweight.player import SHIPPED
 from podium.players.lightweight.store import Store, write_store
 from podium.players.lightweight.text import read_sentences

@@ -8,11 +8,10 @@ pytest.importorskip("lightgbm")
 
 from podium.players.building.mentions import mention_tables
 from podium.players.building.names import find_names
-from podium.players.lightweight.reranker import Reranker
 from podium.players.lightweight.tracker import QuestionTracker
 from podium.players.middleweight.array_index import ArrayIndex
+from podium.players.middleweight.guesser import FEATURES, Guesser
 from podium.players.middleweight.mentions import Mentions
-from podium.players.middleweight.shortlist import FEATURES, Shortlister
 
 ROWS = [
     {"question": "A harpooneer named Queequeg sells shrunken heads here.", "answer": "Moby-Dick"},
@@ -54,9 +53,22 @@ def test_a_name_is_mentioned_where_its_words_stand_in_order(mentions, name, answ
     assert [mentions.names[each] for each in mentions.index.clue_answer[clues]] == answers
 
 
+def shortlists(mentions, *texts):
+    tracker, guesser = QuestionTracker(mentions.index), Guesser(mentions, [], [])
+    return [guesser.shortlist(tracker.tossup(text)) for text in texts]
+
+
 def test_a_name_that_was_never_an_answer_is_a_candidate(mentions):
-    question = QuestionTracker(mentions.index).tossup("This harpooneer sells shrunken heads.")
-    names, rows, _ = Shortlister(mentions, Reranker([])).shortlist(question, {})
-    assert rows.shape == (len(names), len(FEATURES))
-    best = rows[:, FEATURES.index("mention_best")].argmax()
-    assert mentions.names[names[best]] == "Queequeg"
+    [(names, rows)] = shortlists(mentions, "This harpooneer sells shrunken heads.")
+    assert {len(row) for row in rows} == {len(FEATURES)}
+    at = FEATURES.index("mention_best_clue")
+    support = {name: row[at] for name, row in zip(names, rows, strict=True)}
+    assert mentions.names[max(support, key=support.get)] == "Queequeg"
+
+
+def test_mentions_are_weighed_alike_word_by_word_and_all_at_once(mentions):
+    words = "This harpooneer sells shrunken heads. He has a coffin.".split()  # noqa: SIM905
+    texts = ["", "Zyzzyva", *(" ".join(words[:end]) for end in range(1, len(words) + 1))]
+    in_turn = shortlists(mentions, *texts)
+    assert in_turn == [shortlists(mentions, text)[0] for text in texts]
+    assert (in_turn[1].answers, bool(in_turn[-1].answers)) == ([], True)

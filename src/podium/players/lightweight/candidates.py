@@ -1,6 +1,6 @@
 """The shortlist for a question, with the row of features by which each candidate is reranked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .evidence import CLUES, PROFILE, Evidence
@@ -50,16 +50,15 @@ class Candidates:
         self._evidence: dict[int, Evidence] = {}
         self._lifts: dict[tuple[int, int], float] = {}
 
-    def shortlist(self, also: Sequence[int] = ()) -> Shortlist:
-        """`also` are answers to add to it, whatever their first pass."""
+    def shortlist(self, also: Mapping[int, Answer] | None = None) -> Shortlist:
+        """`also` are answers to add to it, by number. They need not be the index's."""
         query, index = self.query, self._index
-        first_pass = {number: self._first_pass(number) for number in query.pool}
-        answers = sorted(first_pass, key=first_pass.__getitem__, reverse=True)[:SHORTLIST]
-        if not answers:
+        if not query.pool:
             return Shortlist([], [])
-        added = {number: self._first_pass(number) for number in also if number not in answers}
-        answers += added
-        first_pass |= added
+        known = {number: index.answer(number) for number in query.pool} | dict(also or {})
+        first_pass = {number: self._first_pass(number, each) for number, each in known.items()}
+        answers = sorted(query.pool, key=first_pass.__getitem__, reverse=True)[:SHORTLIST]
+        answers += [number for number in also or () if number not in answers]
         near = query.nearest_texts()
         anchors = [
             [index.answer(number) for number in group[-_ANCHORS:]]
@@ -67,9 +66,9 @@ class Candidates:
         ]
         rows = []
         for number in answers:
+            answer = known[number]
             if number not in self._evidence:
-                self._evidence[number] = Evidence(index, number, query)
-            answer = self._evidence[number].answer
+                self._evidence[number] = Evidence(query, range(answer.start, answer.end))
             rows.append(
                 [
                     *first_pass[number],
@@ -85,14 +84,14 @@ class Candidates:
         shared = [self.part, len(query.tokens), mass, len(query.kinds)]
         return Shortlist(answers, [row + shared for row in rows])
 
-    def _first_pass(self, number: int) -> tuple[float, ...]:
+    def _first_pass(self, number: int, answer: Answer) -> tuple[float, ...]:
         """A cheap score that picks the shortlist, and the features that go into it."""
-        query, answer = self.query, self._index.answer(number)
+        query = self.query
         lifts = [self._lift(kind, number, answer) for kind in query.kinds] or [0.0]
         kind_lift = sum(lifts) / len(lifts)
         shares = [answer.kinds.get(kind, 0.0) for kind in query.kinds] or [0.0]
         mentioned = _share(answer.key, query.stems)
-        retrieval = query.retrieved[number]
+        retrieval = query.retrieved[number] if number < len(query.retrieved) else 0.0
         score = (
             7 * (retrieval / query.retrieved[query.pool[0]] - 1.25)
             + 0.9 * kind_lift

@@ -1,9 +1,9 @@
 """What a question's words say for one candidate answer, summed as the words arrive."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from math import log, sqrt
 
-from .index import K1, Index, count_between
 from .query import PAIR_WEIGHT, Query
 
 PROFILE = (
@@ -17,14 +17,16 @@ CLUES = (
 )
 
 _COMMON = 25_000
+K1, B = 1.2, 0.3
 
 
 class Evidence:
-    """Two views: the answer's whole profile, and its single clue most like each sentence."""
+    """Two views of a candidate's clues: all as one profile, and the one most like each sentence."""
 
-    def __init__(self, index: Index, number: int, query: Query) -> None:
-        self.answer = answer = index.answer(number)
-        self._index, self._norm = index, index.norms[number]
+    def __init__(self, query: Query, clues: Sequence[int]) -> None:
+        self._index = index = query.index
+        self.clues = clues
+        self._norm = K1 * (1 - B + B * len(clues) * len(index) / len(index.owners))
         self._taken = 0
         self._sums = [0.0] * 13
         self._sentence = 0
@@ -33,9 +35,16 @@ class Evidence:
         """For each finished sentence: the best clue's score, the next best, the clue, and it."""
         self._context = self._context_votes = 0.0
         for term in query.context:
-            if count := count_between(term.clues, answer.start, answer.end):
+            if count := len(self.among(term.clues)):
                 self._context += term.idf * count * (K1 + 1) / (count + self._norm)
                 self._context_votes += count / (len(term.clues) + 2)
+
+    def among(self, clues: Sequence[int]) -> Sequence[int]:
+        """Those of these clues that are the candidate's. An answer's are numbered in one run."""
+        if not self.clues:
+            return ()
+        low = bisect_left(clues, self.clues[0])
+        return clues[low : bisect_left(clues, self.clues[-1] + 1, low)]
 
     def measure(self, query: Query) -> list[float]:
         """The values of `PROFILE` and then of `CLUES`."""
@@ -77,8 +86,8 @@ class Evidence:
         # The player spends most of its time here, so the sums are held in local names.
         (words, pairs, focused, capitals, late, likelihood, pair_likelihood) = self._sums[:7]
         (votes, pair_votes, best_vote, coverage, repeated, latest) = self._sums[7:]
-        start, end, norm = self.answer.start, self.answer.end, self._norm
-        scale = len(self._index.owners) / (end - start + 30)
+        among, norm = self.among, self._norm
+        scale = len(self._index.owners) / (len(self.clues) + 30)
         scores = self._clue_scores
         keywords = query.keywords[self._taken :]
         for at, (term, _, sentence, pair, capital, first) in enumerate(keywords, self._taken):
@@ -86,14 +95,12 @@ class Evidence:
                 self._matches += self._match()
                 self._sentence, latest = sentence, 0.0
                 scores.clear()
-            clues = term.clues
-            low, total = bisect_left(clues, start), len(clues)
-            if low == total or clues[low] >= end:
+            if not (shared := among(term.clues)):
                 continue
-            count = bisect_left(clues, end, low) - low
+            count, total = len(shared), len(term.clues)
             if total < _COMMON:
                 rarity = term.rarity * PAIR_WEIGHT if pair else term.rarity
-                for clue in clues[low : low + count]:
+                for clue in shared:
                     scores[clue] = scores.get(clue, 0.0) + rarity
             weight = term.idf * count * (K1 + 1) / (count + norm)
             latest += weight

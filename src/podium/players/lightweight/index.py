@@ -17,7 +17,6 @@ from typing import NamedTuple
 from .postings import PostingFile, Postings, followed_by, tag_of
 from .store import Store
 
-K1, B = 1.2, 0.3
 PRIORS = ("tossups", "parts", "recent", "college", "age", "articles")
 KINDS_AN_ANSWER = 6
 LIFT_STEPS = 4
@@ -70,8 +69,6 @@ class Index:
         self.text_starts = array("I", accumulate(store.raw("text_clues"), initial=0))
         self.clue_lengths, self.clue_sources = store.raw("clue_lengths"), store.raw("clue_sources")
         self._priors = store.raw("priors")
-        mean = len(self.owners) / len(self)
-        self.norms = array("f", [K1 * (1 - B + B * count / mean) for count in clue_counts])
         # An answer with many clues holds most words by chance, so each counts for less.
         whole = max(len(self.owners), _SMALL_INDEX) / 1_000
         self._reach = array("f", [whole * (100 / (count + 30)) ** 0.6 for count in clue_counts])

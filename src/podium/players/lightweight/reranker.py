@@ -20,11 +20,11 @@ class Ranked(NamedTuple):
 
 
 class Reranker:
-    def __init__(self, trees: Sequence[Tree]) -> None:
+    def __init__(self, trees: Sequence[Tree], features: int = len(FEATURES)) -> None:
         self._trained = bool(trees)
         spans = pairwise([*(start for start, _ in _STAGES), len(trees)])
         self._stages = [
-            (compile_trees(trees[start:end], len(FEATURES)), reach)
+            (compile_trees(trees[start:end], features), reach)
             for (start, end), (_, reach) in zip(spans, _STAGES, strict=True)
         ]
 

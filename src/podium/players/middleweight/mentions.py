@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from podium.players.lightweight.index import PRIORS, Answer
 from podium.players.lightweight.text import stems_of
 from podium.players.middleweight.array_index import ArrayIndex
 from podium.players.middleweight.ragged import Array, RaggedArray, decode_postings
@@ -29,10 +30,13 @@ class Mentions:
         self._shares = shares / np.maximum(shares.sum(axis=1, keepdims=True), 1)
         self.stems = lru_cache(1 << 16)(lambda name: tuple(stems_of(self.names[name])))
 
-    def key(self, name: int) -> Sequence[str]:
-        """The stems that a player must say."""
-        known = name < len(self.index)
-        return self.index.answer(name).key if known else self.stems(name)
+    def answer(self, name: int) -> Answer:
+        """A name that was never an answer has no clues of its own, and its kinds are guessed."""
+        if name < len(self.index):
+            return self.index.answer(name)
+        guessed = zip(self._kinds[name].tolist(), self._shares[name].tolist(), strict=True)
+        kinds = {kind: share for kind, share in guessed if share}
+        return Answer(self.names[name], self.stems(name), 0, 0, (0,) * (len(PRIORS) + 1), kinds)
 
     def guessed_lifts(self, kinds: Sequence[int], names: Array) -> Array:
         """A row for each name: its lift for each kind, judged by its words and its neighbours."""

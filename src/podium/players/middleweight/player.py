@@ -18,7 +18,7 @@ from podium.players.middleweight import store
 from podium.players.middleweight.answer_type import kinds_wanted
 from podium.players.middleweight.array_index import ArrayIndex
 from podium.players.middleweight.fusion import Belief, fuse
-from podium.players.middleweight.guesser import Guesser
+from podium.players.middleweight.guesser import SHIPPED, Guesser
 from podium.players.middleweight.mentions import Mentions
 from podium.players.middleweight.pictures import Picture, PictureCache
 from podium.players.middleweight.recognition import ImageClassifier
@@ -37,6 +37,8 @@ _REQUEST_STEMS, _CLUE_STEMS = 3, 9
 _SAME_IF_AKIN = 0.4
 """The chance that a moderator takes a name, if the right one shares a word with it."""
 _WORTH_WAITING = 0.6
+_MORE_CAREFUL = 0.65
+"""It makes the index's confidence of 0.85 into 0.9, at which this player earns more."""
 _TAG = re.compile(r"<img:[^<>]*>")
 
 
@@ -54,8 +56,9 @@ class Player:
         self._folder, self._index = folder, ArrayIndex(stored)
         self._mentions = Mentions(self._index, store.read_arrays(folder / store.MENTIONS))
         self._tracker = QuestionTracker(self._index)
-        self._guesser = Guesser(self._mentions, trees["reranker"])
-        self._commit_at = stored.commit_at
+        second = store.from_array(store.read_arrays(SHIPPED)["trees"])
+        self._guesser = Guesser(self._mentions, trees["reranker"], second)
+        self._commit_at = stored.commit_at**_MORE_CAREFUL
         self._cache = PictureCache(partial(store.read_model, folder))
 
     def consider(self, question_text: str, images: Sequence[object] = ()) -> Opinion:

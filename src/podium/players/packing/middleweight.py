@@ -26,11 +26,20 @@ _CODE = (
     "players/middleweight/*.json",
 )
 _EMPTIED = ("podium/__init__.py", "podium/files/__init__.py", "podium/players/__init__.py")
-_RETIRED_MODULES = ("asking.py", "knowledge.py", "lists.py", "sessions.py", "sight.py")
+_RETIRED_MODULES = (
+    "asking",
+    "knowledge",
+    "lists",
+    "network",
+    "search",
+    "sessions",
+    "shortlist",
+    "sight",
+)
 _OUTDATED = (
     "libraries.*.tar.xz",  # Those for another Python.
     *(f"podium/players/lightweight/{module}" for module in entries.RETIRED_MODULES),
-    *(f"podium/players/middleweight/{module}" for module in _RETIRED_MODULES),
+    *(f"podium/players/middleweight/{module}.py" for module in _RETIRED_MODULES),
 )
 _PACKAGES = ("numpy", "onnxruntime", "pillow")
 _UNUSED = re.compile(

@@ -6,7 +6,6 @@ import lightgbm
 import numpy as np
 from numpy.typing import NDArray
 
-from podium.players.lightweight.candidates import FEATURES
 from podium.players.lightweight.trees import Tree
 from podium.players.training.examples import RerankerExamples
 
@@ -46,7 +45,7 @@ def fit_reranker(examples: RerankerExamples, seed: int) -> list[Tree]:
     starts = np.cumsum(sizes) - sizes
     if not len(sizes) or np.logical_or.reduceat(right, starts).sum() < _FEWEST_WINNABLE:
         return []
-    rows = np.frombuffer(examples.rows, np.float32).reshape(-1, len(FEATURES))
+    rows = np.frombuffer(examples.rows, np.float32).reshape(sizes.sum(), -1)
 
     def softmax_loss(scores: Floats, _: lightgbm.Dataset) -> tuple[Floats, Floats]:
         odds = np.exp(np.clip(scores, -30, 30))
