@@ -180,6 +180,17 @@ def test_questions_add_to_what_the_index_knew(player):
     assert player.tossup("Phobos and Deimos")["answer"] == "Mars"
 
 
+def test_a_tossup_or_a_repeat_between_parts_changes_no_part(player):
+    leadin = "Answer these questions about a journey."
+    parts = ["Pasta began in this country.", "Name its capital.", "Name this other place."]
+    replies = [player.bonus(leadin, part) for part in parts]
+    for at in (0, 2, 1, 1, 2):
+        assert player.bonus(leadin, parts[at]) == replies[at]
+    for part, reply in zip(parts, replies, strict=True):
+        player.tossup("Phobos and Deimos")
+        assert player.bonus(leadin, part) == reply
+
+
 def as_stored(form):
     flag, data = tricolour("Ireland"), BytesIO()
     if form == "rotated":

@@ -47,7 +47,8 @@ class Guesser:
     def __init__(self, mentions: Mentions, first: Sequence[Tree], second: Sequence[Tree]) -> None:
         self._mentions, self._answers = mentions, len(mentions.index)
         self._first, self._second = Reranker(first), Reranker(second, len(FEATURES))
-        self._earlier: list[dict[int, float]] = []
+        self._guesses: dict[int, dict[int, float]] = {}
+        """The latest guess and its chance, by `Candidates.part`."""
         self._question: Candidates | None = None
         self._mentioned: dict[int, Evidence] = {}
 
@@ -63,14 +64,14 @@ class Guesser:
         query, mentions = question.query, self._mentions
         if question is not self._question:
             self._question, self._mentioned = question, {}
-        del self._earlier[max(question.part - 1, 0) :]
-        guessed = {answer: chance for each in self._earlier for answer, chance in each.items()}
+        earlier = (self._guesses.get(part, {}) for part in range(1, question.part))
+        guessed = {answer: chance for each in earlier for answer, chance in each.items()}
         merits = neighbours(mentions, query, guessed)
         unsaid = (name for name in merits if not query.stems.issuperset(mentions.answer(name).key))
         added = {name: mentions.answer(name) for name in islice(unsaid, _RETRIEVED)}
         ranked = self._first.rank(question.shortlist(added))
         light = [each for each in ranked if each.answer < self._answers]
-        self._earlier.append({each.answer: each.chance for each in light[:1]})
+        self._guesses[question.part] = {each.answer: each.chance for each in light[:1]}
         if not ranked:
             return Shortlist([], [])
         kept = {*added, *(each.answer for each in light[:_LIGHT_KEPT])}
