@@ -28,6 +28,7 @@ _OWN = (
     *("lift", "guessed_lift"),
 )
 FEATURES = (*_OWN, *(f"{name}_lead" for name in _OWN), *candidates.FEATURES)
+_LIGHT_CHANCE = FEATURES.index("light_chance")
 
 
 class _Mentioned(Evidence):
@@ -47,6 +48,8 @@ class Guesser:
     def __init__(self, mentions: Mentions, first: Sequence[Tree], second: Sequence[Tree]) -> None:
         self._mentions, self._answers = mentions, len(mentions.index)
         self._first, self._second = Reranker(first), Reranker(second, len(FEATURES))
+        self.tiny = not first
+        """The index had too few questions to learn trees from."""
         self._guesses: dict[int, dict[int, float]] = {}
         """The latest guess and its chance, by `Candidates.part`."""
         self._question: Candidates | None = None
@@ -54,9 +57,14 @@ class Guesser:
 
     def beliefs(self, question: Candidates) -> list[Belief]:
         """The best first. Their chances leave room for "none of these"."""
+        ranked, scale = self._second.rank(self.shortlist(question)), 1.0
+        if ranked and self.tiny:
+            # Trees that learnt on a large index can order its names, but not say how sure to be.
+            scale = sum(e.row[_LIGHT_CHANCE] for e in ranked) / sum(e.chance for e in ranked)
+        names = self._mentions.names
         return [
-            Belief(Entity(self._mentions.names[name], name if name < self._answers else -1, ""), p)
-            for name, p, _ in self._second.rank(self.shortlist(question))
+            Belief(Entity(names[name], name if name < self._answers else -1, ""), chance * scale)
+            for name, chance, _ in ranked
         ]
 
     def shortlist(self, question: Candidates) -> Shortlist:

@@ -58,7 +58,7 @@ class Player:
         self._tracker = QuestionTracker(self._index)
         second = store.from_array(store.read_arrays(SHIPPED)["trees"])
         self._guesser = Guesser(self._mentions, trees["reranker"], second)
-        self._commit_at = stored.commit_at**_MORE_CAREFUL
+        self._commit_at = stored.commit_at ** (1 if self._guesser.tiny else _MORE_CAREFUL)
         self._cache = PictureCache(partial(store.read_model, folder))
 
     def consider(self, question_text: str, images: Sequence[object] = ()) -> Opinion:
