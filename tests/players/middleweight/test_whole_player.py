@@ -44,6 +44,7 @@ KINDS = [
     for _ in range(8)
 ]
 NEW = {"question": "Rufus Firefly leads this country against Sylvania.", "answer": "Freedonia"}
+AUTHOR = {"question": "This author dreamt up Freedonia.", "answer": "Groucho"}
 WHICH = "Which country flies this flag?"
 
 
@@ -56,7 +57,8 @@ def built(train, tmp_path_factory):
     for name in FLAGS:
         saved(tricolour(name), folder / "gallery" / f"{name}.png")
     (folder / "labels.toml").write_text(LABELS)
-    sources = {"data": [write_rows(folder / "new.jsonl", [NEW])], "gallery": [folder / "gallery"]}
+    data = write_rows(folder / "new.jsonl", [NEW, AUTHOR])
+    sources = {"data": [data], "gallery": [folder / "gallery"]}
 
     def rebuild(out, **changes):
         build(out, index=folder / "index", **sources | changes)
@@ -173,6 +175,14 @@ def test_a_tossup_of_several_pictures_waits_for_its_last(player, flags):
 def test_words_in_a_picture_are_a_clue(player, tmp_path):
     board = saved(sign("Captain Ahab and the", "Pequod white whale"), tmp_path / "sign.png")
     assert player.bonus("", "Name this author.", [board])["answer"] == "Melville"
+
+
+def test_an_answer_reached_through_a_mention_is_plain_json(player, tmp_path):
+    board = saved(sign("Freedonia"), tmp_path / "sign.png")
+    opinion = player.consider("Name this author.", [board])
+    assert "Groucho" in dict(opinion.guesses)
+    assert {type(each.confidence) for each in opinion.guesses} == {float}
+    assert type(opinion.commit) is bool
 
 
 def test_questions_add_to_what_the_index_knew(player):

@@ -136,7 +136,7 @@ class ImageClassifier:
         links = counts * _type_fit(self._lifts(kinds, others)) ** 2
         links = (links / (mentions.name_clues.sizes(others) + 30) ** 0.2) ** 1.5
         for at in np.argsort(-links)[:_RELATIVES]:
-            yield int(others[at]), links[at] / (links.sum() + 1)
+            yield int(others[at]), float(links[at] / (links.sum() + 1))
 
     def _named_in_text(self, text: str) -> Iterator[Label]:
         """The answers whose names are written in the picture, each as long as it can be."""
