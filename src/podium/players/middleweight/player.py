@@ -21,7 +21,7 @@ from podium.players.middleweight.fusion import Belief, fuse
 from podium.players.middleweight.guesser import SHIPPED, Guesser
 from podium.players.middleweight.mentions import Mentions
 from podium.players.middleweight.pictures import Picture, PictureCache
-from podium.players.middleweight.recognition import ImageClassifier
+from podium.players.middleweight.recognition import ImageClassifier, Labelled
 
 _MOST_PICTURES = 12
 """Of more, only the last are seen, so that no call can run out of time."""
@@ -81,7 +81,8 @@ class Player:
     def bonus(self, leadin: str, part: str, images: Sequence[object] = ()) -> BonusReply:
         """Ask a bonus's parts in order. The last picture is the part's, or else the lead-in's."""
         text, pictures = self._look(part, self._open(images[-1:]))
-        kinds = kinds_wanted(part, self._index.kinds) or kinds_wanted(leadin, self._index.kinds)
+        known = self._index.kinds
+        kinds = (kinds_wanted(part, known) or kinds_wanted(leadin, known)) if pictures else []
         # A lone picture may be the lead-in's, so a real clue outweighs it.
         pointed = len(images) > 1 or _clue_strength(part) < 1 or _POINTS_AT_IT.search(part)
         relevance = _POINTED_AT if pointed else _IN_PASSING
@@ -97,16 +98,16 @@ class Player:
         opened = map(self._cache.get, images[-_MOST_PICTURES:])
         return list({id(each): each for each in opened if each}.values())
 
-    def _look(self, text: str, pictures: Sequence[Picture]) -> tuple[str, list[Picture]]:
-        """The text with the words in the pictures, and those of them that it recognises."""
-        recognised = [each for each in pictures if self._classifier.labels_of(each)]
+    def _look(self, text: str, pictures: Sequence[Picture]) -> tuple[str, list[Labelled]]:
+        """The text with the words in the pictures, and the labels of each that it recognises."""
+        recognised = [labels for each in pictures if (labels := self._classifier.labels_of(each))]
         return _with_ocr_text(text, pictures), recognised
 
     def _opinion(
         self,
         question: Candidates,
         text: str,
-        pictures: Sequence[Picture],
+        pictures: Sequence[Labelled],
         kinds: Sequence[int],
         relevance: float,
     ) -> Opinion:

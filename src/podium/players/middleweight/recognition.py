@@ -40,6 +40,10 @@ class Label(NamedTuple):
     pointers: Sequence[Entity]
 
 
+Labelled = list[tuple[Label, float]]
+"""What one picture may show or name, with the chances."""
+
+
 class Suggestion(NamedTuple):
     entity: Entity
     chance: float
@@ -64,8 +68,8 @@ class ImageClassifier:
         self._least_odds = np.where(listed, _LEAST_ODDS, _LEAST_ODDS_OF_AN_ANSWER)
         self._gallery = Gallery(gallery)
 
-    def labels_of(self, picture: Picture) -> list[tuple[Label, float]]:
-        """What it may show or name, with the chances. A faint likeness to anything gives none."""
+    def labels_of(self, picture: Picture) -> Labelled:
+        """A faint likeness to anything gives none."""
         features = picture.features
         named = _SCALE * (self._vectors @ features.vector) + _BIAS
         shown = self._gallery.odds(features)
@@ -79,9 +83,8 @@ class ImageClassifier:
             (label, _WRITTEN / len(written) ** 2) for label in written
         ]
 
-    def suggest(self, picture: Picture, kinds: Sequence[int]) -> list[Suggestion]:
+    def suggest(self, shown: Labelled, kinds: Sequence[int]) -> list[Suggestion]:
         """The best first. What the chances leave is that the picture is of nothing known."""
-        shown = self.labels_of(picture)
         found: dict[int | str, Suggestion] = {}
         for label, chance in shown:
             for entity, weight in self._entities_of(label, kinds, chance >= _CONFIDENT):
