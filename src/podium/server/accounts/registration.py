@@ -58,9 +58,12 @@ def register(
 def holder_of(name: str) -> Team | None:
     """The team that has a name. An unconfirmed one has it for as long as its link works."""
     held = Team.objects.exclude(account__in=_lapsed(name))
-    look = _look(Team.fold(name))
+    folded = Team.fold(name)
+    if same := held.filter(folded_name=folded).first():
+        return same
+    look = _look(folded)
     alike = [pk for pk, other in held.values_list("pk", "folded_name") if _look(other) == look]
-    return held.filter(folded_name=Team.fold(name)).first() or held.filter(pk__in=alike).first()
+    return held.filter(pk__in=alike).first()
 
 
 @transaction.atomic
